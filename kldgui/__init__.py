@@ -1,0 +1,3 @@
+"""Cluster, categorise and extract keywords from short texts by Kullback-Leibler distance."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,33 @@
+"""A record as it was imported."""
+
+from typing import NamedTuple
+
+
+class Record(NamedTuple):
+    """The fields that kldgui uses, as plain text ("" where missing), and the original they came from.
+
+    Every field is a string or a tuple of strings, so that a project file can hold it as it is.
+    """
+
+    id: str = ""
+    """The file's own id."""
+    title: str = ""
+    abstract: str = ""
+    """Whole, with its headings and copyright tail. Empty where the file has only a placeholder."""
+    authors: str = ""
+    """Joined by "; "."""
+    year: str = ""
+    doi: str = ""
+    """Bare and in lower case, such as 10.1000/xyz."""
+    pmid: str = ""
+    category: str = ""
+    keywords: str = ""
+    """The authors' keywords, joined by "; "."""
+    format: str = ""
+    """The name of the format that it was read from."""
+    names: tuple[str, ...] = ()
+    """The original fields' names. The records of one table share one tuple."""
+    values: tuple[str, ...] = ()
+    """The original fields' values, beside their names."""
+    raw: str = ""
+    """The original lines of a tagged-line record, which then stand in for `names` and `values`."""

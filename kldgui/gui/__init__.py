@@ -1,0 +1,1 @@
+"""The window. Panels show what the project layer computes on worker threads."""

@@ -1,0 +1,1 @@
+"""Widgets that draw values and know nothing of the project."""
