@@ -1,0 +1,171 @@
+"""Agglomerative clustering of a distance matrix, by the nearest-neighbour chain (Müllner 2011)."""
+
+from collections.abc import Callable
+from typing import Literal, get_args
+
+import numpy as np
+
+from kldgui.engine.arrays import Floats, Ints
+from kldgui.engine.kernels import kernel
+from kldgui.engine.slices import in_slices
+from kldgui.errors import KldError
+from kldgui.progress import SILENT, Progress
+
+Linkage = Literal["single", "complete", "average", "ward"]
+LINKAGES: tuple[Linkage, ...] = get_args(Linkage)
+SINGLE, COMPLETE, AVERAGE, WARD = range(4)
+
+REPORTS = 20
+"""How often the merges so far are handed over while a tree grows."""
+CELLS_A_SLICE = 500_000
+"""Rows times columns worked on between two looks at the progress."""
+
+
+def link(
+    square: Floats,
+    method: Linkage,
+    *,
+    on_merges: Callable[[Floats], None] | None = None,
+    progress: Progress = SILENT,
+) -> Floats:
+    """Merge the closest two clusters until one is left, in O(n²) time.
+
+    `square` is a symmetric (n, n) matrix of distances, and may be overwritten. The result is a SciPy
+    linkage matrix, (n − 1, 4), equal to SciPy's where there are no ties. `on_merges` gets the merges so
+    far, which are in no order of height.
+    """
+    square = np.require(square, np.float64, "CW")
+    count = len(square)
+
+    def prepare(start: int, stop: int) -> None:
+        rows = square[start:stop]
+        if not np.isfinite(rows).all():
+            raise KldError("Some distances are infinite or missing. Leave out the records without terms.")
+        if method == "ward":
+            np.square(rows, out=rows)
+
+    def as_distances(merges: Floats) -> Floats:
+        merges = merges.copy()
+        if method == "ward":
+            merges[:, 2] = np.sqrt(merges[:, 2])
+        return merges
+
+    in_slices(count, CELLS_A_SLICE // max(count, 1), prepare, progress.part(0, 0.1))
+    report = None if on_merges is None else lambda merges: on_merges(as_distances(merges))
+    merges = agglomerate(square, np.ones(count), method, on_merges=report, progress=progress.part(0.1, 1))
+    return by_height(as_distances(merges))
+
+
+def agglomerate(
+    costs: Floats,
+    sizes: Floats,
+    method: Linkage,
+    *,
+    on_merges: Callable[[Floats], None] | None = None,
+    progress: Progress = SILENT,
+) -> Floats:
+    """Return the merges of clusters of these `sizes`, (n,), in the order in which the chain finds them.
+
+    `costs`, (n, n) float64, is overwritten. For Ward it holds squared distances, and so do the heights.
+    No merge is lower than its children.
+    """
+    count = len(sizes)
+    merges = np.empty((max(count - 1, 0), 4))
+    sizes = sizes.astype(np.float64)
+    nodes, active = np.arange(count), np.arange(count)
+    chain = np.zeros(count + 1, np.int64)
+    between_reports = -(-len(merges) // REPORTS) if on_merges else count
+    step = max(1, min(between_reports, CELLS_A_SLICE // max(count, 1)))
+    reported = 0
+    for start in range(0, len(merges), step):
+        progress(start / len(merges))
+        stop = min(start + step, len(merges))
+        _follow_chain(costs, sizes, nodes, active, chain, merges, start, stop, LINKAGES.index(method))
+        if on_merges and stop - reported >= between_reports:
+            on_merges(merges[:stop])
+            reported = stop
+    return merges
+
+
+def by_height(merges: Floats) -> Floats:
+    """Put a full tree's merges in order of height and renumber its nodes. No merge may lie below a child."""
+    leaves = len(merges) + 1
+    order = np.argsort(merges[:, 2], kind="stable")
+    numbers = np.arange(2 * leaves - 1)
+    numbers[leaves + order] = np.arange(leaves, 2 * leaves - 1)
+    linkage = merges[order]
+    linkage[:, :2] = np.sort(numbers[linkage[:, :2].astype(np.int64)], axis=1)
+    return linkage
+
+
+@kernel("void(f8[:, ::1], f8[::1], i8[::1], i8[::1], i8[::1], f8[:, ::1], i8, i8, i8)")
+def _follow_chain(
+    costs: Floats,
+    sizes: Floats,
+    nodes: Ints,
+    active: Ints,
+    chain: Ints,
+    merges: Floats,
+    start: int,
+    stop: int,
+    method: int,
+) -> None:
+    """Make merges `start` to `stop`.
+
+    `active` lists the rows that still stand for a cluster, and `nodes` gives each row's node. `chain` holds
+    its own length and then rows, each the nearest to the one before.
+    """
+    count = len(sizes)
+    length = chain[0]
+    for merge in range(start, stop):
+        left = count - merge
+        if length == 0:
+            length = 1
+            chain[1] = active[0]
+        while True:
+            tip = chain[length]
+            # A tie goes to the row before, so the chain cannot run in a circle.
+            before = chain[length - 1] if length > 1 else -1
+            nearest = before if length > 1 else active[1 if active[0] == tip else 0]
+            least = costs[tip, nearest]
+            for place in range(left):
+                other = active[place]
+                if costs[tip, other] < least and other != tip:
+                    nearest, least = other, costs[tip, other]
+            if nearest == before:
+                break
+            length += 1
+            chain[length] = nearest
+        length -= 2
+
+        gone, kept = min(tip, nearest), max(tip, nearest)
+        height = least
+        for node in (nodes[gone], nodes[kept]):
+            # Rounding can put a merge just below its child.
+            if node >= count:
+                height = max(height, merges[node - count, 2])
+        size = sizes[gone] + sizes[kept]
+        merges[merge, 0], merges[merge, 1] = nodes[gone], nodes[kept]
+        merges[merge, 2], merges[merge, 3] = height, size
+
+        filled = 0
+        for place in range(left):
+            other = active[place]
+            if other == gone:
+                continue
+            active[filled] = other
+            filled += 1
+            a, b = costs[gone, other], costs[kept, other]
+            if method == SINGLE:
+                cost = min(a, b)
+            elif method == COMPLETE:
+                cost = max(a, b)
+            elif method == AVERAGE:
+                cost = (sizes[gone] * a + sizes[kept] * b) / size
+            else:
+                cost = sizes[gone] * a + sizes[kept] * b + sizes[other] * (a + b - least)
+                cost /= size + sizes[other]
+            costs[kept, other] = costs[other, kept] = cost
+        sizes[kept] = size
+        nodes[kept] = count + merge
+    chain[0] = length
