@@ -7,3 +7,14 @@ class KldError(Exception):
 
 class Cancelled(Exception):
     """The user cancelled the work, or a newer request replaced it."""
+
+
+class MissingData(KldError):
+    """A setting needs one of nltk's data packages, which is fetched only when the user asks."""
+
+    def __init__(self, package: str) -> None:
+        super().__init__(
+            f"The language data “{package}” is not on this computer. Download it from the window, "
+            f"or with “python -m nltk.downloader {package}”."
+        )
+        self.package = package

@@ -1,0 +1,196 @@
+"""The languages on offer, their stop words, and which of them a collection is written in."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from kldgui.engine.arrays import Bools, Ints
+from kldgui.engine.scanning import SENTENCE
+from kldgui.engine.tokens import Tokens, tally
+from kldgui.progress import SILENT, Progress
+from kldgui.resources import resource
+
+_CODES = {
+    "english": "en",
+    "arabic": "ar",
+    "armenian": "hy",
+    "basque": "eu",
+    "bulgarian": "bg",
+    "catalan": "ca",
+    "chinese": "zh",
+    "czech": "cs",
+    "danish": "da",
+    "dutch": "nl",
+    "estonian": "et",
+    "finnish": "fi",
+    "french": "fr",
+    "german": "de",
+    "greek": "el",
+    "hebrew": "he",
+    "hindi": "hi",
+    "hungarian": "hu",
+    "indonesian": "id",
+    "irish": "ga",
+    "italian": "it",
+    "japanese": "ja",
+    "korean": "ko",
+    "lithuanian": "lt",
+    "norwegian": "no",
+    "persian": "fa",
+    "polish": "pl",
+    "portuguese": "pt",
+    "romanian": "ro",
+    "russian": "ru",
+    "serbian": "hr",
+    "spanish": "es",
+    "swedish": "sv",
+    "tamil": "ta",
+    "thai": "th",
+    "turkish": "tr",
+    "ukrainian": "uk",
+    "vietnamese": "vi",
+}
+"""The name of each language's list in stopwordsiso. Serbian in Latin letters shares Croatian's."""
+
+LANGUAGES: tuple[str, ...] = tuple(_CODES)
+
+_BY_SCRIPT = {
+    "ARABIC": "arabic",
+    "ARMENIAN": "armenian",
+    "CJK": "chinese",
+    "CYRILLIC": "russian",
+    "DEVANAGARI": "hindi",
+    "GREEK": "greek",
+    "HANGUL": "korean",
+    "HEBREW": "hebrew",
+    "HIRAGANA": "japanese",
+    "KATAKANA": "japanese",
+    "TAMIL": "tamil",
+    "THAI": "thai",
+}
+_ENGLISH_LEAD = 1.4
+"""Our English list is shorter than the others, so that each of its words counts for more."""
+
+_PARTICLES = frozenset("的了是与及或也这那们")
+"""Chinese function words. A pair of characters with one of them in it straddles two words."""
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    """The words of a shipped list, without its comments."""
+    lines = resource(name).read_text(encoding="utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """The language's function words, in lower case. Single Latin letters are not listed: none is a term."""
+    if language == "english":
+        return word_list("stop_words.txt")
+    import stopwordsiso
+
+    listed = stopwordsiso.stopwords(_CODES[language]) - word_list("subject_words.txt")
+    return frozenset(word for word in listed if len(word) > 1 or not word.isascii())
+
+
+def detect_language(tokens: Tokens) -> str:
+    """The language whose stop words cover most of the text, else the script's usual one, else English."""
+    commonest = np.argsort(-tokens.frequencies, kind="stable")[:3000]
+    words = [tokens.words[spelling] for spelling in commonest]
+    frequencies = tokens.frequencies[commonest]
+    total = frequencies.sum()
+    if frequencies[_among(words, stop_words("english"))].sum() >= 0.25 * total:
+        return "english"
+    listed = _listed(words)
+    covered = (frequencies @ listed) * (listed.sum(axis=0) >= 2)
+    covered[0] = _ENGLISH_LEAD * frequencies[listed[:, 0]].sum()
+    if covered.max() >= 0.04 * total:
+        return LANGUAGES[int(covered.argmax())]
+    scripts: Counter[str] = Counter()
+    for word, frequency in zip(words, frequencies.tolist(), strict=True):
+        if word[:1].isalpha():
+            scripts[_BY_SCRIPT.get(unicodedata.name(word[0], "").partition(" ")[0], "english")] += frequency
+    if scripts["japanese"] > scripts["chinese"] / 10:
+        scripts["japanese"] += scripts.pop("chinese", 0)
+    return max(scripts, key=scripts.__getitem__, default="english")
+
+
+def are_stop_words(words: Sequence[str], language: str) -> Bools:
+    """Which of the folded words are stop words. English ones are in every language: titles quote it."""
+    stops = _among(words, stop_words(language) | stop_words("english"))
+    if language == "chinese":
+        stops |= np.array([not _PARTICLES.isdisjoint(word) for word in words], bool)
+    return stops
+
+
+def foreign_stop_words(tokens: Tokens, stops: Bools, progress: Progress = SILENT) -> Bools:
+    """(S,) the spellings that mostly serve as stop words of sentences in some other language.
+
+    `stops` marks those of the collection's own. So "die" goes from a collection with German records in it,
+    unless its English records use the word more often than they do.
+    """
+    spellings, sentences = _unexplained_sentences(tokens, stops, progress.part(0, 0.5))
+    foreign = np.zeros(len(stops), bool)
+    if not len(spellings):
+        return foreign
+    occurrences = tally(spellings, len(stops))
+    met = np.flatnonzero(occurrences)
+    listed = np.zeros((len(stops), len(LANGUAGES)), bool)
+    listed[met] = _listed([tokens.words[spelling] for spelling in progress.part(0.5, 0.6).over(met, 10_000)])
+    listed[stops] = False
+    lengths = np.bincount(sentences)
+    in_some_list = listed.any(axis=1)[spellings]
+    spellings, sentences = spellings[in_some_list], sentences[in_some_list]
+    # One language at a time, best first, since each explains many words of its relatives.
+    for _ in progress.part(0.6, 1).over(LANGUAGES):
+        language = (tally(spellings, len(stops)) @ listed).argmax()
+        hit = listed[spellings, language]
+        hits = np.bincount(sentences[hit], minlength=len(lengths))
+        sure = spellings[hit & ((hits >= 2) & (hits >= 0.2 * lengths))[sentences]]
+        if len(np.unique(sure)) >= 3:
+            foreign |= listed[:, language] & (occurrences >= 0.5 * tokens.frequencies)
+        spellings, sentences = spellings[~hit], sentences[~hit]
+        if len(spellings) < 3:
+            break
+    return foreign
+
+
+def _unexplained_sentences(tokens: Tokens, stops: Bools, progress: Progress) -> tuple[Ints, Ints]:
+    """The tokens of the sentences that have hardly any of `stops`, and the running number of their sentence."""
+    spellings: list[Ints] = [np.empty(0, np.int32)]
+    lengths: list[Ints] = [np.empty(0, np.int64)]
+    for first, last in tokens.batches(progress):
+        part = slice(tokens.offsets[first], tokens.offsets[last])
+        starts = np.flatnonzero(tokens.gaps[part] >= SENTENCE)
+        sizes = np.diff(starts, append=part.stop - part.start)
+        unexplained = np.add.reduceat(stops.take(tokens.stream[part]), starts, dtype=np.int32) <= sizes // 10
+        spellings.append(tokens.stream[part][np.repeat(unexplained, sizes)])
+        lengths.append(sizes[unexplained])
+    sizes = np.concatenate(lengths)
+    return np.concatenate(spellings), np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+
+
+def _among(words: Sequence[str], listed: frozenset[str]) -> Bools:
+    return np.fromiter(map(listed.__contains__, words), bool, len(words))
+
+
+def _listed(words: Sequence[str]) -> Bools:
+    """(words, languages) whether each language's list holds each word."""
+    languages_of = _languages_of_stop_words()
+    bits = np.array([languages_of.get(word, 0) for word in words], "<u8")
+    table = np.unpackbits(bits.view(np.uint8).reshape(-1, 8), axis=1, count=len(LANGUAGES), bitorder="little")
+    return table.view(bool)
+
+
+@cache
+def _languages_of_stop_words() -> dict[str, int]:
+    """For every stop word, one bit for each language that lists it."""
+    bits: dict[str, int] = {}
+    for number, language in enumerate(LANGUAGES):
+        bit = 1 << number
+        for word in stop_words(language):
+            bits[word] = bits.get(word, 0) | bit
+    return bits

@@ -1,0 +1,214 @@
+"""Terms: the words that are left without stop words and numbers, grouped by stem and counted."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from kldgui.engine.arrays import Bools, Ints, Sparse
+from kldgui.engine.languages import are_stop_words, foreign_stop_words
+from kldgui.engine.scanning import is_unspaced, scan
+from kldgui.engine.stemming import stem
+from kldgui.engine.tokens import Tokens, fold, tokenize
+from kldgui.progress import SILENT, Progress
+
+_STEMMED_AT_ONCE = 1000
+_LONGEST_WORD = 80
+"""Anything longer is a checksum, a sequence or a table that lost its spaces."""
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """The T terms of a collection of N texts, numbered in order of first appearance."""
+
+    counts: Sparse
+    """(N, T) how often each text holds each term."""
+    labels: Sequence[str]
+    """(T,) each term's commonest spelling."""
+    language: str
+    stemmer: str
+    tokens: Tokens
+    of_spelling: Ints
+    """(S,) int32: the term of each spelling of `tokens`, or -1."""
+    of_word: Mapping[str, int]
+    """The same for each folded word of the collection."""
+    of_stem: Mapping[str, int]
+    """The same for each stem, which finds the term of an inflection that the collection lacks."""
+
+    def spellings(self, term: int) -> list[tuple[str, int]]:
+        """The term's spellings with their counts, commonest first."""
+        found = np.flatnonzero(self.of_spelling == term)
+        totals: dict[str, int] = {}
+        for spelling in found:
+            written = self.tokens.spellings[spelling]
+            totals[written] = totals.get(written, 0) + int(self.tokens.frequencies[spelling])
+        return sorted(totals.items(), key=lambda item: -item[1])
+
+    def find(self, word: str) -> int:
+        """The term of a word in any case or inflection, or -1."""
+        return int(self._find([fold(word.strip())])[0])
+
+    def count(self, texts: Sequence[str], progress: Progress = SILENT) -> Sparse:
+        """(len(texts), T) counts of other texts. Words that the collection lacks are left out."""
+        tokens = tokenize(texts, progress.part(0, 0.5))
+        return _count(tokens, self._find(tokens.words), len(self.labels), progress.part(0.5, 1))
+
+    def spans(self, text: str) -> list[tuple[int, int, int]]:
+        """(start, end, term) for each term in any text, in order. Pairs of unspaced characters overlap."""
+        found = scan(text)
+        ranges = list(zip(found.starts.tolist(), found.ends.tolist(), strict=True))
+        terms = self._find([fold(text[start:end]) for start, end in ranges]).tolist()
+        return [(start, end, term) for (start, end), term in zip(ranges, terms, strict=True) if term >= 0]
+
+    def _find(self, words: Sequence[str]) -> Ints:
+        terms = np.array([self.of_word.get(word, -2) for word in words], np.int32)
+        unknown = np.flatnonzero(terms == -2)
+        terms[unknown] = -1
+        unknown = unknown[_can_be_terms([words[place] for place in unknown], self.language)]
+        stems = stem([words[place] for place in unknown], self.stemmer, self.language)
+        terms[unknown] = [self.of_stem.get(root, -1) for root in stems]
+        return terms
+
+
+def find_terms(
+    tokens: Tokens,
+    *,
+    language: str,
+    stemmer: str,
+    ignored: Collection[str] = (),
+    merged: Mapping[str, str] = MappingProxyType({}),
+    progress: Progress = SILENT,
+) -> Terms:
+    """Drop stop words, numbers and single letters, stem each distinct word once, and count.
+
+    `merged` joins the term of each key to the term of its value. `ignored` drops the whole term of each
+    of its words, after merging. Both hold lower-case words, so that they outlive a change of stemmer.
+    """
+    stops = are_stop_words(tokens.words, language)
+    usable = _can_be_terms(tokens.words, language) & ~foreign_stop_words(tokens, stops, progress.part(0, 0.2))
+    words, word_numbers = _distinct(tokens.words, progress.part(0.2, 0.25))
+    # A word is a term in all of its spellings or in none.
+    usable = np.bincount(word_numbers, usable * tokens.frequencies) > np.bincount(
+        word_numbers, ~usable * tokens.frequencies
+    )
+    singulars = _acronym_plurals(tokens) if language == "english" and stemmer != "none" else {}
+
+    def stems_of(chosen: Sequence[str], progress: Progress = SILENT) -> list[str]:
+        stems: list[str] = []
+        for first in progress.over(range(0, len(chosen), _STEMMED_AT_ONCE)):
+            some = chosen[first : first + _STEMMED_AT_ONCE]
+            stems += stem([singulars.get(word, word) for word in some], stemmer, language)
+        return stems
+
+    kept = np.flatnonzero(usable)
+    stems = stems_of([words[word] for word in kept.tolist()], progress.part(0.25, 0.6))
+    roots = _roots(stems_of([fold(word) for word in merged]), stems_of([fold(w) for w in merged.values()]))
+    dropped = {roots.get(root, root) for root in stems_of([fold(word) for word in ignored])}
+    if roots or dropped:
+        stems = [roots.get(root, root) for root in progress.part(0.6, 0.6).over(stems, 10_000)]
+        kept = kept[np.array([root not in dropped for root in stems], bool)]
+        stems = [root for root in stems if root not in dropped]
+    distinct, terms = _distinct(stems, progress.part(0.6, 0.65))
+    of_stem = _numbered(distinct, range(len(distinct)), progress.part(0.65, 0.65))
+    of_stem.update((root, of_stem.get(target, -1)) for root, target in roots.items())
+    of_word = np.full(len(words), -1, np.int32)
+    of_word[kept] = terms
+    of_spelling = of_word[word_numbers]
+    return Terms(
+        _count(tokens, of_spelling, len(distinct), progress.part(0.7, 0.95)),
+        _labels(tokens, of_spelling, word_numbers, progress.part(0.95, 1)),
+        language,
+        stemmer,
+        tokens,
+        of_spelling,
+        _numbered(words, of_word.tolist(), progress.part(1, 1)),
+        of_stem,
+    )
+
+
+def _can_be_terms(words: Sequence[str], language: str) -> Bools:
+    shaped = [
+        (word.isalpha() or any(map(str.isalpha, word)))
+        and (1 < len(word) <= _LONGEST_WORD or (len(word) == 1 and is_unspaced(word)))
+        for word in words
+    ]
+    return np.array(shaped, bool) & ~are_stop_words(words, language)
+
+
+def _distinct(strings: Sequence[str], progress: Progress) -> tuple[list[str], Ints]:
+    """The different strings in order of first appearance, and each string's place among them."""
+    numbers: dict[str, int] = {}
+    places = [numbers.setdefault(string, len(numbers)) for string in progress.over(strings, 10_000)]
+    return list(numbers), np.array(places, np.int32)
+
+
+def _numbered(strings: Sequence[str], numbers: Sequence[int], progress: Progress) -> dict[str, int]:
+    return dict(zip(progress.over(strings, 10_000), numbers, strict=True))
+
+
+def _acronym_plurals(tokens: Tokens) -> dict[str, str]:
+    """Stemmers leave the s on "LLMs" and "GPUs"; the capitals show that it is a plural."""
+    return {
+        word: word[:-1]
+        for spelling, word in zip(tokens.spellings, tokens.words, strict=True)
+        if spelling[-1] == "s" and len(word) > 3 and spelling[-2].isupper()
+    }
+
+
+def _roots(sources: Sequence[str], targets: Sequence[str]) -> dict[str, str]:
+    """Each merged stem's final target. Chains are followed, and a circle becomes one term."""
+    roots: dict[str, str] = {}
+    for source, target in zip(sources, targets, strict=True):
+        old, new = roots.get(source, source), roots.get(target, target)
+        if old != new:
+            roots = {key: new if root == old else root for key, root in roots.items()}
+            roots[old] = new
+    return roots
+
+
+def _count(tokens: Tokens, of_spelling: Ints, width: int, progress: Progress) -> Sparse:
+    """Sorting (text, term) keys puts each pair's tokens side by side, in the order that CSR wants."""
+    indices: list[Ints] = [np.empty(0, np.int32)]
+    values = [np.empty(0, np.float32)]
+    indptr = np.zeros(len(tokens) + 1, np.int32)
+    bits = width.bit_length()
+    for first, last in tokens.batches(progress):
+        offsets = tokens.offsets[first : last + 1]
+        terms = of_spelling.take(tokens.stream[offsets[0] : offsets[-1]])
+        rows = np.arange(len(offsets), dtype=np.int32 if len(offsets) << bits < 2**31 else np.int64) << bits
+        # The -1 of a token without a term sets every bit, so that those sort to the front.
+        keys = np.sort(np.repeat(rows[:-1], np.diff(offsets)) | terms)
+        keys = keys[np.count_nonzero(terms < 0) :]
+        starts = np.flatnonzero(np.diff(keys, prepend=keys.dtype.type(-1)) != 0)
+        pairs = keys[starts]
+        indices.append((pairs & ((1 << bits) - 1)).astype(np.int32, copy=False))
+        values.append(np.diff(starts, append=len(keys)).astype(np.float32))
+        indptr[first + 1 : last + 1] = indptr[first] + np.searchsorted(pairs, rows[1:])
+    return csr_array((np.concatenate(values), np.concatenate(indices), indptr), shape=(len(tokens), width))
+
+
+def _labels(tokens: Tokens, of_spelling: Ints, word_numbers: Ints, progress: Progress) -> list[str]:
+    """Each term's commonest word, in its commonest case.
+
+    Lower case counts fourfold, since titles and the starts of sentences put capitals on any word.
+    """
+    used = np.flatnonzero(of_spelling >= 0)
+    lower = np.fromiter(map(str.islower, tokens.spellings), bool, len(of_spelling))
+    weights = tokens.frequencies * np.where(lower, 4, 1)
+    totals = np.bincount(word_numbers, tokens.frequencies).astype(np.int64)[word_numbers]
+    best = best_of_each(of_spelling[used], (totals[used] << 32) + weights[used])
+    chosen = progress.over(used[best].tolist(), 10_000)
+    return [tokens.spellings[spelling].partition("'")[0] for spelling in chosen]
+
+
+def best_of_each(groups: Ints, scores: Ints) -> Ints:
+    """For the groups 0, 1, ..., none of them empty, the first place of the highest score (at least 0)."""
+    count = int(groups.max(initial=-1)) + 1
+    highest = np.zeros(count, scores.dtype)
+    np.maximum.at(highest, groups, scores)
+    winners = np.flatnonzero(scores == highest[groups])
+    first = np.full(count, len(groups))
+    np.minimum.at(first, groups[winners], winners)
+    return first
