@@ -1,0 +1,96 @@
+"""The undoable edits. Each is a value that says what to write in which of the state's tables."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from kldgui.project.settings import OPTIONS, with_implied
+from kldgui.project.state import ClusterName, Decision, State
+
+
+class Change(NamedTuple):
+    """Set each of the keys of one of the state's tables to the value. `None` removes them."""
+
+    table: str
+    keys: Sequence[Any]
+    value: Any
+
+
+class Edit(NamedTuple):
+    """One step of undo."""
+
+    label: str
+    changes: Sequence[Change]
+
+
+def set_settings(**values: Any) -> Edit:
+    label = f"Change “{OPTIONS[next(iter(values))].label}”"
+    return Edit(label, [Change("options", [name], value) for name, value in with_implied(values).items()])
+
+
+def ignore_word(word: str, ignored: bool = True) -> Edit:
+    label = f"{'Ignore' if ignored else 'Restore'} “{word}”"
+    return Edit(label, [Change("ignored", [word.lower()], ignored or None)])
+
+
+def merge_word(word: str, into: str | None) -> Edit:
+    """Count a word as another, or with `None` as itself again."""
+    label = f"Merge “{word}” into “{into}”" if into else f"Unmerge “{word}”"
+    return Edit(label, [Change("merged", [word.lower()], into.lower() if into else None)])
+
+
+def highlight_word(word: str, highlighted: bool = True) -> Edit:
+    label = f"{'Highlight' if highlighted else 'Stop highlighting'} “{word}”"
+    return Edit(label, [Change("highlights", [word.lower()], highlighted or None)])
+
+
+def set_vocabulary(state: State, words: Iterable[str]) -> Edit:
+    """Use a predetermined vocabulary, or with no words the ranked one again."""
+    chosen = [word.lower() for word in words]
+    return Edit(
+        "Load a vocabulary" if chosen else "Drop the loaded vocabulary",
+        [Change("vocabulary", list(state.vocabulary), None), Change("vocabulary", chosen, True)],
+    )
+
+
+def separate(records: Iterable[int], separated: bool = True) -> Edit:
+    label = "Separate duplicates" if separated else "Join duplicates"
+    return Edit(label, [Change("separated", list(map(int, records)), separated or None)])
+
+
+def name_cluster(state: State, name: str, records: Iterable[int], replaces: Sequence[int] = ()) -> Edit:
+    """Tie a name to the records, in place of earlier names. An empty name only removes those."""
+    changes = [Change("cluster_names", list(replaces), None)]
+    if name:
+        number = max(state.cluster_names, default=0) + 1
+        changes.append(Change("cluster_names", [number], ClusterName(name, tuple(map(int, records)))))
+    return Edit("Rename a cluster", changes)
+
+
+def add_category(name: str) -> Edit:
+    return Edit(f"Add the category “{name}”", [Change("categories", [name], True)])
+
+
+def decide(state: State, records: Iterable[int], by: str = "person", **values: Any) -> Edit:
+    """Set the verdict, category or note of the records, and leave their other fields as they are."""
+    alike = defaultdict(list)
+    for record in map(int, records):
+        alike[state.decisions.get(record, Decision())].append(record)
+    stamp: dict[str, Any] = {} if values.keys() == {"note"} else {"by": by, "time": time.time()}
+    changes = []
+    for before, keys in alike.items():
+        if stamp and before.by == "accepted" != by:
+            # What is left of a suggestion must not pass for a person's decision.
+            before = Decision(note=before.note)
+        after = before._replace(**stamp, **values)
+        changes.append(
+            Change("decisions", keys, after if after.verdict or after.category or after.note else None)
+        )
+    if values.get("category"):
+        changes += add_category(values["category"]).changes
+    count = sum(map(len, alike.values()))
+    return Edit(
+        "Edit a note" if not stamp else "Decide a record" if count == 1 else f"Decide {count:,} records",
+        changes,
+    )

@@ -1,0 +1,95 @@
+"""The records with what kldgui found and the user decided, as kld_ columns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from kldgui.errors import KldError
+from kldgui.formats.writing import write_records
+from kldgui.project.analysis import Analysis
+from kldgui.project.clusters import cluster_names, clusters
+from kldgui.project.collection import collection, decisions, record_ids
+from kldgui.project.keywords import record_keywords
+from kldgui.project.state import Decision
+from kldgui.project.suggestions import categorize
+
+T = TypeVar("T")
+
+Extra = dict[str, list[str]]
+"""Columns with one value a record."""
+
+
+def cluster_columns(analysis: Analysis) -> Extra:
+    """Clusters are numbered from 1. A record that was set aside has none."""
+    rows, labels, names = (
+        collection(analysis),
+        clusters(analysis).labels.tolist(),
+        cluster_names(analysis).shown,
+    )
+    return {
+        "kld_cluster": rows.spread([str(label + 1) if label >= 0 else "" for label in labels]),
+        "kld_cluster_name": rows.spread([names[label] if label >= 0 else "" for label in labels]),
+    }
+
+
+def keyword_columns(analysis: Analysis) -> Extra:
+    return {"kld_keywords": collection(analysis).spread(record_keywords(analysis))}
+
+
+def suggestion_columns(analysis: Analysis) -> Extra:
+    rows, found = collection(analysis), categorize(analysis)
+    sure = [
+        f"{value:.4f}" if name else "" for name, value in zip(found.suggested, found.confidence, strict=True)
+    ]
+    return {"kld_suggested": rows.spread(found.suggested), "kld_confidence": rows.spread(sure)}
+
+
+def duplicate_columns(analysis: Analysis) -> Extra:
+    rows, ids = collection(analysis), record_ids(analysis)
+    kept = rows.record_of[rows.row_of].tolist()
+    return {"kld_duplicate_of": ["" if copy == record else ids[copy] for record, copy in enumerate(kept)]}
+
+
+def decision_columns(analysis: Analysis) -> Extra:
+    """No columns where nothing was decided."""
+    rows, decided = collection(analysis), decisions(analysis)
+    if not decided:
+        return {}
+    blank = Decision(by="")
+    made = [decided.get(row, blank) for row in rows.row_of.tolist()]
+    return {
+        "kld_decision": [decision.verdict for decision in made],
+        "kld_category": [decision.category for decision in made],
+        "kld_note": [decision.note for decision in made],
+        "kld_decided_by": [decision.by if decision.verdict or decision.category else "" for decision in made],
+    }
+
+
+def every_column(analysis: Analysis) -> Extra:
+    """What the window exports. A collection without clusters or keywords still comes out whole."""
+    extra: Extra = {}
+    steps: list[Callable[[Analysis], Extra]] = [cluster_columns, keyword_columns]
+    for step in steps:
+        with suppress(KldError):
+            extra |= step(analysis)
+    return extra | decision_columns(analysis) | duplicate_columns(analysis)
+
+
+def export_records(
+    analysis: Analysis,
+    path: Path | None,
+    extra: Mapping[str, Sequence[str]],
+    chosen: Sequence[int] | None = None,
+) -> int:
+    """Write the chosen records (by default all) in the order given, and return their number."""
+
+    def pick(values: Sequence[T]) -> Sequence[T]:
+        return values if chosen is None else [values[record] for record in chosen]
+
+    records = pick(analysis.state.records)
+    columns = {name: pick(values) for name, values in extra.items()}
+    write_records(
+        path, records, pick(record_ids(analysis)), columns, analysis.progress.part(0, 1, "Exporting")
+    )
+    return len(records)

@@ -1,0 +1,60 @@
+"""Files, folders and pasted text become a project, or join one."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from kldgui.errors import KldError
+from kldgui.formats.reading import Imported, read_file
+from kldgui.formats.record import Record
+from kldgui.progress import SILENT, Progress
+from kldgui.project.home import discard_untitled, new_untitled
+from kldgui.project.project import PASTED, Project
+from kldgui.project.store import Store, is_project
+
+Columns = Mapping[Path, Mapping[str, str]]
+"""For a file whose columns are ambiguous, the column that holds each field."""
+
+
+def read_files(paths: Sequence[Path], columns: Columns, progress: Progress = SILENT) -> list[Imported]:
+    for path in filter(is_project, paths):
+        raise KldError(f"{path.name} is a project. Open it first, and add other files to it.")
+    return [read_file(path, columns.get(path), progress.part(0, 1, f"Reading {path.name}")) for path in paths]
+
+
+def pasted(title: str, text: str) -> Imported:
+    if not (title + text).strip():
+        raise KldError("There is no text. Paste or type some words.")
+    return Imported(
+        "Pasted text", PASTED, [Record(title=title.strip(), abstract=text.strip(), format=PASTED)], ()
+    )
+
+
+def start_untitled(files: Sequence[Imported], progress: Progress = SILENT) -> Project:
+    """A new project of these files, kept in the user's own folder until it is saved."""
+    path = new_untitled(Path(files[0].name).name.partition(".")[0] or "Untitled")
+    project = Project()
+    try:
+        project = Project(Store(path, create=True))
+        project.apply(project.prepare(files, progress))
+    except BaseException:
+        project.close()
+        discard_untitled(path)
+        raise
+    return project
+
+
+def put_away(project: Project) -> None:
+    """Close a project. An untitled one stays, for the start page to offer, only if it holds work."""
+    project.close()
+    if project.path and not project.holds_work:
+        discard_untitled(project.path)
+
+
+def open_in_memory(paths: Sequence[Path], columns: Columns, progress: Progress = SILENT) -> Project:
+    """The files as a project that writes nothing. The first may be a project file."""
+    project = Project()
+    if is_project(paths[0]):
+        project, paths = Project.open(paths[0], write=False, progress=progress), paths[1:]
+    if paths:
+        project.apply(project.prepare(read_files(paths, columns, progress)))
+    return project

@@ -1,0 +1,179 @@
+"""Every setting, declared once for the window and the command line."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from kldgui.engine.languages import LANGUAGES
+from kldgui.errors import KldError
+
+
+@dataclass(frozen=True)
+class Option:
+    """How a setting is offered: plain words for its control, and the technical ones for help."""
+
+    label: str
+    help: str
+    choices: Mapping[str, str] = field(default_factory=dict)
+    """The plain words for each value."""
+    least: float = 0
+    most: float = math.inf
+    zero: str = ""
+    """What a number means when it is 0."""
+
+
+def _option(default: Any, label: str, help: str, **details: Any) -> Any:
+    return field(default=default, metadata={"option": Option(label, help, **details)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are the recommended preset's."""
+
+    preset: str = _option(
+        "recommended",
+        "Recipe",
+        "recommended: records back off to their neighbours. paper: the plain distances of Pinto and Bigi.",
+        choices={"recommended": "Recommended", "paper": "As in the paper"},
+    )
+    language: str = _option(
+        "auto",
+        "Language",
+        "The language of the stop words and the stemmer. It is detected by default.",
+        choices={"auto": "Detect"} | {name: name.capitalize() for name in LANGUAGES},
+    )
+    stemmer: str = _option(
+        "snowball",
+        "Join word forms",
+        "How the forms of a word become one term. Porter and WordNet are for English.",
+        choices={
+            "snowball": "Snowball stems",
+            "porter": "Porter stems",
+            "wordnet": "WordNet lemmas",
+            "none": "Keep them apart",
+        },
+    )
+    term_score: str = _option(
+        "frequency",
+        "Rank words by",
+        "Document frequency, term strength, transition point or KL contribution.",
+        choices={
+            "frequency": "Number of records",
+            "strength": "Term strength",
+            "transition": "Transition point",
+            "kl": "KL contribution",
+        },
+    )
+    terms: str = _option(
+        "all", "Keep", "How many of the ranked terms to keep: all, a number, or a share (40%)."
+    )
+    min_records: int = _option(
+        2, "Ignore words in fewer than", "The least document frequency of a term.", least=1, most=100_000
+    )
+    epsilon: float = _option(
+        0.0,
+        "Back-off ε",
+        "The probability of a term that a text lacks. By default 0.1 / max(terms, tokens).",
+        most=1,
+        zero="Automatic",
+    )
+    measure: str = _option(
+        "jeffreys",
+        "Distance",
+        "jeffreys: Σ (P − Q)·ln(P/Q). jensen-shannon: the mean KL to (P + Q)/2. max: the greater KL. "
+        "kl: Σ P·ln(P/Q), not for trees. cosine: 1 − the cosine of tf-idf.",
+        choices={
+            "jeffreys": "Jeffreys (KLD1, KLD2)",
+            "jensen-shannon": "Jensen-Shannon (KLD3)",
+            "max": "Greater KL (KLD4)",
+            "kl": "One-way KL",
+            "cosine": "Cosine of tf-idf",
+        },
+    )
+    method: str = _option(
+        "tree",
+        "Group by",
+        "Agglomerative clustering, or k-means.",
+        choices={"tree": "Tree", "kmeans": "K-means"},
+    )
+    linkage: str = _option(
+        "ward",
+        "Join groups by",
+        "The link: how the distance between two clusters follows from their records'.",
+        choices={
+            "ward": "Least spread (Ward)",
+            "average": "Average link",
+            "complete": "Farthest pair (complete)",
+            "single": "Nearest pair (single)",
+        },
+    )
+    clusters: int = _option(
+        0,
+        "Clusters",
+        "The number of clusters. One is suggested by default.",
+        most=1_000_000,
+        zero="Suggested",
+    )
+    keyword_method: str = _option(
+        "grow",
+        "Choose by",
+        "grow: add terms to the empty document in order of gain. swap: keep those that survive resampling.",
+        choices={"grow": "Grow", "swap": "Swap"},
+    )
+    background: str = _option(
+        "collection",
+        "Compared with",
+        "The background B in a term's gain, (P − B)·ln(P/B).",
+        choices={
+            "collection": "The rest of the collection",
+            "category": "Its own category",
+            "others": "The other categories",
+            "english": "General English",
+        },
+    )
+    top: int = _option(
+        0, "Keywords", "Keep this many keywords, whatever their gain.", most=10_000, zero="By threshold"
+    )
+    threshold: float | None = _option(
+        None,
+        "Threshold",
+        "Keep the keywords whose share reaches this, from 0 to 1. One is suggested by default.",
+        most=1,
+    )
+    categoriser: str = _option(
+        "recommended",
+        "Categoriser",
+        "recommended: own words, neighbours and prior. bigi: least D(c, d) / D(c, empty). cosine: tf-idf.",
+        choices={"recommended": "Recommended", "bigi": "Bigi's KL distance", "cosine": "Cosine of tf-idf"},
+    )
+    seed: int = _option(0, "Random seed", "Seeds k-means, Swap and random samples.", most=2**31 - 1)
+
+    def __post_init__(self) -> None:
+        for name, option in OPTIONS.items():
+            value = getattr(self, name)
+            if option.choices and value not in option.choices:
+                raise KldError(f"“{value}” is no {name}. Choose one of: {', '.join(option.choices)}.")
+            if isinstance(value, int | float) and not option.least <= value <= option.most:
+                raise KldError(f"{name} is {value}. Give a number from {option.least} to {option.most}.")
+        amount = re.fullmatch(r"all|[1-9]\d{0,8}|(\d+(?:\.\d+)?)%", self.terms)
+        if not amount or (amount[1] and not 0 < float(amount[1]) <= 100):
+            raise KldError(f"Cannot keep “{self.terms}” terms. Give all, a number (500) or a share (40%).")
+
+
+OPTIONS: Mapping[str, Option] = {setting.name: setting.metadata["option"] for setting in fields(Settings)}
+
+_PAPER = {"min_records": 1, "linkage": "complete", "categoriser": "bigi"}
+
+
+def with_implied(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The changes, with those that they bring along: a preset's values, and a threshold's end to `top`."""
+    implied: dict[str, Any] = {}
+    if "preset" in changes:
+        implied = {name: getattr(Settings, name) for name in (*_PAPER, "measure", "terms", "term_score")}
+        if changes["preset"] == "paper":
+            implied |= _PAPER
+    if "threshold" in changes:
+        implied["top"] = 0
+    return implied | dict(changes)

@@ -1,0 +1,203 @@
+"""The project file: SQLite that holds the records as imported, and the log of edits as JSON."""
+
+import json
+import os
+import sqlite3
+import stat
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from kldgui.errors import KldError
+from kldgui.formats.record import Record
+from kldgui.progress import SILENT, Progress
+from kldgui.project.edits import Change, Edit
+from kldgui.project.state import ClusterName, Decision, Source
+
+SUFFIX = ".kldgui"
+VERSION = 1
+_APPLICATION = int.from_bytes(b"KLDG")
+_CHUNK = 1000
+
+_SCHEMA = (
+    "CREATE TABLE records (source INTEGER NOT NULL, id TEXT, title TEXT, abstract TEXT, authors TEXT, "
+    "year TEXT, doi TEXT, pmid TEXT, category TEXT, keywords TEXT, format TEXT, "
+    "layout INTEGER NOT NULL, cells TEXT, raw TEXT) STRICT",
+    "CREATE TABLE layouts (number INTEGER PRIMARY KEY, names TEXT NOT NULL) STRICT",
+    "CREATE TABLE edits (number INTEGER PRIMARY KEY, label TEXT NOT NULL, changes TEXT NOT NULL, "
+    "undone INTEGER NOT NULL) STRICT",
+)
+
+_DECODERS: dict[str, Callable[[Any], Any]] = {
+    "sources": lambda value: Source(*value)._replace(problems=tuple(map(tuple, value[3]))),
+    "cluster_names": lambda value: ClusterName(value[0], tuple(value[1])),
+    "decisions": lambda value: Decision(*value),
+}
+
+_PROBLEMS = {
+    sqlite3.SQLITE_BUSY: "is already open in another window. Close it there first.",
+    sqlite3.SQLITE_READONLY: "is read-only. Copy it to a folder that you can write to, and open the copy.",
+    sqlite3.SQLITE_FULL: "could not be written, because the disk is full. Free some space and try again.",
+    sqlite3.SQLITE_IOERR: "could not be read or written. Check that its disk is connected and not full.",
+    sqlite3.SQLITE_CANTOPEN: "could not be opened. Check that it and its folder exist and can be written to.",
+    sqlite3.SQLITE_NOTADB: "is damaged, or is not a kldgui project. Open a backup of it.",
+}
+_DAMAGED = "is damaged. Open a backup of it."
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def is_open(path: Path) -> bool:
+    """Whether a window holds this existing file."""
+    try:
+        with closing(sqlite3.connect(path, timeout=0)) as db:
+            db.execute("PRAGMA user_version")
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
+
+
+def damaged(path: Path) -> KldError:
+    return KldError(f"{path.name} {_DAMAGED}")
+
+
+class Store:
+    """An open project file. Each method is one transaction, and any thread may call it.
+
+    A file that is open for writing stays locked until it is closed, or the process ends.
+    """
+
+    def __init__(self, path: Path, *, create: bool = False, write: bool = True) -> None:
+        self.path = path
+        self._lock = threading.Lock()
+        if not create and not path.is_file():
+            raise KldError(f"There is no project {path}. Check its name and folder.")
+        if write and not create and not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR):
+            raise KldError(f"{path.name} {_PROBLEMS[sqlite3.SQLITE_READONLY]}")
+        with self._explained():
+            self._db = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+        try:
+            self._start(create, write)
+        except KldError:
+            self.close()
+            raise
+
+    def _start(self, create: bool, write: bool) -> None:
+        with self._explained():
+            self._db.execute("PRAGMA trusted_schema = OFF")
+            self._db.execute(f"PRAGMA locking_mode = {'EXCLUSIVE' if write else 'NORMAL'}")
+        with self._transaction("EXCLUSIVE" if write else "") as db:
+            if create:
+                for statement in _SCHEMA:
+                    db.execute(statement)
+                db.execute(f"PRAGMA application_id = {_APPLICATION}")
+                db.execute(f"PRAGMA user_version = {VERSION}")
+            if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
+                raise KldError(f"{self.path.name} {_PROBLEMS[sqlite3.SQLITE_NOTADB]}")
+            if db.execute("PRAGMA user_version").fetchone()[0] > VERSION:
+                raise KldError(f"{self.path.name} was saved by a newer kldgui. Update kldgui to open it.")
+            # A trigger or a view would be code from the file.
+            if {sql for (sql,) in db.execute("SELECT sql FROM sqlite_master")} != set(_SCHEMA):
+                raise damaged(self.path)
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    def write_records(self, source: int, records: Sequence[Record], progress: Progress = SILENT) -> None:
+        """Store a file's records. They belong to the project only once an edit names their source."""
+        for start in progress.over(range(0, len(records), _CHUNK)):
+            with self._transaction() as db:
+                layout = cache(
+                    lambda names: (
+                        db.execute("INSERT INTO layouts VALUES (NULL, ?)", [json.dumps(names)]).lastrowid
+                    )
+                )
+                rows = [
+                    (source, *record[:-3], layout(record.names), _pack(record), record.raw)
+                    for record in records[start : start + _CHUNK]
+                ]
+                db.executemany(f"INSERT INTO records VALUES ({', '.join('?' * 14)})", rows)
+
+    def read_records(self, progress: Progress = SILENT) -> dict[int, list[Record]]:
+        """The records of every source, by its number."""
+        sources: dict[int, list[Record]] = {}
+        with self._transaction() as db:
+            layouts = {
+                number: tuple(json.loads(names)) for number, names in db.execute("SELECT * FROM layouts")
+            }
+            total = db.execute("SELECT max(rowid) FROM records").fetchone()[0]
+            rows, done = db.execute("SELECT * FROM records ORDER BY rowid"), 0
+            while chunk := rows.fetchmany(_CHUNK):
+                for row in chunk:
+                    record = Record._make((*row[1:11], layouts[row[11]], _unpack(row[12], row[3]), row[13]))
+                    sources.setdefault(row[0], []).append(record)
+                done += len(chunk)
+                progress(done / total)
+        return sources
+
+    def drop_records(self, sources: Sequence[int]) -> None:
+        with self._transaction() as db:
+            db.executemany("DELETE FROM records WHERE source = ?", [(source,) for source in sources])
+
+    def write_edits(self, first: int, edits: Sequence[Edit], done: int) -> None:
+        """Replace the log from edit number `first` on. Edits from number `done` on are undone."""
+        with self._transaction() as db:
+            db.execute("DELETE FROM edits WHERE number >= ?", [first])
+            db.executemany(
+                "INSERT INTO edits VALUES (?, ?, ?, ?)",
+                [
+                    (number, json.dumps(edit.label), json.dumps(edit.changes), number >= done)
+                    for number, edit in enumerate(edits, first)
+                ],
+            )
+
+    def set_undone(self, number: int, undone: bool) -> None:
+        with self._transaction() as db:
+            db.execute("UPDATE edits SET undone = ? WHERE number = ?", [undone, number])
+
+    def read_edits(self) -> tuple[list[Edit], int]:
+        """The log, and how many of its edits stand."""
+        with self._transaction() as db:
+            rows = db.execute("SELECT label, changes, undone FROM edits ORDER BY number").fetchall()
+            edits = [
+                Edit(json.loads(label), [_decode(*change) for change in json.loads(changes)])
+                for label, changes, _ in rows
+            ]
+        return edits, sum(not undone for *_, undone in rows)
+
+    @contextmanager
+    def _transaction(self, kind: str = "") -> Iterator[sqlite3.Connection]:
+        with self._lock, self._explained(), self._db:
+            self._db.execute(f"BEGIN {kind}")
+            yield self._db
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            raise KldError(f"{self.path.name} {_PROBLEMS.get(code, _DAMAGED)}") from error
+        except (ValueError, LookupError, TypeError) as error:
+            raise damaged(self.path) from error
+
+
+def _pack(record: Record) -> str:
+    """The original values as JSON, in which null saves a second copy of the abstract."""
+    if not record.values:
+        return ""
+    return json.dumps([None if value == record.abstract else value for value in record.values])
+
+
+def _unpack(cells: str, abstract: str) -> tuple[str, ...]:
+    return tuple([abstract if value is None else value for value in json.loads(cells)]) if cells else ()
+
+
+def _decode(table: str, keys: list[Any], value: Any) -> Change:
+    return Change(table, keys, _DECODERS[table](value) if value is not None and table in _DECODERS else value)
