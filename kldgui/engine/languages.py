@@ -10,8 +10,8 @@ import numpy as np
 from kldgui.engine.arrays import Bools, Ints
 from kldgui.engine.scanning import SENTENCE
 from kldgui.engine.tokens import Tokens, tally
+from kldgui.engine.word_lists import word_list
 from kldgui.progress import SILENT, Progress
-from kldgui.resources import resource
 
 _CODES = {
     "english": "en",
@@ -76,13 +76,6 @@ _ENGLISH_LEAD = 1.4
 
 _PARTICLES = frozenset("的了是与及或也这那们")
 """Chinese function words. A pair of characters with one of them in it straddles two words."""
-
-
-@cache
-def word_list(name: str) -> frozenset[str]:
-    """The words of a shipped list, without its comments."""
-    lines = resource(name).read_text(encoding="utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
 @cache
@@ -159,7 +152,7 @@ def foreign_stop_words(tokens: Tokens, stops: Bools, progress: Progress = SILENT
 
 
 def _unexplained_sentences(tokens: Tokens, stops: Bools, progress: Progress) -> tuple[Ints, Ints]:
-    """The tokens of the sentences that have hardly any of `stops`, and the running number of their sentence."""
+    """The tokens of the sentences that have hardly any of `stops`, and the number of each one's sentence."""
     spellings: list[Ints] = [np.empty(0, np.int32)]
     lengths: list[Ints] = [np.empty(0, np.int64)]
     for first, last in tokens.batches(progress):

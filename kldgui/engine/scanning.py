@@ -86,7 +86,7 @@ _kinds[:128] = [_kind(chr(point)) for point in range(128)]
 def _binds(points: Ints, kinds: Ints, start: int, at: int) -> bool:
     """Whether the punctuation at `at`, followed by a letter or digit, belongs to the word from `start`."""
     sign = points[at]
-    if sign == 46 or sign == 44:  # full stop, comma  # noqa: SIM109
+    if sign == 46 or sign == 44:  # full stop, comma
         if kinds[points[at - 1]] == _DIGIT:
             return bool(kinds[points[at + 1]] == _DIGIT)
         initial = at - start == 1 or points[at - 2] == 46

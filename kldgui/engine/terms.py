@@ -30,6 +30,12 @@ class Terms:
     language: str
     stemmer: str
     tokens: Tokens
+    stops: Bools
+    """(S,) which spellings of `tokens` are stop words."""
+    ignored: Bools
+    """(S,) which belong to a term that the user has dropped."""
+    usual: Ints
+    """(S,) for each spelling, the one that has the same letters in their usual case."""
     of_spelling: Ints
     """(S,) int32: the term of each spelling of `tokens`, or -1."""
     of_word: Mapping[str, int]
@@ -48,25 +54,27 @@ class Terms:
 
     def find(self, word: str) -> int:
         """The term of a word in any case or inflection, or -1."""
-        return int(self._find([fold(word.strip())])[0])
+        return int(self.find_all([fold(word.strip())])[0])
 
     def count(self, texts: Sequence[str], progress: Progress = SILENT) -> Sparse:
         """(len(texts), T) counts of other texts. Words that the collection lacks are left out."""
         tokens = tokenize(texts, progress.part(0, 0.5))
-        return _count(tokens, self._find(tokens.words), len(self.labels), progress.part(0.5, 1))
+        return _count(tokens, self.find_all(tokens.words), len(self.labels), progress.part(0.5, 1))
 
     def spans(self, text: str) -> list[tuple[int, int, int]]:
         """(start, end, term) for each term in any text, in order. Pairs of unspaced characters overlap."""
         found = scan(text)
         ranges = list(zip(found.starts.tolist(), found.ends.tolist(), strict=True))
-        terms = self._find([fold(text[start:end]) for start, end in ranges]).tolist()
+        terms = self.find_all([fold(text[start:end]) for start, end in ranges]).tolist()
         return [(start, end, term) for (start, end), term in zip(ranges, terms, strict=True) if term >= 0]
 
-    def _find(self, words: Sequence[str]) -> Ints:
+    def find_all(self, words: Sequence[str]) -> Ints:
+        """The term of each folded word, or -1."""
         terms = np.array([self.of_word.get(word, -2) for word in words], np.int32)
         unknown = np.flatnonzero(terms == -2)
         terms[unknown] = -1
-        unknown = unknown[_can_be_terms([words[place] for place in unknown], self.language)]
+        strangers = [words[place] for place in unknown]
+        unknown = unknown[_look_like_terms(strangers) & ~are_stop_words(strangers, self.language)]
         stems = stem([words[place] for place in unknown], self.stemmer, self.language)
         terms[unknown] = [self.of_stem.get(root, -1) for root in stems]
         return terms
@@ -87,7 +95,8 @@ def find_terms(
     of its words, after merging. Both hold lower-case words, so that they outlive a change of stemmer.
     """
     stops = are_stop_words(tokens.words, language)
-    usable = _can_be_terms(tokens.words, language) & ~foreign_stop_words(tokens, stops, progress.part(0, 0.2))
+    stops |= foreign_stop_words(tokens, stops, progress.part(0, 0.2))
+    usable = _look_like_terms(tokens.words) & ~stops
     words, word_numbers = _distinct(tokens.words, progress.part(0.2, 0.25))
     # A word is a term in all of its spellings or in none.
     usable = np.bincount(word_numbers, usable * tokens.frequencies) > np.bincount(
@@ -116,25 +125,29 @@ def find_terms(
     of_word = np.full(len(words), -1, np.int32)
     of_word[kept] = terms
     of_spelling = of_word[word_numbers]
+    usual = _usual_case(tokens, word_numbers)
     return Terms(
         _count(tokens, of_spelling, len(distinct), progress.part(0.7, 0.95)),
-        _labels(tokens, of_spelling, word_numbers, progress.part(0.95, 1)),
+        _labels(tokens, of_spelling, usual, progress.part(0.95, 1)),
         language,
         stemmer,
         tokens,
+        stops,
+        usable[word_numbers] & (of_spelling < 0),
+        usual,
         of_spelling,
         _numbered(words, of_word.tolist(), progress.part(1, 1)),
         of_stem,
     )
 
 
-def _can_be_terms(words: Sequence[str], language: str) -> Bools:
+def _look_like_terms(words: Sequence[str]) -> Bools:
     shaped = [
         (word.isalpha() or any(map(str.isalpha, word)))
         and (1 < len(word) <= _LONGEST_WORD or (len(word) == 1 and is_unspaced(word)))
         for word in words
     ]
-    return np.array(shaped, bool) & ~are_stop_words(words, language)
+    return np.array(shaped, bool)
 
 
 def _distinct(strings: Sequence[str], progress: Progress) -> tuple[list[str], Ints]:
@@ -189,21 +202,23 @@ def _count(tokens: Tokens, of_spelling: Ints, width: int, progress: Progress) ->
     return csr_array((np.concatenate(values), np.concatenate(indices), indptr), shape=(len(tokens), width))
 
 
-def _labels(tokens: Tokens, of_spelling: Ints, word_numbers: Ints, progress: Progress) -> list[str]:
-    """Each term's commonest word, in its commonest case.
+def _usual_case(tokens: Tokens, word_numbers: Ints) -> Ints:
+    """Lower case counts eightfold, since titles and the starts of sentences put capitals on any word."""
+    lower = np.fromiter(map(str.islower, tokens.spellings), bool, len(word_numbers))
+    plain = np.array(["'" not in spelling for spelling in tokens.spellings], bool)
+    usual = _best_of_each(word_numbers, tokens.frequencies * np.where(lower, 8, 1) * plain)
+    return np.where(plain, usual[word_numbers], np.arange(len(plain)))
 
-    Lower case counts fourfold, since titles and the starts of sentences put capitals on any word.
-    """
+
+def _labels(tokens: Tokens, of_spelling: Ints, usual: Ints, progress: Progress) -> list[str]:
+    """Each term's commonest word, in its usual case."""
     used = np.flatnonzero(of_spelling >= 0)
-    lower = np.fromiter(map(str.islower, tokens.spellings), bool, len(of_spelling))
-    weights = tokens.frequencies * np.where(lower, 4, 1)
-    totals = np.bincount(word_numbers, tokens.frequencies).astype(np.int64)[word_numbers]
-    best = best_of_each(of_spelling[used], (totals[used] << 32) + weights[used])
-    chosen = progress.over(used[best].tolist(), 10_000)
+    totals = np.bincount(usual, tokens.frequencies, len(usual)).astype(np.int64)
+    chosen = progress.over(used[_best_of_each(of_spelling[used], totals[used])].tolist(), 10_000)
     return [tokens.spellings[spelling].partition("'")[0] for spelling in chosen]
 
 
-def best_of_each(groups: Ints, scores: Ints) -> Ints:
+def _best_of_each(groups: Ints, scores: Ints) -> Ints:
     """For the groups 0, 1, ..., none of them empty, the first place of the highest score (at least 0)."""
     count = int(groups.max(initial=-1)) + 1
     highest = np.zeros(count, scores.dtype)
