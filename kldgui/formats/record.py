@@ -1,6 +1,7 @@
-"""A record as it was imported."""
+"""A record as it was imported, and what a reader gives."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
 
 
 class Record(NamedTuple):
@@ -31,3 +32,15 @@ class Record(NamedTuple):
     """The original fields' values, beside their names."""
     raw: str = ""
     """The original lines of a tagged-line record, which then stand in for `names` and `values`."""
+
+
+class Problem(NamedTuple):
+    """A record that could not be read, or only in part."""
+
+    line: int
+    """From 1: the line of a text file, the row of a sheet, or the record's number in a binary MARC file."""
+    reason: str
+
+
+Entries: TypeAlias = Iterator[tuple[int, Record | str]]
+"""What a reader yields: each record's first line, with the record or the reason why it is unreadable."""

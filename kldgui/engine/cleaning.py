@@ -1,0 +1,144 @@
+"""The part of a record's text that is about its subject: no markup, headings or publisher's notices."""
+
+import html
+import re
+
+_TAG_NAMES = (
+    "a|abstract|b|big|blockquote|bold|br|code|div|em|emph|ext-link|font|formula|h[1-6]|hr|i|img|inf|inline-formula|"
+    "it|italic|li|list|list-item|math|m[inos]|mrow|msu[bp]|ol|p|sc|scp|sec|small|span|strong|sub|sup|table|"
+    "tbody|td|tex|tex-math|th|title|tr|tt|u|ul|underline|abstracttext|html|body"
+)
+# Only known names, since "x<y and z>0" and a company's "<ABC>" are text.
+_TAG = re.compile(
+    rf"</?(?:[a-z]+:([\w-]+)|({_TAG_NAMES}))"
+    r"(?:\s+[\w:-]+=(?:\"[^\"<]*\"|'[^'<]*'|[^\s<>]+))*\s*/?>",
+    re.IGNORECASE,
+)
+_INLINE = frozenset(
+    """
+    b bold em emph i inf it italic sc scp small span strong sub sup tt u underline
+    """.split()  # noqa: SIM905
+)
+_ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,10};)")
+_LINK = re.compile(r"https?://[^\s<>{}]*[^\s<>{}.,;)]")
+# As in Pandoc, a formula hugs its dollar signs and no digit follows it, which tells it from two prices.
+_FORMULA = re.compile(r"\$(?:\$[^$]{1,500}\$\$|(?!\s)[^$]{1,300}(?<![\s\\])\$(?!\d))|\\\(.{1,300}?\\\)")
+_COMMAND = re.compile(
+    r"\\(?:(?:cite[a-z]*|(?:eq)?ref|label|begin|end|usepackage|documentclass|setlength|(?:text)?color)"
+    r"(?:\[[^]]{0,40}\])?\{[^{}]{0,200}\}|[`'^\"~=.]|[a-zA-Z]+|(?=[%&_#$]))"
+)
+_NAME_IN_FORMULA = re.compile(r"[^\W\d_]{3,}")
+
+_HEADING_WORDS = frozenset(
+    """
+    abstract account aim aims analyses analysis and appraisal approach area author authors authors'
+    background backgrounds case clinical collection conclusion conclusions context contribution criteria
+    data description design designs discussion eligibility evidence exposure exposures extraction
+    finding findings for funding goal goals hypothesis implication implications importance
+    interpretation intervention interventions introduction key keywords level limitation limitations
+    main material materials measure measurement measurements measures method methodology methods
+    motivation objective objectives of originality outcome outcomes participants patient patients
+    population practical practice presentation primary principal problem procedure procedures purpose
+    purposes question questions rationale recent registration relevance research result results review
+    sample scope search secondary selection setting settings significance social source sources
+    statement strategy studies study subjects summary synthesis the trial type unlabelled value words
+    acquisition availability implementation hintergrund einleitung fragestellung ziel ziele zielsetzung
+    methode methoden methodik ergebnis ergebnisse schlussfolgerung schlussfolgerungen diskussion fazit
+    zusammenfassung und patienten contexte objectif objectifs méthode méthodes matériel résultats résumé
+    et antecedentes introducción objetivo objetivos método métodos resultados conclusión conclusiones
+    resumen y introdução conclusão conclusões resumo e
+    """.split()  # noqa: SIM905
+)
+_LONGEST_HEADING = 60
+_WORD = re.compile(r"[^\s/&,()]+")
+_SECTIONS = (
+    "Abstract|Summary|Background|Introduction|Objectives?|Aims?|Purpose|(?:Materials? and )?Methods?|Results|"
+    "Findings|Discussion|Conclusions?|Design/methodology/approach|Originality/value|"
+    "(?:Practical|Social|Research limitations/) ?implications"
+)
+_BARE_HEADING = re.compile(
+    rf"(?:^|(?<=[.?!\n]) ?)(?:{_SECTIONS}|{_SECTIONS.upper().replace(' AND ', ' (?:AND|&) ')})"
+    r"(?:\.\s|\s?[–—]\s?|\s-\s|\s*\n|\s?(?=[A-Z][a-z]|A ))"
+)
+_SIGN_OF_BARE_HEADINGS = re.compile(rf"(?i:{_SECTIONS})")
+
+_NOTICE = re.compile(
+    r"""©|\(c\)\s?(?:19|20)\d\d\b|\([Cc]\)\s(?:The\ Author|Copyright)|\(C\)\s?(?:19|20)\d\d\b
+    |(?:Crown\ )?(?:Copyright|COPYRIGHT):?\s(?:©|\([Cc]\)|(?:19|20)\d\d\b|of\ .{1,200}?\ is\ the\ property\ of)
+    |\(Psyc(?:INFO|Info)\ Database\ Record|\[ABSTRACT\ FROM\ \w+\]|\(ABSTRACT\ TRUNCATED
+    |This\ article\ is\ protected\ by\ copyright|All\ [Rr]ights\ [Rr]eserved
+    |Published\ by\ (?:Elsevier|Oxford|Wiley|John\ Wiley|Springer|BMJ|Wolters)""",
+    re.VERBOSE,
+)
+_SIGNS_OF_NOTICE = ("©", "opyright", "(c)", "(C)", "eserved", "ABSTRACT", "ublished by", "COPYRIGHT")
+_NOTICE_REACH = 700
+"""A notice starts within this many characters of the end."""
+_FIRST_SENTENCE = re.compile(
+    r".{0,250}?(?:[Rr]eserved\.|[a-z)]{2}\.(?!,)|\n|$)\s*(?:All [Rr]ights [Rr]eserved\.)?"
+)
+
+
+def analysis_text(title: str, abstract: str) -> str:
+    """The title, a line end, and the abstract without markup, section headings and copyright notices."""
+    return f"{without_markup(title)}\n{_without_headings(_without_notices(without_markup(abstract)))}"
+
+
+def without_markup(text: str) -> str:
+    """The text without HTML tags, character entities, web addresses and LaTeX commands."""
+    # Each test of one character is far quicker than the search that it saves.
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
+    if "<" in text:
+        text = _TAG.sub(lambda tag: "" if (tag[1] or tag[2]).lower() in _INLINE else "\n", text)
+    if "/" in text and "://" in text:
+        text = _LINK.sub("", text)
+    if "$" in text or "\\(" in text:
+        text = _FORMULA.sub(_names_in_formula, text)
+    if "\\" in text:
+        text = _COMMAND.sub("", text.replace("\\\\", " "))
+    if "{" in text:
+        text = text.replace("}{", " ").replace("{", "").replace("}", "")
+    return text
+
+
+def _names_in_formula(formula: re.Match[str]) -> str:
+    return " ".join(_NAME_IN_FORMULA.findall(_COMMAND.sub(" ", formula[0])))
+
+
+def _without_notices(text: str) -> str:
+    if text.startswith(("©", "Copyright ©")):
+        text = _FIRST_SENTENCE.sub("", text, count=1)
+    end = text[-_NOTICE_REACH:]
+    for sign in _SIGNS_OF_NOTICE:
+        if sign in end:
+            break
+    else:
+        return text
+    for notice in _NOTICE.finditer(text, len(text) - len(end)):
+        before, after = text[: notice.start()], text[notice.end() :]
+        # The sign also follows the names of products and questionnaires in mid-sentence.
+        if notice[0] != "©" or before.rstrip()[-1:] in '.?!)]"”。' or re.match(r" ?(?:19|20)\d\d\b", after):
+            return before.rstrip()
+    return text
+
+
+def _without_headings(text: str) -> str:
+    if _SIGN_OF_BARE_HEADINGS.match(text.lstrip()):
+        text = _BARE_HEADING.sub("\n", text).lstrip()
+    if ":" not in text:
+        return text
+    *parts, last = text.split(":")
+    return "".join([*map(_without_last_heading, parts), last]).lstrip()
+
+
+def _without_last_heading(text: str) -> str:
+    """The text before a colon: without its last words if they are a heading, else with the colon."""
+    end = text[-_LONGEST_HEADING:]
+    start = max(end.rfind("."), end.rfind("\n"), end.rfind("?"), end.rfind("!")) + 1
+    heading = end[start:].strip()
+    if heading[:1].isupper() and (start or end == text):
+        words = _WORD.findall(heading.lower().replace("(s)", ""))
+        known = sum(word in _HEADING_WORDS for word in words)
+        if known == len(words) or (known and heading.isupper()):
+            return text[: len(text) - len(end) + start] + "\n"
+    return text + ":"

@@ -1,0 +1,194 @@
+"""Which column of a table holds which field of a record."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from kldgui.errors import KldError
+
+_USUAL_NAMES = {
+    "id": "id, record id, ref id, reference id, doc id, document id, paper id, article id, key, "
+    "citation key, eid, ut, ut unique wos id, lens id, publication id, pui, rec number, "
+    "record number, accession number, pmid",
+    "title": "title, article title, document title, item title, paper title, primary title, "
+    "title primary, ti, t1, dc title, titles, titel, titre, titulo, titolo, tytul, "
+    "название, заглавие, 标题, 题名, 篇名, タイトル, 제목, headline, study title, brief title, "
+    "project title, display name",
+    "abstract": "abstract, abstract note, abstract text, abstracts, article abstract, paper abstract, "
+    "ab, n2, notes abstract, dc description abstract, zusammenfassung, kurzfassung, "
+    "resume, resumen, resumo, riassunto, samenvatting, streszczenie, аннотация, 摘要, 抄録, "
+    "초록, summary, brief summary, text, full text, description, dc description, body, "
+    "content, texte, texto, beschreibung",
+    "authors": "authors, author, author names, author s, authors primary, primary authors, "
+    "first authors, au, a1, author full names, creator, creators, dc creator, "
+    "dc contributor author, contributors, autor, autoren, autores, auteur, auteurs, 作者",
+    "year": "year, publication year, pub year, year published, published year, "
+    "year of publication, py, y1, jahr, erscheinungsjahr, annee, ano, anno, 年份, "
+    "publication date, pub date, date published, issued, dc date issued, date, dc date, "
+    "published",
+    "doi": "doi, item doi, article doi, di, do, dc identifier doi, digital object identifier, "
+    "doi link, doi url",
+    "pmid": "pmid, pubmed id, medline pmid, pm",
+    "category": "label, category, labels, categories, kategorie, categorie, categoria",
+    "keywords": "keywords, author keywords, keyword, keyphrases, de, kw, manual tags, schlagworter, "
+    "schlagworte, stichworter, mots cles, palabras clave, 关键词, dc subject",
+}
+FIELDS = tuple(_USUAL_NAMES)
+"""The fields of a record that a column can be mapped to."""
+
+_OTHER_PROSE = re.compile(
+    "note|comment|fund|reference|citation|affiliation|address|copyright|rights|term|mesh|^kld"
+)
+_REMARK = re.compile(r"(?<=\w)\s*(?:\[[^]]*\]|\([^)]*\))\s*$")
+_PREVIEW_ROWS = 20
+_WORDS_OF_A_TITLE = 3
+_WORDS_OF_AN_ABSTRACT = 25
+
+
+class AmbiguousColumns(KldError):
+    """The user has to say which columns hold the text.
+
+    `header` names the columns, `rows` are the first records and `guess` maps a field to a column's name.
+    """
+
+    def __init__(
+        self, message: str, header: Sequence[str], rows: Sequence[Sequence[str]], guess: Mapping[str, str]
+    ) -> None:
+        super().__init__(message)
+        self.header = tuple(header)
+        self.rows = tuple(map(tuple, rows[:_PREVIEW_ROWS]))
+        self.guess = dict(guess)
+
+
+def _key(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
+
+
+_RANKS = {
+    field: {_key(name): rank for rank, name in enumerate(names.split(","))}
+    for field, names in _USUAL_NAMES.items()
+}
+
+
+@lru_cache(maxsize=4096)
+def fields_named(name: str) -> Mapping[str, int]:
+    """The fields that a column of this name usually holds, each with a rank: the lower, the surer."""
+    if len(name) > 60:
+        return {}
+    for penalty, key in ((0, _key(name)), (100, _key(_REMARK.sub("", name)))):
+        if found := {field: ranks[key] + penalty for field, ranks in _RANKS.items() if key in ranks}:
+            return found
+    return {}
+
+
+def is_web_of_science(header: Sequence[str]) -> bool:
+    """Whether the columns are named by the tags of Web of Science."""
+    return {"pt", "ti"} <= set(map(_key, header))
+
+
+def match_names(header: Sequence[str]) -> dict[str, list[int]]:
+    """For each field that has any, the columns with one of its usual names, the surest first."""
+    ranked: dict[str, list[tuple[int, int]]] = {}
+    keywords_plus = is_web_of_science(header)
+    for column, name in enumerate(header):
+        if not (keywords_plus and _key(name) == "id" and column > 0):
+            for field, rank in fields_named(name).items():
+                ranked.setdefault(field, []).append((rank, column))
+    return {field: [column for _, column in sorted(found)] for field, found in ranked.items()}
+
+
+def choose_columns(
+    name: str, header: Sequence[str], rows: Sequence[Sequence[str]], chosen: Mapping[str, str] | None
+) -> dict[str, list[int]]:
+    """Each field's columns in the file `name`, whose first `rows` are as wide as its header.
+
+    `chosen` maps a field to a column's name, or to "" for none, and overrides the usual names.
+    """
+    columns = match_names(header)
+    for field, wanted in (chosen or {}).items():
+        columns[field] = [_find(name, header, wanted)] if wanted else []
+    for field, other in (("title", "abstract"), ("abstract", "title")):
+        if chosen and field in chosen and other not in chosen:
+            columns[other] = [column for column in columns.get(other, []) if column not in columns[field]]
+    columns = {field: found for field, found in columns.items() if found}
+    if (
+        not rows
+        or "abstract" in columns
+        or (chosen and "title" in columns and chosen.keys() & {"title", "abstract"})
+    ):
+        return columns
+    return columns | _unnamed_text(name, header, rows, columns)
+
+
+def _find(name: str, header: Sequence[str], wanted: str) -> int:
+    for same in (str.strip, _key):
+        names = [same(column) for column in header]
+        if same(wanted) in names:
+            return names.index(same(wanted))
+    raise KldError(f'{name} has no column "{wanted}". Choose one of: {_listed(header)}.')
+
+
+def _unnamed_text(
+    name: str, header: Sequence[str], rows: Sequence[Sequence[str]], columns: Mapping[str, list[int]]
+) -> dict[str, list[int]]:
+    """The text column of a table in which no column is named like an abstract."""
+    named = {column for found in columns.values() for column in found}
+    words = {
+        column: _typical_words([row[column] for row in rows])
+        for column in range(len(header))
+        if column not in named
+    }
+    longest = sorted(words, key=lambda column: -words[column])
+    guess = {field: header[found[0]] for field, found in columns.items()}
+    if "title" in columns:
+        prose = [
+            column
+            for column in longest
+            if words[column] >= _WORDS_OF_AN_ABSTRACT
+            and not _OTHER_PROSE.search(_key(header[column]))
+            and len(header[column]) > 2
+            and _is_prose([row[column] for row in rows])
+        ]
+        if not prose:
+            return {}
+        question = f'{name} has no column named "abstract", but "{header[prose[0]]}" holds long texts.'
+        guess["abstract"] = header[prose[0]]
+    else:
+        texts = [column for column in longest if words[column] >= _WORDS_OF_A_TITLE]
+        if len(texts) == 1:
+            return {"abstract": texts}
+        if not any(words.values()):
+            raise KldError(
+                f"{name} has no text column; its columns are {_listed(header)}. "
+                'Put the texts in a column named "title" or "abstract".'
+            )
+        question = f'{name} has no column named "title", "abstract" or "text".'
+        guess.update(zip(("abstract", "title"), (header[column] for column in texts), strict=False))
+    raise AmbiguousColumns(
+        f"{question} Say which columns hold the title and the abstract: {_listed(header)}.",
+        header,
+        rows,
+        guess,
+    )
+
+
+def count_words(cell: str) -> int:
+    """About how many words the start of a cell has. Two characters of a script without spaces make one."""
+    return len(re.findall(r"[\u0e00-\u0eff\u3040-\u9fff]{2}|(?<!\S)\W?[^\W\d_]", cell[:1000]))
+
+
+def _typical_words(cells: Sequence[str]) -> int:
+    counts = sorted(count_words(cell) for cell in cells if cell.strip())
+    return counts[len(counts) // 2] if counts else 0
+
+
+def _is_prose(cells: Sequence[str]) -> bool:
+    """Lists of names and of index terms have far more capitals and separators than sentences do."""
+    words = [word for cell in cells for word in cell[:1000].split()]
+    return sum(word.istitle() or word.endswith((";", ",")) for word in words) < 0.45 * len(words)
+
+
+def _listed(header: Sequence[str]) -> str:
+    names = [f'"{name[:40]}"' for name in header[:12]]
+    return ", ".join(names) + (f" and {len(header) - 12} more" if len(header) > 12 else "")

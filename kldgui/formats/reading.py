@@ -1,0 +1,100 @@
+"""Reading a file or a folder, whose format is recognised by its content."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kldgui.errors import KldError
+from kldgui.formats import delimited, limits, plain
+from kldgui.formats.record import Entries, Problem, Record
+from kldgui.formats.source import Source
+from kldgui.progress import SILENT, Progress
+
+_NOT_PLAIN_TEXT = (".ris", ".nbib", ".ciw", ".enw", ".bib", ".xml", ".json", ".mrc", ".xlsx", ".xls", ".ods")
+
+
+@dataclass(frozen=True)
+class Imported:
+    """What one file or folder held."""
+
+    name: str
+    format: str
+    records: Sequence[Record]
+    problems: tuple[Problem, ...]
+
+
+def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Progress = SILENT) -> Imported:
+    """Read every good record of a file, or of a folder whose subfolders are the categories.
+
+    `columns` maps a field of `Record` to the name of a table's column, or to "" for none.
+    Raises `KldError` if there is no record to read, and `AmbiguousColumns` if a table needs `columns`.
+    """
+    if path.is_dir():
+        return _read_folder(path, columns, progress)
+    records: list[Record] = []
+    problems = []
+    for line, found in _entries(Source(path, progress), columns):
+        if isinstance(found, str):
+            problems.append(Problem(line, found))
+        elif found.title or found.abstract:
+            records.append(found)
+        elif found.doi or found.pmid or found.authors or (found.id and " " not in found.id):
+            records.append(found)
+            problems.append(Problem(line, "Read, but it has no title and no abstract."))
+        else:
+            problems.append(Problem(line, "It has no title and no abstract."))
+        limits.check_record_count(path.name, max(len(records), len(problems)))
+    if not any(record.title or record.abstract for record in records):
+        cause = f" Line {problems[0].line}: {problems[0].reason}" if problems else ""
+        raise KldError(
+            f"{path.name} holds no record with a title or an abstract.{cause} Export it again with both."
+        )
+    return Imported(path.name, records[0].format, records, tuple(problems))
+
+
+def _entries(source: Source, columns: Mapping[str, str] | None) -> Entries:
+    if not source.head:
+        raise KldError(f"{source.name} is empty. Export the records again, or choose another file.")
+    if delimited.recognises(source):
+        return delimited.read(source, columns)
+    if source.ending in _NOT_PLAIN_TEXT:
+        raise KldError(
+            f"{source.name} does not hold what its ending says, or any other format that kldgui reads. "
+            "Export the records again, as RIS or CSV."
+        )
+    return plain.read(source)
+
+
+def _read_folder(folder: Path, columns: Mapping[str, str] | None, progress: Progress) -> Imported:
+    name = folder.resolve().name
+    files = []
+    for path in folder.rglob("*"):
+        progress(0)
+        inside = path.relative_to(folder)
+        if not any(part.startswith(".") for part in inside.parts) and path.is_file():
+            files.append(inside.parts)
+            limits.check_record_count(name, len(files))
+    records: list[Record] = []
+    problems = []
+    for number, parts in enumerate(sorted(files)):
+        place, category = "/".join(parts), parts[0] if len(parts) > 1 else ""
+        share = progress.part(number / len(files), (number + 1) / len(files))
+        try:
+            imported = read_file(folder.joinpath(*parts), columns, share)
+        except KldError as error:
+            problems.append(Problem(1, f"{place}: {error}" if category else str(error)))
+            continue
+        problems += [Problem(line, f"{place}: {reason}") for line, reason in imported.problems]
+        records += [
+            record._replace(
+                id=place if record.format == "text" else record.id, category=record.category or category
+            )
+            for record in imported.records
+        ]
+        limits.check_record_count(name, len(records))
+    if not records:
+        cause = f" {problems[0].reason}" if problems else ""
+        raise KldError(
+            f"The folder {name} has no text files to read. Put one .txt file in it for each text.{cause}"
+        )
+    return Imported(name, "folder", records, tuple(problems))

@@ -1,0 +1,63 @@
+"""The plain form of a field's value, whichever database wrote it."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+_DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/\S+")
+_YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|2[01]\d\d)(?=\D|$|[01]\d[0-3]\d(?!\d))")
+_PMID = re.compile(r"(?:pmid|pubmed|medline)?\W*0*([1-9]\d{0,8})(?:\.0)?", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"""\W*(?:
+        (?:there\ is\ |this\ (?:article|paper|item)\ (?:has|does)\ )?
+        (?:no|not\ have\ an|without(?:\ an?)?|missing)\ (?:english\ )?(?:abstract|summary|description)
+        (?:\ (?:is|was))?(?:\ (?:available|provided|found|given|supplied))?(?:\ for\ this\ \w+)?
+      | (?:an\ )?(?:abstract|summary)\W+(?:is\ )?(?:not\ (?:available|provided|found|required)|unavailable|missing|none)
+        (?:\ for\ this\ \w+)?
+      | not\ available | unavailable | unknown | n[/.]?a | nan | null | none | abstract
+      | kein\ abstract(?:\ \w+)? | keine\ zusammenfassung(?:\ \w+)? | pas\ de\ résumé(?:\ \w+)?
+      | résumé\ non\ disponible | sin\ resumen | resumen\ no\ disponible | sem\ resumo
+    )\W*?(?:(?:©|\(c\)|copyright\b).*)?|\W*""",
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+)
+_LONGEST_PLACEHOLDER = 120
+
+
+def plain_abstract(text: str) -> str:
+    """The abstract, or "" if it is only a placeholder such as "[No abstract available]"."""
+    text = text.strip()
+    return "" if len(text) <= _LONGEST_PLACEHOLDER and _PLACEHOLDER.fullmatch(text) else text
+
+
+def plain_doi(text: str) -> str:
+    """The first DOI in the text, bare and in lower case, or ""."""
+    found = _DOI.search(unquote(text) if "%" in text else text)
+    if not found:
+        return ""
+    doi = found[0].lower().replace("\\_", "_").rstrip(".,;\"'}")
+    for opening, closing in ("()", "[]", "<>"):
+        if doi.endswith(closing) and doi.count(closing) > doi.count(opening):
+            doi = doi[:-1]
+    return doi
+
+
+def plain_year(text: str) -> str:
+    """The first year in a date of any form, or ""."""
+    found = _YEAR.search(text)
+    return found[1] if found else ""
+
+
+def plain_pmid(text: str) -> str:
+    """The digits of a PubMed id, or "" if the text is something else."""
+    found = _PMID.fullmatch(text.strip())
+    return found[1] if found else ""
+
+
+def one_line(text: str) -> str:
+    """The text with each run of blanks and line ends as one space."""
+    return " ".join(text.split())
+
+
+def joined(items: Iterable[str]) -> str:
+    """The items that are not blank, each once, joined by "; "."""
+    return "; ".join(dict.fromkeys(filter(None, map(str.strip, items))))
