@@ -43,7 +43,8 @@ def term_strength(counts: Sparse, threshold: float | None = None, progress: Prog
         sample = shuffled[: max(200, THRESHOLD_PAIRS // records)]
         threshold = _median_tenth(index, vectors[sample], progress.part(0, 0.2))
     if threshold <= _TOLERANCE:
-        return np.maximum(document_frequency(counts) - 1, 0) / (records - 1)
+        # Every pair is related.
+        return np.asarray(np.maximum(document_frequency(counts) - 1, 0) / (records - 1))
 
     common = _common_terms(vectors, threshold)
     steps = _estimate_steps(index, vectors, shuffled[:32], common, threshold)
@@ -72,13 +73,13 @@ def _median_tenth(index: Index, sample: Sparse, progress: Progress) -> float:
 
 
 def _common_terms(vectors: Sparse, threshold: float) -> Ints:
-    """The commonest terms, as many as can together add about half the threshold to a typical cosine.
+    """The commonest terms, as many as can together add a quarter of the threshold to a typical cosine.
 
     They cause most of an inverted index's work, and weigh least.
     """
     by_frequency = np.argsort(-document_frequency(vectors), kind="stable")
     weights = np.ones(vectors.shape[0]) @ with_values(vectors, vectors.data**2) / vectors.shape[0]
-    return by_frequency[: np.searchsorted(np.cumsum(weights[by_frequency]), threshold / 2)]
+    return by_frequency[: np.searchsorted(np.cumsum(weights[by_frequency]), threshold / 4)]
 
 
 def _estimate_steps(index: Index, vectors: Sparse, sample: Ints, common: Ints, threshold: float) -> float:
@@ -146,6 +147,7 @@ def _count_pairs(
     `common_lengths` to a cosine, so only the pairs which that could lift to the threshold are measured.
     """
     partial = np.zeros(stop, np.float32)
+    candidates = np.empty(stop, np.int64)
     own = np.full(len(in_both), -1.0)
     within_reach = np.float32(threshold - 1e-3)
     for row in range(start, stop):
@@ -157,10 +159,17 @@ def _count_pairs(
                 if holder >= row:
                     break
                 partial[holder] += weight * holder_weights[np.uint32(posting)]
-        common_length = common_lengths[row]
-        for other in range(row):
-            if partial[other] + common_length * common_lengths[other] < within_reach:
-                continue
+        common_length, found = common_lengths[row], 0
+        for run in range(0, row, 64):
+            # Most runs hold no candidate, and this first look at one compiles to vector instructions.
+            sums, lengths = partial[run : min(run + 64, row)], common_lengths[run:]
+            close = 0
+            for place in range(len(sums)):
+                close += sums[place] + common_length * lengths[place] >= within_reach
+            for place in range(len(sums) if close else 0):
+                candidates[found] = run + place
+                found += sums[place] + common_length * lengths[place] >= within_reach
+        for other in candidates[:found]:
             cosine = 0.0
             for entry in range(bounds[other], bounds[other + 1]):
                 cosine += max(own[terms[entry]], 0.0) * weights[entry]
