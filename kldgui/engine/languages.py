@@ -9,7 +9,7 @@ import numpy as np
 
 from kldgui.engine.arrays import Bools, Ints
 from kldgui.engine.scanning import SENTENCE
-from kldgui.engine.tokens import Tokens, tally
+from kldgui.engine.tokens import Tokens, among, tally
 from kldgui.engine.word_lists import word_list
 from kldgui.progress import SILENT, Progress
 
@@ -95,7 +95,7 @@ def detect_language(tokens: Tokens) -> str:
     words = [tokens.words[spelling] for spelling in commonest]
     frequencies = tokens.frequencies[commonest]
     total = frequencies.sum()
-    if frequencies[_among(words, stop_words("english"))].sum() >= 0.25 * total:
+    if frequencies[among(words, stop_words("english"))].sum() >= 0.25 * total:
         return "english"
     listed = _listed(words)
     covered = (frequencies @ listed) * (listed.sum(axis=0) >= 2)
@@ -113,7 +113,7 @@ def detect_language(tokens: Tokens) -> str:
 
 def are_stop_words(words: Sequence[str], language: str) -> Bools:
     """Which of the folded words are stop words. English ones are in every language: titles quote it."""
-    stops = _among(words, stop_words(language) | stop_words("english"))
+    stops = among(words, stop_words(language) | stop_words("english"))
     if language == "chinese":
         stops |= np.array([not _PARTICLES.isdisjoint(word) for word in words], bool)
     return stops
@@ -164,10 +164,6 @@ def _unexplained_sentences(tokens: Tokens, stops: Bools, progress: Progress) -> 
         lengths.append(sizes[unexplained])
     sizes = np.concatenate(lengths)
     return np.concatenate(spellings), np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-
-
-def _among(words: Sequence[str], listed: frozenset[str]) -> Bools:
-    return np.fromiter(map(listed.__contains__, words), bool, len(words))
 
 
 def _listed(words: Sequence[str]) -> Bools:

@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 
 from kldgui.engine.arrays import Bools, Ints, Sparse
 from kldgui.engine.languages import are_stop_words, foreign_stop_words
-from kldgui.engine.scanning import is_unspaced, scan
+from kldgui.engine.runs import run_places
+from kldgui.engine.scanning import LINE, SENTENCE, is_unspaced, scan
 from kldgui.engine.stemming import stem
 from kldgui.engine.tokens import Tokens, fold, tokenize
 from kldgui.progress import SILENT, Progress
@@ -35,7 +36,7 @@ class Terms:
     ignored: Bools
     """(S,) which belong to a term that the user has dropped."""
     usual: Ints
-    """(S,) for each spelling, the one that has the same letters in their usual case."""
+    """(S,) int32: for each spelling, the one that has the same letters in their usual case."""
     of_spelling: Ints
     """(S,) int32: the term of each spelling of `tokens`, or -1."""
     of_word: Mapping[str, int]
@@ -73,8 +74,7 @@ class Terms:
         terms = np.array([self.of_word.get(word, -2) for word in words], np.int32)
         unknown = np.flatnonzero(terms == -2)
         terms[unknown] = -1
-        strangers = [words[place] for place in unknown]
-        unknown = unknown[_look_like_terms(strangers) & ~are_stop_words(strangers, self.language)]
+        unknown = unknown[can_be_terms([words[place] for place in unknown], self.language)]
         stems = stem([words[place] for place in unknown], self.stemmer, self.language)
         terms[unknown] = [self.of_stem.get(root, -1) for root in stems]
         return terms
@@ -125,7 +125,7 @@ def find_terms(
     of_word = np.full(len(words), -1, np.int32)
     of_word[kept] = terms
     of_spelling = of_word[word_numbers]
-    usual = _usual_case(tokens, word_numbers)
+    usual = _usual_case(tokens, word_numbers, progress.part(0.65, 0.7))
     return Terms(
         _count(tokens, of_spelling, len(distinct), progress.part(0.7, 0.95)),
         _labels(tokens, of_spelling, usual, progress.part(0.95, 1)),
@@ -139,6 +139,11 @@ def find_terms(
         _numbered(words, of_word.tolist(), progress.part(1, 1)),
         of_stem,
     )
+
+
+def can_be_terms(words: Sequence[str], language: str) -> Bools:
+    """Which folded words are neither stop words, nor numbers, nor single letters."""
+    return _look_like_terms(words) & ~are_stop_words(words, language)
 
 
 def _look_like_terms(words: Sequence[str]) -> Bools:
@@ -202,12 +207,19 @@ def _count(tokens: Tokens, of_spelling: Ints, width: int, progress: Progress) ->
     return csr_array((np.concatenate(values), np.concatenate(indices), indptr), shape=(len(tokens), width))
 
 
-def _usual_case(tokens: Tokens, word_numbers: Ints) -> Ints:
-    """Lower case counts eightfold, since titles and the starts of sentences put capitals on any word."""
-    lower = np.fromiter(map(str.islower, tokens.spellings), bool, len(word_numbers))
-    plain = np.array(["'" not in spelling for spelling in tokens.spellings], bool)
-    usual = _best_of_each(word_numbers, tokens.frequencies * np.where(lower, 8, 1) * plain)
-    return np.where(plain, usual[word_numbers], np.arange(len(plain)))
+def _usual_case(tokens: Tokens, word_numbers: Ints, progress: Progress) -> Ints:
+    """The commonest case of each spelling's word. Titles and the starts of sentences only break ties."""
+    weights = 16 * tokens.frequencies
+    for first, last in tokens.batches(progress):
+        offsets = tokens.offsets[first : last + 1]
+        starts = offsets[0] + np.flatnonzero(tokens.gaps[offsets[0] : offsets[-1]] >= SENTENCE)
+        lines = np.append(starts[tokens.gaps[starts] == LINE], [offsets[-1], offsets[-1]])
+        second_lines = lines[np.searchsorted(lines, offsets[:-1]) + 1]
+        _, titles = run_places(offsets[:-1], (second_lines - offsets[:-1]) * (second_lines < offsets[1:]))
+        np.subtract.at(weights, tokens.stream[np.append(starts, titles[tokens.gaps[titles] < SENTENCE])], 15)
+    alone = np.array([len(spelling) == 1 or "'" in spelling for spelling in tokens.spellings], bool)
+    usual = _best_of_each(word_numbers, weights * ~alone)
+    return np.where(alone, np.arange(len(alone)), usual[word_numbers]).astype(np.int32)
 
 
 def _labels(tokens: Tokens, of_spelling: Ints, usual: Ints, progress: Progress) -> list[str]:

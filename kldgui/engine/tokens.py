@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from kldgui.engine.arrays import Ints
+from kldgui.engine.arrays import Bools, Ints
 from kldgui.engine.numbering import Numbering
+from kldgui.engine.runs import offsets_of
 from kldgui.engine.scanning import APOSTROPHE, HYPHEN, NOTHING, OVERLAP, scan
 from kldgui.progress import SILENT, Progress
 
@@ -41,20 +42,24 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def batches(self, progress: Progress = SILENT) -> Iterator[tuple[int, int]]:
-        """Ranges of texts that are each a few milliseconds of work."""
-        return _batches(self.offsets, progress)
+    def are(self, listed: Set[str]) -> Bools:
+        """(S,) which spellings are among these folded words."""
+        return among(self.words, listed)
 
-    def join(self, spellings: Sequence[str], start: int) -> str:
-        """Write `spellings` with the joints that the tokens from `start` have between them."""
-        text = spellings[0]
-        for place, spelling in enumerate(spellings[1:], start + 1):
-            gap = int(self.gaps[place])
-            if gap == OVERLAP and (last := _LAST_CHARACTER.search(spelling)):
-                text += last.group()
-            else:
-                text += _JOINTS.get(gap, " ") + spelling
-        return text
+    def batches(self, progress: Progress = SILENT, size: int = _BATCH) -> Iterator[tuple[int, int]]:
+        """Ranges of texts with about `size` tokens each."""
+        return _batches(self.offsets, size, progress)
+
+
+def join_words(words: Sequence[str], gaps: Sequence[int]) -> str:
+    """Write words one after another, given the gap before each."""
+    text = words[0]
+    for place in range(1, len(words)):
+        if gaps[place] == OVERLAP and (last := _LAST_CHARACTER.search(words[place])):
+            text += last.group()
+        else:
+            text += _JOINTS.get(gaps[place], " ") + words[place]
+    return text
 
 
 def fold(spelling: str) -> str:
@@ -70,15 +75,14 @@ def fold(spelling: str) -> str:
 
 def tokenize(texts: Sequence[str], progress: Progress = SILENT) -> Tokens:
     """Split the texts into words, as `scanning` describes."""
-    places = np.zeros(len(texts) + 1, np.int64)
-    np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1, out=places[1:])
+    places = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
     numbering = Numbering()
     spellings: list[str] = []
     words: list[str] = []
     streams: list[Ints] = [np.empty(0, np.int32)]
     gaps: list[Ints] = [np.empty(0, np.uint8)]
     offsets = np.zeros(len(texts) + 1, np.int64)
-    for first, last in _batches(places, progress):
+    for first, last in _batches(places, _BATCH, progress):
         text = "\n".join(texts[first:last])
         found = scan(text)
         numbers, new = numbering.add(found.hashes)
@@ -95,6 +99,11 @@ def tokenize(texts: Sequence[str], progress: Progress = SILENT) -> Tokens:
     return Tokens(stream, np.concatenate(gaps), offsets, spellings, words, tally(stream, len(words)))
 
 
+def among(words: Sequence[str], listed: Set[str]) -> Bools:
+    """Which of the words are listed."""
+    return np.fromiter(map(listed.__contains__, words), bool, len(words))
+
+
 def tally(numbers: Ints, count: int) -> Ints:
     """`numpy.bincount` in steps, which neither copies a long array to 64 bits nor holds the GIL for long."""
     totals = np.zeros(count, np.int64)
@@ -104,8 +113,8 @@ def tally(numbers: Ints, count: int) -> Ints:
     return totals
 
 
-def _batches(offsets: Ints, progress: Progress) -> Iterator[tuple[int, int]]:
-    marks = np.searchsorted(offsets, np.arange(_BATCH, offsets[-1], _BATCH))
+def _batches(offsets: Ints, size: int, progress: Progress) -> Iterator[tuple[int, int]]:
+    marks = np.searchsorted(offsets, np.arange(size, offsets[-1], size))
     for first, last in pairwise(sorted({0, *marks.tolist(), len(offsets) - 1})):
         progress(first / len(offsets))
         yield first, last

@@ -1,0 +1,103 @@
+"""What each token may be in a phrase.
+
+English tells nouns and their modifiers by `tagging`, and German by its capitals. In other languages every
+term counts as a noun.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from kldgui.engine.arrays import Bools, Ints
+from kldgui.engine.scanning import SPACE
+from kldgui.engine.tagging import CLASSES, Tagger
+from kldgui.engine.terms import Terms
+from kldgui.engine.word_lists import word_list
+from kldgui.progress import Progress
+
+BARRED = 0
+"""In no phrase: a word that the user ignores."""
+PART = 1
+"""Only inside a hyphenated compound: verbs, adverbs, stop words, numbers."""
+LINK = 2
+"""Only between two words: "analyse de données", "type 2 diabetes"."""
+LEAD = 3
+"""May stand before a phrase that is whole without it: "novel", and "mining" in "for mining rules"."""
+MODIFIER = 4
+"""Anywhere but last."""
+NOUN = 5
+
+_DIGITS = tuple("123456789")
+_CAPITALS = tuple("BCDEFGHJKLMNOPQRSTUVWXYZ")
+"""As in "hepatitis B" and "T cells". A and I are words."""
+
+_LINKS = {
+    "catalan": "de d del dels",
+    "french": "de d du des",
+    "italian": "di d del dell della dello dei degli delle",
+    "portuguese": "de do da dos das",
+    "romanian": "de",
+    "spanish": "de del",
+}
+_BEFORE_VERBS = {
+    "french": "nous on il ils elle elles se s qui ne n",
+    "italian": "si che",
+    "portuguese": "se que",
+    "spanish": "se que",
+}
+
+
+def find_roles(terms: Terms, progress: Progress) -> Callable[[slice], Ints]:
+    """A function from a part of the token stream to its tokens' roles, as uint8."""
+    tokens = terms.tokens
+    is_term = terms.of_spelling >= 0
+    roles = np.where(is_term, NOUN, np.where(terms.ignored, BARRED, PART)).astype(np.uint8)
+    roles[is_term & tokens.are(word_list("filler_modifiers.txt"))] = LEAD
+    if terms.language == "english":
+        return _english_roles(terms, roles, progress)
+    roles[~is_term & tokens.are(set(_LINKS.get(terms.language, "").split()))] = LINK
+    if terms.language == "german":
+        lower = (roles == NOUN) & np.fromiter(map(str.islower, tokens.spellings), bool, len(roles))
+        # Text that was put into lower case shows no nouns.
+        if tokens.frequencies[lower].sum() < 0.8 * tokens.frequencies[is_term].sum():
+            roles[lower] = MODIFIER
+    before_verb = tokens.are(set(_BEFORE_VERBS.get(terms.language, "").split()))
+
+    def roles_in(part: slice) -> Ints:
+        found: Ints = roles.take(tokens.stream[part])
+        verbs = before_verb.take(tokens.stream[part][:-1]) & (tokens.gaps[part][1:] <= SPACE)
+        found[1:][verbs & (found[1:] > PART)] = PART
+        return found
+
+    return roles_in
+
+
+def _english_roles(terms: Terms, roles: Ints, progress: Progress) -> Callable[[slice], Ints]:
+    tokens, tagger = terms.tokens, Tagger.of(terms.tokens, progress)
+    for spelling in np.flatnonzero(roles == PART).tolist():
+        if tokens.spellings[spelling] in _DIGITS:
+            roles[spelling] = LINK
+        elif tokens.spellings[spelling] in _CAPITALS:
+            roles[spelling] = NOUN
+    of_class = np.full(len(CLASSES), PART, np.uint8)
+    of_class[_classes("number")] = LINK
+    of_class[_classes("adjective", "participle")] = MODIFIER
+    of_class[_classes("noun", "plural", "gerund")] = NOUN
+    # An -ing form is a verb where it has an object and stands inside no noun phrase itself.
+    before_noun = _classes("determiner", "adjective", "participle", "noun")
+    opens_object = ~_classes("preposition", "auxiliary", "and", "verb", "verb-s", "past", "to")
+
+    def roles_in(part: slice) -> Ints:
+        tags, gaps = tagger.tag(part), tokens.gaps[part]
+        found: Ints = np.minimum(roles.take(tokens.stream[part]), of_class.take(tags))
+        gerunds = np.flatnonzero(tags[:-1] == CLASSES.index("gerund"))
+        inside = (gaps[gerunds] < SPACE) | (before_noun[tags[gerunds - 1]] & (gaps[gerunds] == SPACE))
+        verbs = gerunds[~inside & opens_object[tags[gerunds + 1]] & (gaps[gerunds + 1] == SPACE)]
+        found[verbs] = np.minimum(found[verbs], LEAD)
+        return found
+
+    return roles_in
+
+
+def _classes(*names: str) -> Bools:
+    return np.isin(CLASSES, names)

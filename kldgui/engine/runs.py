@@ -1,0 +1,40 @@
+"""Arrays that are cut into runs, one run a text or a phrase."""
+
+import numpy as np
+
+from kldgui.engine.arrays import Floats, Ints
+
+
+def run_places(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """The ranges [start, start + length) laid end to end: each item's range, and its place."""
+    lengths = lengths.astype(np.int64)
+    owners = np.repeat(np.arange(len(starts)), lengths)
+    return owners, np.arange(len(owners)) + (starts - (np.cumsum(lengths) - lengths))[owners]
+
+
+def run_offsets(owners: Ints, count: int) -> Ints:
+    """(count + 1,) where each owner's run begins, for sorted `owners`."""
+    return np.searchsorted(owners, np.arange(count + 1, dtype=owners.dtype))
+
+
+def falling_keys(owners: Ints, scores: Floats) -> Ints:
+    """Keys that sort by owner, then by falling score (at least 0, compared in single precision)."""
+    # The bits of a positive float sort as the float does.
+    return (owners.astype(np.int64) << 32) - np.abs(scores).astype(np.float32).view(np.int32)
+
+
+def best_first(owners: Ints, scores: Floats) -> Ints:
+    """The order that sorts by owner, then by falling score. Ties stay as they are."""
+    return np.argsort(falling_keys(owners, scores), kind="stable")
+
+
+def offsets_of(sizes: Ints) -> Ints:
+    """(len(sizes) + 1,) int64: where runs of these sizes begin, and their total."""
+    offsets = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=offsets[1:])
+    return offsets
+
+
+def run_owners(offsets: Ints) -> Ints:
+    """Each item's run."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
