@@ -1,12 +1,12 @@
 """Every setting, declared once for the window and the command line."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 from kldgui.engine.languages import LANGUAGES
+from kldgui.engine.vocabulary import parse_amount
 from kldgui.errors import KldError
 
 
@@ -142,6 +142,9 @@ class Settings:
         "Keep the keywords whose share reaches this, from 0 to 1. One is suggested by default.",
         most=1,
     )
+    sample: int = _option(
+        10, "Sample size", "How many keywords Swap holds at a time.", least=1, most=10_000
+    )
     categoriser: str = _option(
         "recommended",
         "Categoriser",
@@ -157,9 +160,7 @@ class Settings:
                 raise KldError(f"“{value}” is no {name}. Choose one of: {', '.join(option.choices)}.")
             if isinstance(value, int | float) and not option.least <= value <= option.most:
                 raise KldError(f"{name} is {value}. Give a number from {option.least} to {option.most}.")
-        amount = re.fullmatch(r"all|[1-9]\d{0,8}|(\d+(?:\.\d+)?)%", self.terms)
-        if not amount or (amount[1] and not 0 < float(amount[1]) <= 100):
-            raise KldError(f"Cannot keep “{self.terms}” terms. Give all, a number (500) or a share (40%).")
+        parse_amount(self.terms)
 
 
 OPTIONS: Mapping[str, Option] = {setting.name: setting.metadata["option"] for setting in fields(Settings)}
