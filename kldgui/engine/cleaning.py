@@ -63,8 +63,9 @@ _BARE_HEADING = re.compile(
 _SIGN_OF_BARE_HEADINGS = re.compile(rf"(?i:{_SECTIONS})")
 
 _NOTICE = re.compile(
-    r"""©|\(c\)\s?(?:19|20)\d\d\b|\([Cc]\)\s(?:The\ Author|Copyright)|\(C\)\s?(?:19|20)\d\d\b
-    |(?:Crown\ )?(?:Copyright|COPYRIGHT):?\s(?:©|\([Cc]\)|(?:19|20)\d\d\b|of\ .{1,200}?\ is\ the\ property\ of)
+    r"""©|\([Cc]\)\s?(?:19|20)\d\d\b|\([Cc]\)\s(?:The\ Author|Copyright)
+    |(?:Crown\ )?(?:Copyright|COPYRIGHT):?\s(?:©|\([Cc]\)|(?:19|20)\d\d\b)
+    |Copyright\ of\ .{1,200}?\ is\ the\ property\ of
     |\(Psyc(?:INFO|Info)\ Database\ Record|\[ABSTRACT\ FROM\ \w+\]|\(ABSTRACT\ TRUNCATED
     |This\ article\ is\ protected\ by\ copyright|All\ [Rr]ights\ [Rr]eserved
     |Published\ by\ (?:Elsevier|Oxford|Wiley|John\ Wiley|Springer|BMJ|Wolters)""",

@@ -61,12 +61,15 @@ class AmbiguousColumns(KldError):
         self.guess = dict(guess)
 
 
-def _key(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """A column's name without case, accents, spaces and punctuation. EndNote's tags keep their sign."""
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
+    return f"%{letters}" if name.lstrip().startswith("%") else letters
 
 
 _RANKS = {
-    field: {_key(name): rank for rank, name in enumerate(names.split(","))}
+    field: {name_key(name): rank for rank, name in enumerate(names.split(","))}
     for field, names in _USUAL_NAMES.items()
 }
 
@@ -76,7 +79,7 @@ def fields_named(name: str) -> Mapping[str, int]:
     """The fields that a column of this name usually holds, each with a rank: the lower, the surer."""
     if len(name) > 60:
         return {}
-    for penalty, key in ((0, _key(name)), (100, _key(_REMARK.sub("", name)))):
+    for penalty, key in ((0, name_key(name)), (100, name_key(_REMARK.sub("", name)))):
         if found := {field: ranks[key] + penalty for field, ranks in _RANKS.items() if key in ranks}:
             return found
     return {}
@@ -84,7 +87,7 @@ def fields_named(name: str) -> Mapping[str, int]:
 
 def is_web_of_science(header: Sequence[str]) -> bool:
     """Whether the columns are named by the tags of Web of Science."""
-    return {"pt", "ti"} <= set(map(_key, header))
+    return {"pt", "ti"} <= set(map(name_key, header))
 
 
 def match_names(header: Sequence[str]) -> dict[str, list[int]]:
@@ -92,7 +95,7 @@ def match_names(header: Sequence[str]) -> dict[str, list[int]]:
     ranked: dict[str, list[tuple[int, int]]] = {}
     keywords_plus = is_web_of_science(header)
     for column, name in enumerate(header):
-        if not (keywords_plus and _key(name) == "id" and column > 0):
+        if not (keywords_plus and name_key(name) == "id" and column > 0):
             for field, rank in fields_named(name).items():
                 ranked.setdefault(field, []).append((rank, column))
     return {field: [column for _, column in sorted(found)] for field, found in ranked.items()}
@@ -106,6 +109,9 @@ def choose_columns(
     `chosen` maps a field to a column's name, or to "" for none, and overrides the usual names.
     """
     columns = match_names(header)
+    if len(rows) > 2:
+        # What is the same in every row is no id, whatever its name.
+        columns["id"] = [column for column in columns.get("id", []) if len({row[column] for row in rows}) > 1]
     for field, wanted in (chosen or {}).items():
         columns[field] = [_find(name, header, wanted)] if wanted else []
     for field, other in (("title", "abstract"), ("abstract", "title")):
@@ -122,7 +128,7 @@ def choose_columns(
 
 
 def _find(name: str, header: Sequence[str], wanted: str) -> int:
-    for same in (str.strip, _key):
+    for same in (str.strip, name_key):
         names = [same(column) for column in header]
         if same(wanted) in names:
             return names.index(same(wanted))
@@ -146,7 +152,7 @@ def _unnamed_text(
             column
             for column in longest
             if words[column] >= _WORDS_OF_AN_ABSTRACT
-            and not _OTHER_PROSE.search(_key(header[column]))
+            and not _OTHER_PROSE.search(name_key(header[column]))
             and len(header[column]) > 2
             and _is_prose([row[column] for row in rows])
         ]

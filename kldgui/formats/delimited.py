@@ -6,14 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import TextIO, TypeAlias
+from typing import TextIO
 
 from kldgui.formats import limits
 from kldgui.formats.record import Entries
 from kldgui.formats.source import PIECE, Source
-from kldgui.formats.tables import SAMPLE_ROWS, Rows, named_header, read_table
-
-Cell: TypeAlias = str | int | float
+from kldgui.formats.tables import SAMPLE_ROWS, Cell, Rows, named_header, read_table
 
 _SEPARATORS = ",\t;|"
 _ENDINGS = (".csv", ".tsv", ".tab")
@@ -42,7 +40,7 @@ def read(source: Source, columns: Mapping[str, str] | None) -> Entries:
 
 def _sample(source: Source) -> tuple[str, list[list[str]]]:
     """The separator that gives the best header, or else the most regular rows, and the first rows."""
-    samples = {}
+    samples: dict[str, list[list[str]]] = {}
     for separator in _SEPARATORS:
         if separator in source.head or not samples:
             rows = islice(_rows(source.name, io.StringIO(source.head), separator), SAMPLE_ROWS)
@@ -62,7 +60,7 @@ def _regularity(rows: Sequence[Sequence[str]]) -> float:
 
 
 def _rows(name: str, lines: Iterable[str], separator: str) -> Rows:
-    """The rows. A stray quotation mark harms its own line only: the lines that it swallowed are read again."""
+    """The rows. A stray quotation mark harms one line: those that it swallowed are read again."""
     csv.field_size_limit(2 * limits.MAX_RECORD_CHARACTERS)
     unread, again, taken = iter(lines), list[str](), list[str]()
     number, width = 1, 0

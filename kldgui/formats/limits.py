@@ -29,6 +29,15 @@ def check_record_size(name: str, line: int, characters: int) -> None:
         )
 
 
+def check_sheet_size(name: str, cells: int) -> None:
+    """Refuse a workbook with a sheet whose used range has more than the limit of cells."""
+    if cells > MAX_SHEET_CELLS:
+        raise KldError(
+            f"{name} has a sheet of more than {MAX_SHEET_CELLS:,} cells, the limit for one sheet. "
+            "Delete the rows and columns beyond the table, or save it as CSV."
+        )
+
+
 def check_record_count(name: str, count: int) -> None:
     """Refuse a file or a collection of more than the limit of records."""
     if count > MAX_RECORDS:

@@ -5,11 +5,28 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kldgui.errors import KldError
-from kldgui.formats import delimited, limits, plain
+from kldgui.formats import (
+    bibtex,
+    csl,
+    delimited,
+    dublin_core,
+    endnote,
+    limits,
+    marc,
+    medline,
+    plain,
+    pubmed,
+    refer,
+    ris,
+    spreadsheet,
+    wos,
+)
 from kldgui.formats.record import Entries, Problem, Record
 from kldgui.formats.source import Source
 from kldgui.progress import SILENT, Progress
 
+_TEXT_FORMATS = (pubmed, marc, endnote, dublin_core, csl, medline, ris, wos, refer, bibtex)
+"""Modules with `recognises(source)` and `read(source)`, in the order in which they are asked."""
 _NOT_PLAIN_TEXT = (".ris", ".nbib", ".ciw", ".enw", ".bib", ".xml", ".json", ".mrc", ".xlsx", ".xls", ".ods")
 
 
@@ -53,8 +70,16 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
 
 
 def _entries(source: Source, columns: Mapping[str, str] | None) -> Entries:
+    if spreadsheet.recognises(source):
+        return spreadsheet.read(source, columns)
+    if marc.is_binary(source):
+        return marc.read_binary(source)
     if not source.head:
         raise KldError(f"{source.name} is empty. Export the records again, or choose another file.")
+    for format in _TEXT_FORMATS:
+        if format.recognises(source):
+            entries: Entries = format.read(source)
+            return entries
     if delimited.recognises(source):
         return delimited.read(source, columns)
     if source.ending in _NOT_PLAIN_TEXT:

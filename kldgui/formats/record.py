@@ -1,6 +1,7 @@
 """A record as it was imported, and what a reader gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 
@@ -44,3 +45,18 @@ class Problem(NamedTuple):
 
 Entries: TypeAlias = Iterator[tuple[int, Record | str]]
 """What a reader yields: each record's first line, with the record or the reason why it is unreadable."""
+
+
+def names_and_values(fields: Iterable[tuple[str, str]]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A record's `names` and `values`, with the values of a repeated name joined by "; "."""
+    gathered: dict[str, list[str]] = {}
+    for name, value in fields:
+        if value:
+            gathered.setdefault(name, []).append(value)
+    return _shared(tuple(gathered)), tuple(map("; ".join, gathered.values()))
+
+
+@lru_cache(maxsize=4096)
+def _shared(names: tuple[str, ...]) -> tuple[str, ...]:
+    """The one tuple that stands for all equal ones, which saves memory."""
+    return names

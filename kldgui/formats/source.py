@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from kldgui.errors import KldError
 from kldgui.formats import limits
@@ -111,7 +111,7 @@ class Source:
         try:
             for part in parts:
                 yield part
-                self.progress(text.buffer.tell() / len(self.data))
+                self.progress(cast(io.BytesIO, text.buffer).tell() / len(self.data))
         except UnicodeError as error:
             raise KldError(
                 f"{self.name} is damaged or mixes encodings: a part of it is not valid {self.encoding}. "

@@ -10,6 +10,7 @@ from kldgui.formats.columns import FIELDS, choose_columns, count_words, is_web_o
 from kldgui.formats.record import Entries, Record
 from kldgui.formats.values import plain_abstract, plain_doi, plain_pmid, plain_year
 
+Cell: TypeAlias = str | int | float
 Rows: TypeAlias = Iterator[tuple[int, list[str] | str]]
 """Each row's first line, with its cells or the reason why it is unreadable."""
 
@@ -19,7 +20,7 @@ _WORDS_OF_A_NAME = 4
 
 
 def named_header(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
-    """How many fields the best header names, and its row. A header names a title or an abstract; else 0, 0."""
+    """How many fields the best header names, and its row. 0, 0 if no row names a title or an abstract."""
     best = (0, 0)
     filled = _usual_filled(rows)
     for index, row in enumerate(rows):

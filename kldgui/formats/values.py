@@ -12,7 +12,8 @@ _PLACEHOLDER = re.compile(
         (?:there\ is\ |this\ (?:article|paper|item)\ (?:has|does)\ )?
         (?:no|not\ have\ an|without(?:\ an?)?|missing)\ (?:english\ )?(?:abstract|summary|description)
         (?:\ (?:is|was))?(?:\ (?:available|provided|found|given|supplied))?(?:\ for\ this\ \w+)?
-      | (?:an\ )?(?:abstract|summary)\W+(?:is\ )?(?:not\ (?:available|provided|found|required)|unavailable|missing|none)
+      | (?:an\ )?(?:abstract|summary)\W+(?:is\ )?
+        (?:not\ (?:available|provided|found|required)|unavailable|missing|none)
         (?:\ for\ this\ \w+)?
       | not\ available | unavailable | unknown | n[/.]?a | nan | null | none | abstract
       | kein\ abstract(?:\ \w+)? | keine\ zusammenfassung(?:\ \w+)? | pas\ de\ résumé(?:\ \w+)?
@@ -61,3 +62,9 @@ def one_line(text: str) -> str:
 def joined(items: Iterable[str]) -> str:
     """The items that are not blank, each once, joined by "; "."""
     return "; ".join(dict.fromkeys(filter(None, map(str.strip, items))))
+
+
+def is_pubmed(database: str) -> bool:
+    """Whether the accession numbers of the database with this name are PubMed ids."""
+    name = database.lower()
+    return "embase" not in name and ("nlm" in name or "pubmed" in name or "medline" in name)

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TextIO
 
 from kldgui.errors import KldError
-from kldgui.formats import delimited
-from kldgui.formats.delimited import Cell
+from kldgui.formats import delimited, ris_writing, spreadsheet
 from kldgui.formats.layout import Layout
 from kldgui.formats.record import Record
 from kldgui.formats.replacing import replacing
+from kldgui.formats.tables import Cell
 from kldgui.progress import SILENT, Progress
 
 TABLE_ENDINGS = (".csv", ".tsv", ".xlsx")
@@ -41,9 +41,19 @@ def write_records(
 
     Without a path, CSV goes to standard output.
     """
-    check_ending(path)
+    ending = check_ending(path)
+    if ending == ".ris":
+        with _text_file(path, newline="\r\n") as file:
+            for row in progress.over(range(len(records)), 50):
+                marks = {name: column[row] for name, column in extra.items()}
+                file.write(ris_writing.entry(records[row], ids[row], marks))
+        return
     layout = Layout(records, ids, extra, progress.part(0, 0.3))
-    write_table(path, layout.header, _reporting(layout.rows(), len(records), progress.part(0.3, 1)))
+    header = layout.header
+    rows: Iterable[Sequence[Cell]] = layout.rows()
+    if ending == ".xlsx":
+        header, rows = spreadsheet.fit(header, layout.rows, progress)
+    write_table(path, header, _reporting(rows, len(records), progress.part(0.3, 1)))
 
 
 def write_table(
@@ -52,8 +62,12 @@ def write_table(
     """Write the rows as they come. Without a path, CSV goes to standard output."""
     ending = check_ending(path, TABLE_ENDINGS)
     rows = _reporting(rows, len(rows) if isinstance(rows, Sequence) else 0, progress)
-    with _text_file(path) as file:
-        delimited.write(file, header, rows, "\t" if ending == ".tsv" else ",")
+    if path and ending == ".xlsx":
+        with replacing(path) as temporary:
+            spreadsheet.write(temporary, header, rows)
+    else:
+        with _text_file(path, newline="") as file:
+            delimited.write(file, header, rows, "\t" if ending == ".tsv" else ",")
 
 
 def _reporting(rows: Iterable[Sequence[Cell]], count: int, progress: Progress) -> Iterator[Sequence[Cell]]:
@@ -65,15 +79,15 @@ def _reporting(rows: Iterable[Sequence[Cell]], count: int, progress: Progress) -
 
 
 @contextmanager
-def _text_file(path: Path | None) -> Iterator[TextIO]:
+def _text_file(path: Path | None, newline: str) -> Iterator[TextIO]:
     if path is None:
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline=newline)
         yield sys.stdout
         sys.stdout.flush()
     else:
         with (
             replacing(path) as temporary,
-            temporary.open("w", encoding="utf-8", errors="replace", newline="") as file,
+            temporary.open("w", encoding="utf-8", errors="replace", newline=newline) as file,
         ):
             yield file

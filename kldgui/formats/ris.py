@@ -1,0 +1,110 @@
+"""Reading RIS, and the marks that kldgui leaves in it."""
+
+import re
+from collections.abc import Iterator
+
+from kldgui.formats.record import Entries, Record
+from kldgui.formats.source import Source
+from kldgui.formats.tagged import Dialect, Tags
+from kldgui.formats.values import is_pubmed, joined, plain_abstract, plain_doi, plain_pmid, plain_year
+
+NAME = "ris"
+
+# The standard form has two spaces before the hyphen. Looser forms are taken where wrapped prose is
+# unlikely to look like them.
+DIALECT = Dialect(
+    r"[ \t]*((?<![ \t])[A-Z][A-Z0-9](?=[ \t]-(?:[ \n]|$))|[A-Z][A-Z0-9]{1,3}(?=  +-)|[A-Za-z][a-z0-9](?=  -)"
+    r"|ER(?=-? *(?:\n|$)))[ \t]*-? ?",
+    end="ER",
+    lists=("A1", "A2", "AU", "DB", "KW", "N1", "SN", "UR"),
+)
+
+MARK = re.compile(r"(?:<p>(?=.*</p>$))?(kld_[a-z_]+): ?(.*?)(?:</p>)?")
+"""A keyword or a note that holds a kld_ column. Zotero wraps notes in a paragraph."""
+MARK_TAGS = ("KW", "N1")
+LABEL_MARK, ID_MARK = "kld_label", "kld_id"
+"""These hold the category and the id, for which RIS has no tag or no second one."""
+
+_PUBMED_ID = re.compile(r"(?:PMID|PUBMED):? ?(\d+)|(?:pubmed\.ncbi\.nlm\.nih\.gov|\.gov/pubmed)/(\d+)")
+_DOI_LINK = re.compile(r"doi\.org/\S+")
+
+
+def recognises(source: Source) -> bool:
+    tags = DIALECT.first_tags(source.head)
+    return ("TY" in tags[:20] and len(tags) > 1) or ("ER" in tags and not {"TI", "T1"}.isdisjoint(tags))
+
+
+def read(source: Source) -> Entries:
+    return DIALECT.read(source, "TY", _record)
+
+
+def fields(raw: str) -> list[tuple[str, str]]:
+    """The tags and their values, then each of kldgui's marks under the name of its column."""
+    tagged = DIALECT.fields(raw)
+    if "kld_" not in raw:
+        return tagged
+    others = [(tag, value) for tag, value in tagged if tag not in MARK_TAGS or not MARK.fullmatch(value)]
+    marks = _marks(DIALECT.group(raw))
+    return others + [
+        ("label" if name == LABEL_MARK else name, marks[name]) for name in marks if name != ID_MARK
+    ]
+
+
+def _marks(tags: Tags) -> dict[str, str]:
+    marks: dict[str, str] = {}
+    for tag, between in zip(MARK_TAGS, ("; ", "\n"), strict=True):
+        for name, value in (mark.groups() for mark in map(MARK.fullmatch, tags.all(tag)) if mark):
+            marks[name] = marks[name] + between + value if name in marks else value
+    return marks
+
+
+def _record(raw: str) -> Record:
+    tags = DIALECT.group(raw)
+    marks = _marks(tags) if "kld_" in raw else {}
+    keywords = tags.all("KW")
+    return Record(
+        id=marks.get(ID_MARK) or tags.first("ID", "AN"),
+        title=tags.first("TI", "T1", "CT", "TT", "BT", "ST"),
+        abstract=_abstract(tags),
+        authors="; ".join(tags.all("AU", "A1")),
+        year=tags.find(plain_year, "PY", "Y1", "DA", "YR"),
+        doi=tags.find(plain_doi, "DO", "DOI", "DI", "L3", "M3") or tags.find(_linked_doi, "UR", "L2"),
+        pmid=next(filter(None, _pmids(tags)), ""),
+        category=marks.get(LABEL_MARK, ""),
+        keywords=joined(
+            [keyword for keyword in keywords if not MARK.fullmatch(keyword)] if marks else keywords
+        ),
+        format=NAME,
+        raw=raw,
+    )
+
+
+def _abstract(tags: Tags) -> str:
+    for tag in ("AB", "N2"):
+        if parts := list(filter(None, map(plain_abstract, tags.all(tag)))):
+            return "\n".join(dict.fromkeys(parts))
+    return ""
+
+
+def _linked_doi(address: str) -> str:
+    link = _DOI_LINK.search(address)
+    return plain_doi(link[0]) if link else ""
+
+
+def _pmids(tags: Tags) -> Iterator[str]:
+    """What may be the PubMed id, for which each database picks a tag of its own."""
+    yield tags.find(plain_pmid, "PM", "PMID")
+    database = " ".join([*tags.folded.get("DB", ()), *tags.folded.get("DP", ())]).lower()
+    if "embase" in database or "embase.com" in tags.first("UR"):
+        yield tags.find(plain_pmid, "C5")
+    elif "scopus" in database:
+        yield tags.find(plain_pmid, "C2")
+    elif is_pubmed(database):
+        yield tags.find(plain_pmid, "AN")
+    yield tags.find(_named_pmid, "C3", "UR", "AN", "N1")
+
+
+def _named_pmid(text: str) -> str:
+    # A note may go on to cite other papers with their ids.
+    named = _PUBMED_ID.match(text.strip()) or (text.startswith("http") and _PUBMED_ID.search(text))
+    return plain_pmid(named[1] or named[2]) if named else ""
