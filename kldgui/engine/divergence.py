@@ -77,15 +77,18 @@ def coordinates(space: Space, counts: Sparse, measure: str) -> tuple[Sparse, flo
 class Index:
     """Vectors listed by term, ready to be the Q of many distances."""
 
-    def __init__(self, columns: Sparse, floor: float, measure: str) -> None:
+    def __init__(self, columns: Sparse, floor: float, measure: str, progress: Progress = SILENT) -> None:
+        progress.check()
         self._floor = floor
         self._measure = measure
         self._filled = has_terms(columns)
         self._weighted = row_sums(columns) > 0
         self._postings = columns.T.tocsr()
+        progress.check()
         values = self._postings.data
         self._logs = np.log(values) if floor else values
         self._alone = {form: term_parts(form, floor, values) for form in FORMS[measure]}
+        progress.check()
         self._from_empty = {
             form: np.ones(columns.shape[1]) @ with_values(self._postings, parts)
             for form, parts in self._alone.items()
@@ -138,8 +141,8 @@ def distances(
     for a square matrix: a symmetric measure then takes half the time, and is exactly symmetric.
     """
     vectors, floor = coordinates(space, rows, measure)
-    progress(0)
-    index = Index(vectors if columns is rows else coordinates(space, columns, measure)[0], floor, measure)
+    others = vectors if columns is rows else coordinates(space, columns, measure)[0]
+    index = Index(others, floor, measure, progress)
     mirrored = columns is rows and measure in SYMMETRIC_MEASURES
     matrix = np.empty((rows.shape[0], columns.shape[0]))
 
@@ -190,12 +193,15 @@ def _add_up(
             log_p = np.log(p)
             alone = _part(form, p, floor, log_p, log_floor)
             row_to_empty += alone
-            for posting in range(posting_bounds[term + 1] - 1, posting_bounds[term] - 1, -1):
-                column = holders[posting] - first
-                if column < 0:
-                    break
-                both = _part(form, p, holder_values[posting], log_p, holder_logs[posting])
-                sums[column] += both - (alone + holder_alone[posting])
+            start, stop = posting_bounds[term], posting_bounds[term + 1]
+            if first:
+                start += np.searchsorted(holders[start:stop], first)
+            # Slices and an unsigned index spare the inner loop its checks for negative indices.
+            qs, log_qs, q_alone = holder_values[start:stop], holder_logs[start:stop], holder_alone[start:stop]
+            columns = holders[start:stop]
+            for place in range(len(qs)):
+                both = _part(form, p, qs[place], log_p, log_qs[place])
+                sums[np.uint32(columns[place] - first)] += both - (alone + q_alone[place])
         for column in range(len(sums)):
             apart = row_to_empty + column_from_empty[first + column]
             distance = apart + sums[column]

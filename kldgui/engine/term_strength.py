@@ -36,8 +36,7 @@ def term_strength(counts: Sparse, threshold: float | None = None, progress: Prog
     records = vectors.shape[0]
     if records < 2:
         return np.zeros(counts.shape[1])
-    progress(0)
-    index = Index(vectors, 0.0, "cosine")
+    index = Index(vectors, 0.0, "cosine", progress)
     shuffled = np.random.default_rng(0).permutation(records)
     if threshold is None:
         sample = shuffled[: max(200, THRESHOLD_PAIRS // records)]
@@ -47,6 +46,7 @@ def term_strength(counts: Sparse, threshold: float | None = None, progress: Prog
         return np.asarray(np.maximum(document_frequency(counts) - 1, 0) / (records - 1))
 
     common = _common_terms(vectors, threshold)
+    progress.check()
     steps = _estimate_steps(index, vectors, shuffled[:32], common, threshold)
     lots = math.ceil(steps / STEP_BUDGET)
     tally = np.zeros((2, counts.shape[1]))
@@ -88,7 +88,7 @@ def _estimate_steps(index: Index, vectors: Sparse, sample: Ints, common: Ints, t
     holders = document_frequency(vectors).astype(np.float64)
     holders[common] = 0
     related = np.mean(1 - index.distances(vectors[sample], 0, len(sample)) >= threshold - _TOLERANCE)
-    steps_a_pair = 1 + 4 * related * vectors.nnz / records
+    steps_a_pair = 1 + 12 * related * vectors.nnz / records
     return float(holders @ holders + steps_a_pair * records**2) / 2
 
 
