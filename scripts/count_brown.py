@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from nltk.corpus import brown
 
-from kldgui.engine.tagging import CANDIDATES, CLASSES, ENDING
+from kldgui.engine.tagging import CANDIDATES, CLASSES, ENDING, SHORT
 from kldgui.engine.tokens import fold, tokenize
 from kldgui.resources import resource
 
@@ -76,6 +76,8 @@ def in_tenths(weights: Mapping[str, float]) -> str:
 
 def count_classes() -> None:
     tagged = [(fold(word), word_class(tag)) for word, tag in brown.tagged_words()]
+    # "Data" and "media" modify other nouns as singulars do.
+    tagged = [(word, "noun" if name == "plural" and word.endswith("a") else name) for word, name in tagged]
     pairs = Counter(pairwise(name for _, name in tagged))
     rows = {first: [str(pairs[first, second]) for second in CLASSES] for first in CLASSES}
     write("english_class_pairs.tsv", "A word class, then how often each class follows it.", rows)
@@ -95,7 +97,7 @@ def count_classes() -> None:
         ending = next((e for n in range(ENDING, 0, -1) if (e := "-" + word[-n:]) in endings), None)
         guess = endings[ending] if ending else Counter(noun=1)
         line = in_tenths({name: names[name] + PRIOR * guess[name] / guess.total() for name in names | guess})
-        if names.total() >= 2 and line != lines.get(ending or ""):
+        if names.total() >= 2 and (len(word) <= SHORT or line != lines.get(ending or "")):
             lines[word] = line
     groups = defaultdict(list)
     for word, line in sorted(lines.items(), key=lambda item: item[::-1]):

@@ -59,7 +59,7 @@ def gather(phrases: Phrases, rows: Ints, bounds: Ints, least: int = 1) -> Candid
 
 
 def form_weights(phrases: Phrases, candidates: Candidates) -> Floats:
-    """(C,) how much each candidate looks like a subject, whatever its gain. docs/keywords.md has the table."""
+    """(C,) how much each candidate looks like a subject, whatever its gain. See docs/keywords.md."""
     terms, size = phrases.terms, len(candidates.numbers)
     owners, places = run_places(candidates.starts, phrases.lengths[candidates.numbers])
     spellings = terms.tokens.stream[places]

@@ -59,7 +59,7 @@ class Ranking:
     strengths: Floats
     """Above 0 and at most 1. A threshold keeps those that reach it."""
     gains: Floats
-    """What each adds to the distance from the empty document: the gains of its terms that are new, in nats."""
+    """What each adds to the distance from the empty document: its new terms' gains, in nats."""
 
     def of(self, text: int) -> Ints:
         """The places of one text's candidates."""
@@ -92,7 +92,7 @@ class _Choices:
     numbers: Ints
     starts: Ints
     portions: Sparse
-    """(C, entries of the texts' counts) the share of each term's occurrences that are inside the candidate."""
+    """(C, entries of the counts) the share of each term's occurrences that are inside the candidate."""
     weights: Floats | float
 
     def scores(self, term_gains: Floats) -> Floats:

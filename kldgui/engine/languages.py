@@ -74,6 +74,8 @@ _BY_SCRIPT = {
 _ENGLISH_LEAD = 1.4
 """Our English list is shorter than the others, so that each of its words counts for more."""
 
+_MOST_LANGUAGES = 8
+
 _PARTICLES = frozenset("的了是与及或也这那们")
 """Chinese function words. A pair of characters with one of them in it straddles two words."""
 
@@ -129,25 +131,25 @@ def foreign_stop_words(tokens: Tokens, stops: Bools, progress: Progress = SILENT
     foreign = np.zeros(len(stops), bool)
     if not len(spellings):
         return foreign
-    occurrences = tally(spellings, len(stops))
-    met = np.flatnonzero(occurrences)
-    listed = np.zeros((len(stops), len(LANGUAGES)), bool)
-    listed[met] = _listed([tokens.words[spelling] for spelling in progress.part(0.5, 0.6).over(met, 10_000)])
-    listed[stops] = False
-    lengths = np.bincount(sentences)
-    in_some_list = listed.any(axis=1)[spellings]
-    spellings, sentences = spellings[in_some_list], sentences[in_some_list]
+    met = np.flatnonzero(tally(spellings, len(stops)) * ~stops)
+    listed = _listed([tokens.words[spelling] for spelling in met.tolist()])
+    met, listed = met[listed.any(axis=1)], listed[listed.any(axis=1)]
+    places = np.full(len(stops), -1, np.int32)
+    places[met] = np.arange(len(met))
+    lengths, words = tally(sentences, int(sentences[-1]) + 1), places[spellings]
+    words, sentences = words[words >= 0], sentences[words >= 0]
+    mostly_there = tally(words, len(met)) >= 0.5 * tokens.frequencies[met]
     # One language at a time, best first, since each explains many words of its relatives.
-    for _ in progress.part(0.6, 1).over(LANGUAGES):
-        language = (tally(spellings, len(stops)) @ listed).argmax()
-        hit = listed[spellings, language]
-        hits = np.bincount(sentences[hit], minlength=len(lengths))
-        sure = spellings[hit & ((hits >= 2) & (hits >= 0.2 * lengths))[sentences]]
-        if len(np.unique(sure)) >= 3:
-            foreign |= listed[:, language] & (occurrences >= 0.5 * tokens.frequencies)
-        spellings, sentences = spellings[~hit], sentences[~hit]
-        if len(spellings) < 3:
-            break
+    for _ in progress.part(0.5, 1).over(range(_MOST_LANGUAGES)):
+        own = listed[:, (tally(words, len(met)) @ listed).argmax()]
+        hit = own[words]
+        hits = tally(sentences[hit], len(lengths))
+        sure = tally(words[hit & ((hits >= 2) & (hits >= 0.2 * lengths))[sentences]], len(met))
+        if np.count_nonzero(sure) >= 3:
+            # A stray sentence vouches for its own words, and a real share of the collection for the list.
+            common = sure.sum() >= 0.01 * len(tokens.stream)
+            foreign[met[mostly_there & (own if common else sure > 0)]] = True
+        words, sentences = words[~hit], sentences[~hit]
     return foreign
 
 

@@ -80,7 +80,7 @@ def _score(phrases: Phrases, rows: Ints, sizes: Ints, least: int) -> tuple[Candi
     size = sizes[found.groups]
     others = len(phrases.offsets) - 1 - size
     # The priors keep a phrase of two or three records from looking wholly distinctive.
-    elsewhere = (phrases.records[found.numbers] - found.records + 0.5) / (others + 100) + 0.004
+    elsewhere = (phrases.records[found.numbers] - found.records) / (others + 1) + 0.5 / (others + 100) + 0.004
     found, scores = _best(found, gains((found.records - 0.5 * (least - 1)) / size, elsewhere), len(sizes))
     owners, terms = phrases.terms_of(found.numbers, found.starts)
     has_subject = np.bincount(owners, ~phrases.traits.fillers[terms], len(scores)) > 0

@@ -81,7 +81,7 @@ def find_phrases(terms: Terms, progress: Progress = SILENT) -> Phrases:
     keys = np.where(
         terms.stops | (terms.of_spelling >= 0), terms.of_spelling, -2 - np.arange(len(terms.stops))
     )
-    numbering = Numbering()
+    numbering = Numbering(len(tokens.stream) // 5)
     offsets = np.zeros(len(tokens) + 1, np.int64)
     columns: list[list[Ints]] = [[np.empty(0, t)] for t in (np.int32, np.int32, np.uint8, np.uint8)]
     for first, last in tokens.batches(progress.part(0.1, 1)):

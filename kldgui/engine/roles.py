@@ -12,6 +12,7 @@ from kldgui.engine.arrays import Bools, Ints
 from kldgui.engine.scanning import SPACE
 from kldgui.engine.tagging import CLASSES, Tagger
 from kldgui.engine.terms import Terms
+from kldgui.engine.tokens import among
 from kldgui.engine.word_lists import word_list
 from kldgui.progress import Progress
 
@@ -27,8 +28,8 @@ MODIFIER = 4
 """Anywhere but last."""
 NOUN = 5
 
-_DIGITS = tuple("123456789")
-_CAPITALS = tuple("BCDEFGHJKLMNOPQRSTUVWXYZ")
+_DIGITS = frozenset("123456789")
+_CAPITALS = frozenset("BCDEFGHJKLMNOPQRSTUVWXYZ")
 """As in "hepatitis B" and "T cells". A and I are words."""
 
 _LINKS = {
@@ -74,11 +75,9 @@ def find_roles(terms: Terms, progress: Progress) -> Callable[[slice], Ints]:
 
 def _english_roles(terms: Terms, roles: Ints, progress: Progress) -> Callable[[slice], Ints]:
     tokens, tagger = terms.tokens, Tagger.of(terms.tokens, progress)
-    for spelling in np.flatnonzero(roles == PART).tolist():
-        if tokens.spellings[spelling] in _DIGITS:
-            roles[spelling] = LINK
-        elif tokens.spellings[spelling] in _CAPITALS:
-            roles[spelling] = NOUN
+    roles[among(tokens.spellings, _DIGITS)] = LINK
+    roles[among(tokens.spellings, _CAPITALS)] = NOUN
+    bound = _bound_leads(terms, roles == LEAD, progress.part(1, 1))
     of_class = np.full(len(CLASSES), PART, np.uint8)
     of_class[_classes("number")] = LINK
     of_class[_classes("adjective", "participle")] = MODIFIER
@@ -94,9 +93,30 @@ def _english_roles(terms: Terms, roles: Ints, progress: Progress) -> Callable[[s
         inside = (gaps[gerunds] < SPACE) | (before_noun[tags[gerunds - 1]] & (gaps[gerunds] == SPACE))
         verbs = gerunds[~inside & opens_object[tags[gerunds + 1]] & (gaps[gerunds + 1] == SPACE)]
         found[verbs] = np.minimum(found[verbs], LEAD)
+        first, last = np.searchsorted(bound, [part.start, part.stop])
+        found[bound[first:last] - part.start] = MODIFIER
         return found
 
     return roles_in
+
+
+def _bound_leads(terms: Terms, leads: Bools, progress: Progress) -> Ints:
+    """The places of leading words that stand before most occurrences of the next word."""
+    tokens, found = terms.tokens, [np.empty(0, np.int64)]
+    for first, last in tokens.batches(progress):
+        start, stop = tokens.offsets[first], min(tokens.offsets[last], len(tokens.stream) - 1)
+        found.append(start + np.flatnonzero(leads.take(tokens.stream[start:stop])))
+    places = np.concatenate(found)
+    places = places[tokens.gaps[places + 1] == SPACE]
+    lead, following = terms.of_spelling[tokens.stream[places]], terms.of_spelling[tokens.stream[places + 1]]
+    _, pairs, counts = np.unique(
+        (lead.astype(np.int64) << 32) + following, return_inverse=True, return_counts=True
+    )
+    totals = np.bincount(terms.of_spelling + 1, tokens.frequencies)[following + 1]
+    # Once proves nothing, except in a place name.
+    named = among(tokens.spellings, {"New"})[tokens.stream[places]] & (tokens.gaps[places] == SPACE)
+    bound: Ints = places[(following >= 0) & (counts[pairs] > 0.5 * totals) & ((counts[pairs] > 1) | named)]
+    return bound
 
 
 def _classes(*names: str) -> Bools:

@@ -1,6 +1,5 @@
 """The ways to reduce a word to what its inflections share."""
 
-import os
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -52,12 +51,9 @@ def _porter() -> Callable[[str], str]:
 @cache
 def _wordnet() -> Callable[[str], str]:
     """Lemmas without a tagger: the noun's if it differs from the word, else the verb's."""
-    import nltk.data
     from nltk.stem import WordNetLemmatizer
 
     lemmatize: Callable[[str, str], str] = WordNetLemmatizer().lemmatize
-    # nltk reads NLTK_DATA once, on import, and the folder for downloads may have been added since.
-    nltk.data.path += [path for path in os.environ.get("NLTK_DATA", "").split(os.pathsep) if path]
     try:
         lemmatize("words", "n")
     except LookupError:

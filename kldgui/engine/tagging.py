@@ -26,6 +26,10 @@ CANDIDATES = 3
 ENDING = 4
 """The most letters of an unknown word's end that are looked up."""
 
+SHORT = 5
+"""Unknown words in capitals are acronyms up to this length."""
+
+_AT_ONCE = 10_000
 _NAME, _PLURAL_NAME, _NUMBER = range(3)
 
 
@@ -52,8 +56,14 @@ class Tagger:
     @staticmethod
     def of(tokens: Tokens, progress: Progress = SILENT) -> "Tagger":
         known = _tables().lines
-        spellings = progress.over(tokens.spellings, 5000)
-        lines = [known.get(w) or _guess(s, w, known) for s, w in zip(spellings, tokens.words, strict=True)]
+        by_ending = cache(lambda ending: _by_ending(ending, known))
+        lines: list[int] = []
+        for first in progress.over(range(0, len(tokens.words), _AT_ONCE)):
+            some = slice(first, first + _AT_ONCE)
+            lines += [
+                known.get(word) or (by_ending(word[-ENDING:]) if _is_plain(spelling) else _by_shape(spelling))
+                for spelling, word in zip(tokens.spellings[some], tokens.words[some], strict=True)
+            ]
         return Tagger(tokens, np.array(lines, np.int32))
 
     def tag(self, part: slice) -> Ints:
@@ -67,15 +77,24 @@ class Tagger:
         return tags
 
 
-def _guess(spelling: str, word: str, known: dict[str, int]) -> int:
-    if not word.isalpha():
-        return _NAME if any(map(str.isalpha, word)) else _NUMBER
-    if len(word) < 4 or not (spelling[1:].islower() or (spelling.isupper() and len(word) > 5)):
-        return _PLURAL_NAME if spelling[-1] == "s" else _NAME
-    for length in range(ENDING, 0, -1):
-        if line := known.get("-" + word[-length:]):
+def _is_plain(spelling: str) -> bool:
+    """Whether it is an ordinary word, whose ending tells its class, and no acronym, symbol or number."""
+    if len(spelling) > SHORT:
+        return spelling.isalpha() and (spelling.islower() or spelling.istitle() or spelling.isupper())
+    return len(spelling) >= ENDING and spelling.isalpha() and spelling[1:].islower()
+
+
+def _by_ending(ending: str, known: dict[str, int]) -> int:
+    for start in range(len(ending)):
+        if line := known.get("-" + ending[start:]):
             return line
     return _NAME
+
+
+def _by_shape(spelling: str) -> int:
+    if spelling.upper() == spelling.lower():
+        return _NAME if spelling.isalpha() else _NUMBER
+    return _PLURAL_NAME if spelling[-1] == "s" else _NAME
 
 
 @cache

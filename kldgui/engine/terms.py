@@ -1,7 +1,9 @@
 """Terms: the words that are left without stop words and numbers, grouped by stem and counted."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress, count
 from types import MappingProxyType
 
 import numpy as np
@@ -12,10 +14,11 @@ from kldgui.engine.languages import are_stop_words, foreign_stop_words
 from kldgui.engine.runs import run_places
 from kldgui.engine.scanning import LINE, SENTENCE, is_unspaced, scan
 from kldgui.engine.stemming import stem
-from kldgui.engine.tokens import Tokens, fold, tokenize
+from kldgui.engine.tokens import ACRONYMS, Tokens, among, fold, tokenize
 from kldgui.progress import SILENT, Progress
 
 _STEMMED_AT_ONCE = 1000
+_NUMBERED_AT_ONCE = 20_000
 _LONGEST_WORD = 80
 """Anything longer is a checksum, a sequence or a table that lost its spaces."""
 
@@ -39,10 +42,12 @@ class Terms:
     """(S,) int32: for each spelling, the one that has the same letters in their usual case."""
     of_spelling: Ints
     """(S,) int32: the term of each spelling of `tokens`, or -1."""
-    of_word: Mapping[str, int]
-    """The same for each folded word of the collection."""
+    words: Mapping[str, int]
+    """A number for each folded word of the collection."""
+    of_word: Ints
+    """The term of each of those, or -1."""
     of_stem: Mapping[str, int]
-    """The same for each stem, which finds the term of an inflection that the collection lacks."""
+    """The term of each stem, which finds that of an inflection that the collection lacks."""
 
     def spellings(self, term: int) -> list[tuple[str, int]]:
         """The term's spellings with their counts, commonest first."""
@@ -71,9 +76,9 @@ class Terms:
 
     def find_all(self, words: Sequence[str]) -> Ints:
         """The term of each folded word, or -1."""
-        terms = np.array([self.of_word.get(word, -2) for word in words], np.int32)
-        unknown = np.flatnonzero(terms == -2)
-        terms[unknown] = -1
+        terms = np.array([self.words.get(word, -1) for word in words], np.int32)
+        unknown = np.flatnonzero(terms < 0)
+        terms[terms >= 0] = self.of_word[terms[terms >= 0]]
         unknown = unknown[can_be_terms([words[place] for place in unknown], self.language)]
         stems = stem([words[place] for place in unknown], self.stemmer, self.language)
         terms[unknown] = [self.of_stem.get(root, -1) for root in stems]
@@ -96,48 +101,49 @@ def find_terms(
     """
     stops = are_stop_words(tokens.words, language)
     stops |= foreign_stop_words(tokens, stops, progress.part(0, 0.2))
-    usable = _look_like_terms(tokens.words) & ~stops
-    words, word_numbers = _distinct(tokens.words, progress.part(0.2, 0.25))
-    # A word is a term in all of its spellings or in none.
-    usable = np.bincount(word_numbers, usable * tokens.frequencies) > np.bincount(
-        word_numbers, ~usable * tokens.frequencies
-    )
+    words, word_numbers = _number(tokens.words, progress.part(0.2, 0.3))
+    # A word is a stop word in all of its spellings or in none.
+    votes = np.bincount(word_numbers, np.where(stops, tokens.frequencies, -tokens.frequencies))
+    stops = (votes >= 0)[word_numbers]
+    distinct = list(words)
+    usable = _look_like_terms(distinct) & (votes < 0)
     singulars = _acronym_plurals(tokens) if language == "english" and stemmer != "none" else {}
 
     def stems_of(chosen: Sequence[str], progress: Progress = SILENT) -> list[str]:
         stems: list[str] = []
         for first in progress.over(range(0, len(chosen), _STEMMED_AT_ONCE)):
             some = chosen[first : first + _STEMMED_AT_ONCE]
-            stems += stem([singulars.get(word, word) for word in some], stemmer, language)
+            stems += stem(list(map(singulars.get, some, some)), stemmer, language)
         return stems
 
     kept = np.flatnonzero(usable)
-    stems = stems_of([words[word] for word in kept.tolist()], progress.part(0.25, 0.6))
-    roots = _roots(stems_of([fold(word) for word in merged]), stems_of([fold(w) for w in merged.values()]))
-    dropped = {roots.get(root, root) for root in stems_of([fold(word) for word in ignored])}
+    stems = stems_of(list(compress(distinct, usable.tolist())), progress.part(0.3, 0.6))
+    roots = _roots(stems_of(_meant(merged)), stems_of(_meant(merged.values())))
+    dropped = {roots.get(root, root) for root in stems_of(_meant(ignored))}
     if roots or dropped:
-        stems = [roots.get(root, root) for root in progress.part(0.6, 0.6).over(stems, 10_000)]
-        kept = kept[np.array([root not in dropped for root in stems], bool)]
+        stems = [roots.get(root, root) for root in stems]
+        kept = kept[~among(stems, dropped)]
         stems = [root for root in stems if root not in dropped]
-    distinct, terms = _distinct(stems, progress.part(0.6, 0.65))
-    of_stem = _numbered(distinct, range(len(distinct)), progress.part(0.65, 0.65))
-    of_stem.update((root, of_stem.get(target, -1)) for root, target in roots.items())
+    of_stem, terms = _number(stems, progress.part(0.6, 0.65))
+    size = len(of_stem)
+    of_stem.update([(root, of_stem.get(target, -1)) for root, target in roots.items()])
     of_word = np.full(len(words), -1, np.int32)
     of_word[kept] = terms
     of_spelling = of_word[word_numbers]
     usual = _usual_case(tokens, word_numbers, progress.part(0.65, 0.7))
     return Terms(
-        _count(tokens, of_spelling, len(distinct), progress.part(0.7, 0.95)),
-        _labels(tokens, of_spelling, usual, progress.part(0.95, 1)),
-        language,
-        stemmer,
-        tokens,
-        stops,
-        usable[word_numbers] & (of_spelling < 0),
-        usual,
-        of_spelling,
-        _numbered(words, of_word.tolist(), progress.part(1, 1)),
-        of_stem,
+        counts=_count(tokens, of_spelling, size, progress.part(0.7, 0.95)),
+        labels=_labels(tokens, of_spelling, usual),
+        language=language,
+        stemmer=stemmer,
+        tokens=tokens,
+        stops=stops,
+        ignored=usable[word_numbers] & (of_spelling < 0),
+        usual=usual,
+        of_spelling=of_spelling,
+        words=words,
+        of_word=of_word,
+        of_stem=of_stem,
     )
 
 
@@ -147,23 +153,30 @@ def can_be_terms(words: Sequence[str], language: str) -> Bools:
 
 
 def _look_like_terms(words: Sequence[str]) -> Bools:
-    shaped = [
-        (word.isalpha() or any(map(str.isalpha, word)))
-        and (1 < len(word) <= _LONGEST_WORD or (len(word) == 1 and is_unspaced(word)))
-        for word in words
+    lengths = np.fromiter(map(len, words), np.int64, len(words))
+    shaped: Bools = np.fromiter(map(str.isalpha, words), bool, len(words)) & (lengths > 1)
+    odd = np.flatnonzero(~shaped & (lengths > 0))
+    shaped[odd] = [
+        any(map(str.isalpha, word)) if len(word) > 1 else is_unspaced(word)
+        for word in map(words.__getitem__, odd.tolist())
     ]
-    return np.array(shaped, bool)
+    return shaped & (lengths <= _LONGEST_WORD)
 
 
-def _distinct(strings: Sequence[str], progress: Progress) -> tuple[list[str], Ints]:
-    """The different strings in order of first appearance, and each string's place among them."""
-    numbers: dict[str, int] = {}
-    places = [numbers.setdefault(string, len(numbers)) for string in progress.over(strings, 10_000)]
-    return list(numbers), np.array(places, np.int32)
+def _meant(words: Iterable[str]) -> list[str]:
+    """The user's words, folded. Whoever ignores or merges "it" means IT, since the pronoun is no term."""
+    return [ACRONYMS.get(word.upper()) or fold(word) for word in words]
 
 
-def _numbered(strings: Sequence[str], numbers: Sequence[int], progress: Progress) -> dict[str, int]:
-    return dict(zip(progress.over(strings, 10_000), numbers, strict=True))
+def _number(strings: Sequence[str], progress: Progress) -> tuple[dict[str, int], Ints]:
+    """Numbers for the different strings in order of first appearance, and each string's number."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    places = np.empty(len(strings), np.int32)
+    for first in progress.over(range(0, len(strings), _NUMBERED_AT_ONCE)):
+        some = slice(first, first + _NUMBERED_AT_ONCE)
+        places[some] = list(map(numbers.__getitem__, strings[some]))
+    numbers.default_factory = None
+    return numbers, places
 
 
 def _acronym_plurals(tokens: Tokens) -> dict[str, str]:
@@ -222,11 +235,11 @@ def _usual_case(tokens: Tokens, word_numbers: Ints, progress: Progress) -> Ints:
     return np.where(alone, np.arange(len(alone)), usual[word_numbers]).astype(np.int32)
 
 
-def _labels(tokens: Tokens, of_spelling: Ints, usual: Ints, progress: Progress) -> list[str]:
+def _labels(tokens: Tokens, of_spelling: Ints, usual: Ints) -> list[str]:
     """Each term's commonest word, in its usual case."""
     used = np.flatnonzero(of_spelling >= 0)
     totals = np.bincount(usual, tokens.frequencies, len(usual)).astype(np.int64)
-    chosen = progress.over(used[_best_of_each(of_spelling[used], totals[used])].tolist(), 10_000)
+    chosen = used[_best_of_each(of_spelling[used], totals[used])].tolist()
     return [tokens.spellings[spelling].partition("'")[0] for spelling in chosen]
 
 

@@ -42,7 +42,7 @@ class Effect:
         return Effect(strengths, strongest, np.sort(sizes), suggested)
 
     def at(self, threshold: float, top: int = 0) -> tuple[float, int]:
-        """The mean number of keywords of a record, and the records left with none, as `Ranking.keep` has it."""
+        """The mean number of a record's keywords, and the records with none, as `Ranking.keep` has it."""
         kept = np.minimum(self.sizes, top).sum() if top else _reaching(self.strengths, threshold)
         served = _reaching(self.strongest, 0 if top else threshold)
         return float(kept) / max(len(self.sizes), 1), len(self.sizes) - int(served)
@@ -124,9 +124,11 @@ def _given(ranking: Ranking, keywords: Sequence[str]) -> Ints:
 
 def _keys(owners: Ints, terms: Ints, records: Ints) -> Ints:
     """A hash of each owner's record and its sequence of terms."""
-    keys = records.astype(np.uint64) + np.uint64(1)
     steps = np.arange(len(owners)) - run_offsets(owners, len(records))[owners]
-    for step in range(int(steps.max(initial=-1)) + 1):
-        now = steps == step
-        keys[owners[now]] = keys[owners[now]] * np.uint64(0x9E3779B97F4A7C15) ^ terms[now].astype(np.uint64)
+    mixed = ((steps << 32) + terms + 1).astype(np.uint64)
+    for _ in range(2):
+        mixed *= np.uint64(0x9E3779B97F4A7C15)
+        mixed ^= mixed >> np.uint64(31)
+    keys = records.astype(np.uint64)
+    np.add.at(keys, owners, mixed)
     return keys

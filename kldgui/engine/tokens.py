@@ -17,6 +17,9 @@ from kldgui.progress import SILENT, Progress
 _BATCH = 200_000
 """Characters scanned, or tokens handled, between two reports of progress."""
 
+ACRONYMS = {"IT": "i.t", "US": "u.s", "WHO": "w.h.o"}
+"""Their words are kept apart from the stop words with the same letters."""
+
 _PLAIN = str.maketrans("’ʼ´‐‑–", "'''---", "\u00ad\u2060")
 _JOINTS = {NOTHING: "", HYPHEN: "-", APOSTROPHE: "'"}
 _LAST_CHARACTER = re.compile(r"(?<=.)\w\W*$")
@@ -64,6 +67,8 @@ def join_words(words: Sequence[str], gaps: Sequence[int]) -> str:
 
 def fold(spelling: str) -> str:
     """The word that a spelling stands for: lower case, without ligatures or an ending such as 's."""
+    if spelling in ACRONYMS:
+        return ACRONYMS[spelling]
     if not spelling.isascii():
         plain = unicodedata.normalize("NFKC", spelling.translate(_PLAIN))
         spelling = plain.replace("İ", "i")
@@ -90,7 +95,7 @@ def tokenize(texts: Sequence[str], progress: Progress = SILENT) -> Tokens:
         written = [text[start:end] for start, end in ranges]
         written = [s if s.isascii() else unicodedata.normalize("NFC", s.translate(_PLAIN)) for s in written]
         spellings += written
-        words += map(fold, written)
+        words += [s.lower() if s.isascii() and len(s) > 3 and "'" not in s else fold(s) for s in written]
         streams.append(numbers)
         gaps.append(found.gaps.copy())
         ends = (places[first + 1 : last + 1] - places[first]).astype(np.int32)

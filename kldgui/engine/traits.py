@@ -41,9 +41,6 @@ class Traits:
         listed = terms.find_all(sorted(word_list("filler_nouns.txt")))
         fillers[listed[listed >= 0]] = True
         sizes = np.fromiter(map(len, tokens.spellings), np.int64, len(is_term))
-        for spelling in np.flatnonzero(
-            (sizes > 1) & (sizes < 7) & is_term & (terms.usual == np.arange(len(sizes)))
-        ).tolist():
-            if tokens.spellings[spelling][1].isupper():
-                sizes[spelling] = _ACRONYM
+        short = np.flatnonzero((sizes > 1) & (sizes < 7) & is_term & (terms.usual == np.arange(len(sizes))))
+        sizes[[s for s in short.tolist() if tokens.spellings[s][1].isupper()]] = _ACRONYM
         return Traits(topicality, fillers, sizes)

@@ -45,7 +45,7 @@ def _recipe(analysis: Analysis) -> Recipe:
 
 
 def _classes(analysis: Analysis) -> Ints:
-    """The categories, which are read only for a background that needs them. Refuses one that cannot be had."""
+    """The categories, if the background needs them. A background that cannot be had is refused."""
     background = analysis.settings.background
     if background == "english" and terms(analysis).language != "english":
         raise KldError(
