@@ -52,26 +52,30 @@ _HEADING_WORDS = frozenset(
 _LONGEST_HEADING = 60
 _WORD = re.compile(r"[^\s/&,()]+")
 _SECTIONS = (
-    "Abstract|Summary|Background|Introduction|Objectives?|Aims?|Purpose|(?:Materials? and )?Methods?|Results|"
-    "Findings|Discussion|Conclusions?|Design/methodology/approach|Originality/value|"
-    "(?:Practical|Social|Research limitations/) ?implications"
+    r"(?=[A-Z])(?i:abstract|summary|background|context|importance|introduction|question|rationale|purpose|aims?"
+    r"|(?:study )?(?:objectives?|design)|design/methodology/approach|settings?|participants|interventions?"
+    r"|(?:(?:materials?|patients) (?:and|&) )?methods?(?: and results)?|main outcome measures?|(?:main )?results"
+    r"|findings|discussion|conclusions?(?: and relevance)?|originality/value"
+    r"|(?:practical |social |research limitations/)implications)"
+    r"(?:\.\s?(?=[A-Z0-9])|\s?(?:[–—]|--)\s?|\s-\s|\s*\n|\s(?=[A-Z0-9])|(?=[A-Z][a-z ]))"
 )
-_BARE_HEADING = re.compile(
-    rf"(?:^|(?<=[.?!\n]) ?)(?:{_SECTIONS}|{_SECTIONS.upper().replace(' AND ', ' (?:AND|&) ')})"
-    r"(?:\.\s|\s?[–—]\s?|\s-\s|\s*\n|\s?(?=[A-Z][a-z]|A ))"
-)
-_SIGN_OF_BARE_HEADINGS = re.compile(rf"(?i:{_SECTIONS})")
+"""A heading without a colon. It is looked for only in an abstract that starts with one."""
+_FIRST_BARE_HEADING = re.compile(rf"\s*{_SECTIONS}")
+_BARE_HEADING = re.compile(rf"([.?!\n])\s?{_SECTIONS}")
 
 _NOTICE = re.compile(
     r"""©|\([Cc]\)\s?(?:19|20)\d\d\b|\([Cc]\)\s(?:The\ Author|Copyright)
     |(?:Crown\ )?(?:Copyright|COPYRIGHT):?\s(?:©|\([Cc]\)|(?:19|20)\d\d\b)
     |Copyright\ of\ .{1,200}?\ is\ the\ property\ of
-    |\(Psyc(?:INFO|Info)\ Database\ Record|\[ABSTRACT\ FROM\ \w+\]|\(ABSTRACT\ TRUNCATED
+    |\[ABSTRACT\ FROM\ \w+\]|\(ABSTRACT\ TRUNCATED
     |This\ article\ is\ protected\ by\ copyright|All\ [Rr]ights\ [Rr]eserved
     |Published\ by\ (?:Elsevier|Oxford|Wiley|John\ Wiley|Springer|BMJ|Wolters)""",
     re.VERBOSE,
 )
-_SIGNS_OF_NOTICE = ("©", "opyright", "(c)", "(C)", "eserved", "ABSTRACT", "ublished by", "COPYRIGHT")
+_PSYCINFO_NOTICE = re.compile(r"\(Psyc(?:INFO|Info) Database Record(?:[^()]|\(c\)){0,60}\)?")
+_SIGNS_OF_NOTICE = ("opyright", "(c)", "(C)", "eserved", "ABSTRACT", "ublished by", "COPYRIGHT")
+_SIGN_REACH = 200
+"""A notice without a copyright sign has one of these signs within this many characters of the end."""
 _NOTICE_REACH = 700
 """A notice starts within this many characters of the end."""
 _FIRST_SENTENCE = re.compile(
@@ -93,7 +97,7 @@ def without_markup(text: str) -> str:
         text = _TAG.sub(lambda tag: "" if (tag[1] or tag[2]).lower() in _INLINE else "\n", text)
     if "/" in text and "://" in text:
         text = _LINK.sub("", text)
-    if "$" in text or "\\(" in text:
+    if "$" in text or "\\" in text:
         text = _FORMULA.sub(_names_in_formula, text)
     if "\\" in text:
         text = _COMMAND.sub("", text.replace("\\\\", " "))
@@ -109,13 +113,11 @@ def _names_in_formula(formula: re.Match[str]) -> str:
 def _without_notices(text: str) -> str:
     if text.startswith(("©", "Copyright ©")):
         text = _FIRST_SENTENCE.sub("", text, count=1)
-    end = text[-_NOTICE_REACH:]
-    for sign in _SIGNS_OF_NOTICE:
-        if sign in end:
-            break
-    else:
+    if "©" not in text and not any(map(text[-_SIGN_REACH:].__contains__, _SIGNS_OF_NOTICE)):
         return text
-    for notice in _NOTICE.finditer(text, len(text) - len(end)):
+    # PsycInfo repeats its notice after the abstract in each language.
+    text = _PSYCINFO_NOTICE.sub("", text).rstrip()
+    for notice in _NOTICE.finditer(text, max(0, len(text) - _NOTICE_REACH)):
         before, after = text[: notice.start()], text[notice.end() :]
         # The sign also follows the names of products and questionnaires in mid-sentence.
         if notice[0] != "©" or before.rstrip()[-1:] in '.?!)]"”。' or re.match(r" ?(?:19|20)\d\d\b", after):
@@ -124,8 +126,8 @@ def _without_notices(text: str) -> str:
 
 
 def _without_headings(text: str) -> str:
-    if _SIGN_OF_BARE_HEADINGS.match(text.lstrip()):
-        text = _BARE_HEADING.sub("\n", text).lstrip()
+    if first := _FIRST_BARE_HEADING.match(text):
+        text = _BARE_HEADING.sub("\\1\n", "\n" + text[first.end() :]).lstrip()
     if ":" not in text:
         return text
     *parts, last = text.split(":")
@@ -135,6 +137,9 @@ def _without_headings(text: str) -> str:
 def _without_last_heading(text: str) -> str:
     """The text before a colon: without its last words if they are a heading, else with the colon."""
     end = text[-_LONGEST_HEADING:]
+    last = end.rpartition(" ")[2]
+    if last.isalpha() and not last.isupper() and last.lower() not in _HEADING_WORDS:
+        return text + ":"
     start = max(end.rfind("."), end.rfind("\n"), end.rfind("?"), end.rfind("!")) + 1
     heading = end[start:].strip()
     if heading[:1].isupper() and (start or end == text):

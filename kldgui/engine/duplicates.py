@@ -175,11 +175,13 @@ class _Copies:
             and not self._wording(texts[0]).agrees(self._wording(texts[1]))
         ):
             return False
-        if min(map(len, texts)) >= _FULL_ABSTRACT:
+        telling, shared = likeness.telling_words(self._titles[first]), min(map(len, texts))
+        # Publishers give every "Editorial" and "Call for papers" the same few sentences.
+        if shared >= _FULL_ABSTRACT * (0.5 if telling else 2 if self._keys[first] else 1):
             return True
         # A paper is often dated a year later in print than online; so is next year's annual report.
         needed = _UNMISTAKABLE_WORDS if (gap or misspelt) and not all(texts) else _TELLING_WORDS
-        return likeness.telling_words(self._titles[first]) >= needed
+        return telling >= needed
 
     def _same_by_misspelt_title(self, first: int, second: int) -> bool:
         return (

@@ -3,8 +3,8 @@
 import re
 import string
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
 
 from kldgui.engine.cleaning import analysis_text, without_markup
 
@@ -36,6 +36,7 @@ _NOTICE = re.compile(
 _REMARK = re.compile(
     r"\s*\[(?:Review|\d+ refs|(?:Article )?in \w+|\w+(?:ese|ish|ian|man|ench|utch))\]\.?", re.IGNORECASE
 )
+_SIGN_OF_MARKUP = re.compile(r"[\\&<[]")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff"
 _WORD = re.compile(f"[{_UNSPACED}]|[0-9]+|[^ 0-9{_UNSPACED}]+")
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
@@ -56,7 +57,9 @@ _SPELT = {
 }
 _SPELT |= {"δ": "delta", "κ": "kappa", "μ": "mu", "ω": "omega"}
 _HALF_STEP = 8
-_SAME_WORDING = 0.9
+_SAME_LENGTH = 0.9
+_REPLACED_WORDS = 0.015
+_LONGEST_SNIPPET = 1000
 _COMPARED_CHARACTERS = 20_000
 
 
@@ -92,13 +95,12 @@ def _title_words(title: str) -> list[str]:
 
 def title_key(title: str) -> str:
     """The title without case, accents, punctuation, spaces, markup or a database's remarks in brackets."""
+    if title.isascii() and not _SIGN_OF_MARKUP.search(title):
+        return title.encode().translate(_ASCII_LOWER, _ASCII_GAPS).decode()
     if "\\" in title:
         # A command may be all that tells two titles apart, as in $\\alpha$ and $\\beta$.
         title = re.sub(r"\\(?!text|emph|math|it\b|bf\b|rm\b)(?=[a-zA-Z]{2})", " ", title)
-    title = _bare_title(title)
-    if title.isascii():
-        return title.encode().translate(_ASCII_LOWER, _ASCII_GAPS).decode()
-    return _folded(title).replace(" ", "")
+    return _folded(_bare_title(title)).replace(" ", "")
 
 
 def halves(key: str) -> tuple[str, ...]:
@@ -157,23 +159,28 @@ def related(first: str, second: str) -> bool:
 
 @dataclass(frozen=True)
 class Wording:
-    """An abstract's pairs of neighbouring words, its numbers, and whether a database has cut it short."""
+    """An abstract's words with their counts, and whether a database has cut it short."""
 
-    pairs: frozenset[tuple[str, str]]
-    numbers: frozenset[str]
+    words: Counter[str]
     cut_short: bool
 
     @classmethod
     def of(cls, abstract: str) -> "Wording":
+        snippet = len(abstract) < _LONGEST_SNIPPET and abstract.endswith(("...", "…"))
         words = _WORD.findall(_folded(analysis_text("", abstract)))
-        cut_short = abstract.endswith(("...", "…")) or "ABSTRACT TRUNCATED" in abstract[-50:]
-        return cls(frozenset(pairwise(["", *words])), frozenset(filter(str.isdigit, words)), cut_short)
+        return cls(Counter(words), snippet or "ABSTRACT TRUNCATED" in abstract[-50:])
 
     def agrees(self, other: "Wording") -> bool:
-        """Whether the two are one text. Reports written to a pattern differ in their numbers alone."""
-        short, long = sorted((self, other), key=lambda wording: len(wording.pairs))
-        whole = short if short.cut_short else long
-        return (
-            len(short.pairs & long.pairs) >= _SAME_WORDING * len(whole.pairs)
-            and len(short.numbers - long.numbers) <= len(short.numbers) // 20
-        )
+        """Whether the two are one text.
+
+        Databases add and drop headings, symbols and notes, but they seldom put one word for another, and
+        never one number. That is all that tells apart two reports written to a pattern.
+        """
+        short, long = sorted((self, other), key=lambda wording: wording.words.total())
+        size = short.words.total()
+        if not short.cut_short and size < _SAME_LENGTH * long.words.total():
+            return False
+        dropped = short.words - long.words
+        if dropped.total() > size * _REPLACED_WORDS + short.cut_short:
+            return False
+        return not (any(map(str.isdigit, dropped)) and any(map(str.isdigit, long.words - short.words)))

@@ -10,10 +10,12 @@ from typing import TextIO
 
 from kldgui.formats import limits
 from kldgui.formats.record import Entries
-from kldgui.formats.source import PIECE, Source
+from kldgui.formats.source import Source
 from kldgui.formats.tables import SAMPLE_ROWS, Cell, Rows, named_header, read_table
 
 _SEPARATORS = ",\t;|"
+_NO_SEPARATOR = "\x1f"
+"""For a single column, whose commas are punctuation."""
 _ENDINGS = (".csv", ".tsv", ".tab")
 # A spreadsheet runs a cell that starts like this, unless an apostrophe stands before it. Cells that
 # already start with apostrophes get one more, so that reading can always take one off.
@@ -35,7 +37,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source, columns: Mapping[str, str] | None) -> Entries:
     separator, _ = _sample(source)
     rows = _rows(source.name, source.lines(keep_ends=True), separator)
-    return read_table(source.name, "tsv" if separator == "\t" else "csv", rows, columns)
+    return read_table(source.name, "tsv" if separator == "\t" else "csv", rows, columns, separator)
 
 
 def _sample(source: Source) -> tuple[str, list[list[str]]]:
@@ -47,10 +49,9 @@ def _sample(source: Source) -> tuple[str, list[list[str]]]:
             samples[separator] = [cells for _, cells in rows if isinstance(cells, list) and cells]
     fits = {separator: (named_header(rows)[0], _regularity(rows)) for separator, rows in samples.items()}
     best = max(fits, key=fits.__getitem__)
-    if not fits[best][0] and fits[best][1] < 0.6 and source.ending in _ENDINGS and len(source.head) < PIECE:
-        # One column of sentences, whose commas are punctuation.
-        best = "\t"
-    return best, samples.get(best, [])
+    fields, header = named_header(samples[best])
+    one_column = len(samples[best][header]) == 1 if fields else fits[best][1] < 0.6
+    return _NO_SEPARATOR if one_column else best, samples[best]
 
 
 def _regularity(rows: Sequence[Sequence[str]]) -> float:
@@ -94,7 +95,7 @@ def _rows(name: str, lines: Iterable[str], separator: str) -> Rows:
 def _loose_row(line: str, separator: str, width: int) -> list[str] | str:
     """The cells of a line whose quotation marks are part of its text."""
     cells = line.split(separator)
-    if separator == "\t" and len(cells) > 1:
+    if separator == _NO_SEPARATOR or (separator == "\t" and len(cells) > 1):
         return cells
     if line.count('"') % 2 == 0:
         between = re.escape(separator)

@@ -2,11 +2,11 @@
 
 from kldgui.formats.record import Entries, Record
 from kldgui.formats.source import Source
-from kldgui.formats.tagged import Dialect
+from kldgui.formats.tagged import BLANK, DASH, Dialect
 from kldgui.formats.values import joined, plain_abstract, plain_doi, plain_pmid, plain_year
 
 NAME = "medline"
-DIALECT = Dialect(r"([A-Za-z]{4}(?=-)|[A-Za-z]{3}(?= -)|[A-Za-z]{2}(?=  -)) *-(?: |(?=\n)|$)")
+DIALECT = Dialect(rf"(?=[A-Za-z \xa0]{{4}}{DASH}(?:\s|$))([A-Za-z]{{2,4}}){BLANK}*{DASH}")
 
 
 def recognises(source: Source) -> bool:

@@ -1,5 +1,6 @@
 """Reading a file or a folder, whose format is recognised by its content."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,8 @@ from kldgui.formats.record import Entries, Problem, Record
 from kldgui.formats.source import Source
 from kldgui.progress import SILENT, Progress
 
+_ID = re.compile(r"\S*\d\S*")
+"""Tells a record without text from a remark or a total in a table's first column."""
 _TEXT_FORMATS = (pubmed, marc, endnote, dublin_core, csl, medline, ris, wos, refer, bibtex)
 """Modules with `recognises(source)` and `read(source)`, in the order in which they are asked."""
 _NOT_PLAIN_TEXT = (".ris", ".nbib", ".ciw", ".enw", ".bib", ".xml", ".json", ".mrc", ".xlsx", ".xls", ".ods")
@@ -49,18 +52,18 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
     if path.is_dir():
         return _read_folder(path, columns, progress)
     records: list[Record] = []
-    problems = []
+    name, problems = path.name, []
     for line, found in _entries(Source(path, progress), columns):
         if isinstance(found, str):
             problems.append(Problem(line, found))
         elif found.title or found.abstract:
             records.append(found)
-        elif found.doi or found.pmid or found.authors or (found.id and " " not in found.id):
+        elif found.doi or found.pmid or found.authors or _ID.fullmatch(found.id):
             records.append(found)
             problems.append(Problem(line, "Read, but it has no title and no abstract."))
         else:
             problems.append(Problem(line, "It has no title and no abstract."))
-        limits.check_record_count(path.name, max(len(records), len(problems)))
+        limits.check_record_count(name, len(records) or len(problems))
     if not any(record.title or record.abstract for record in records):
         cause = f" Line {problems[0].line}: {problems[0].reason}" if problems else ""
         raise KldError(

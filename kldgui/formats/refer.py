@@ -6,7 +6,7 @@ from kldgui.formats.tagged import Dialect
 from kldgui.formats.values import joined, plain_abstract, plain_doi, plain_year
 
 NAME = "endnote-tagged"
-DIALECT = Dialect(r"(%\S)(?: |(?=\n)|$)", lists=("%A", "%K"))
+DIALECT = Dialect(r"(%\S)(?=\s|$)", lists=("%A", "%K"))
 
 
 def recognises(source: Source) -> bool:

@@ -1,20 +1,20 @@
 """Reading RIS, and the marks that kldgui leaves in it."""
 
 import re
-from collections.abc import Iterator
+from itertools import filterfalse
 
 from kldgui.formats.record import Entries, Record
 from kldgui.formats.source import Source
-from kldgui.formats.tagged import Dialect, Tags
-from kldgui.formats.values import is_pubmed, joined, plain_abstract, plain_doi, plain_pmid, plain_year
+from kldgui.formats.tagged import BLANK, DASH, Dialect, Tags
+from kldgui.formats.values import is_pubmed, plain_abstract, plain_doi, plain_pmid, plain_year
 
 NAME = "ris"
 
 # The standard form has two spaces before the hyphen. Looser forms are taken where wrapped prose is
 # unlikely to look like them.
 DIALECT = Dialect(
-    r"[ \t]*((?<![ \t])[A-Z][A-Z0-9](?=[ \t]-(?:[ \n]|$))|[A-Z][A-Z0-9]{1,3}(?=  +-)|[A-Za-z][a-z0-9](?=  -)"
-    r"|ER(?=-? *(?:\n|$)))[ \t]*-? ?",
+    rf"[ \t]*([A-Z][A-Z0-9]{{1,3}}(?={BLANK}{{2,}}{DASH})|[A-Za-z][a-z0-9](?={BLANK}{{2}}{DASH})"
+    rf"|(?<![ \t])(?:[A-Z][A-Z0-9](?={BLANK}-(?:\s|$))|ER(?=-? *(?:\n|$)))){BLANK}*{DASH}?",
     end="ER",
     lists=("A1", "A2", "AU", "DB", "KW", "N1", "SN", "UR"),
 )
@@ -25,7 +25,10 @@ MARK_TAGS = ("KW", "N1")
 LABEL_MARK, ID_MARK = "kld_label", "kld_id"
 """These hold the category and the id, for which RIS has no tag or no second one."""
 
-_PUBMED_ID = re.compile(r"(?:PMID|PUBMED):? ?(\d+)|(?:pubmed\.ncbi\.nlm\.nih\.gov|\.gov/pubmed)/(\d+)")
+_PUBMED_ID = re.compile(
+    r"(?:PMID:? ?|PUBMED |https?://(?:pubmed|www)\.ncbi\.nlm\.nih\.gov/(?:pubmed/)?)(\d+)"
+)
+_PMID_TAGS = frozenset(("AN", "C2", "C3", "C5", "N1", "PM", "PMID", "UR"))
 _DOI_LINK = re.compile(r"doi\.org/\S+")
 
 
@@ -60,29 +63,30 @@ def _marks(tags: Tags) -> dict[str, str]:
 
 def _record(raw: str) -> Record:
     tags = DIALECT.group(raw)
-    marks = _marks(tags) if "kld_" in raw else {}
+    marks = _marks(tags) if "_" in raw and "kld_" in raw else {}
     keywords = tags.all("KW")
     return Record(
-        id=marks.get(ID_MARK) or tags.first("ID", "AN"),
-        title=tags.first("TI", "T1", "CT", "TT", "BT", "ST"),
-        abstract=_abstract(tags),
-        authors="; ".join(tags.all("AU", "A1")),
-        year=tags.find(plain_year, "PY", "Y1", "DA", "YR"),
-        doi=tags.find(plain_doi, "DO", "DOI", "DI", "L3", "M3") or tags.find(_linked_doi, "UR", "L2"),
-        pmid=next(filter(None, _pmids(tags)), ""),
-        category=marks.get(LABEL_MARK, ""),
-        keywords=joined(
-            [keyword for keyword in keywords if not MARK.fullmatch(keyword)] if marks else keywords
-        ),
-        format=NAME,
+        marks.get(ID_MARK) or tags.first("ID", "AN"),
+        tags.first("TI", "T1", "CT", "TT", "BT", "ST"),
+        _abstract(tags),
+        "; ".join(tags.all("AU", "A1")),
+        tags.find(plain_year, "PY", "Y1", "DA", "YR"),
+        tags.find(plain_doi, "DO", "DOI", "DI", "L3", "M3") or tags.find(_linked_doi, "UR", "L2"),
+        "" if _PMID_TAGS.isdisjoint(tags) else _pmid(tags),
+        marks.get(LABEL_MARK, ""),
+        "; ".join(dict.fromkeys(filterfalse(MARK.fullmatch, keywords) if marks else keywords)),
+        NAME,
         raw=raw,
     )
 
 
 def _abstract(tags: Tags) -> str:
     for tag in ("AB", "N2"):
-        if parts := list(filter(None, map(plain_abstract, tags.all(tag)))):
-            return "\n".join(dict.fromkeys(parts))
+        parts = tags.get(tag, [])
+        if len(parts) > 1:
+            parts = ["\n".join(dict.fromkeys(filter(None, map(plain_abstract, parts))))]
+        if parts and (abstract := plain_abstract(parts[0])):
+            return abstract
     return ""
 
 
@@ -91,20 +95,16 @@ def _linked_doi(address: str) -> str:
     return plain_doi(link[0]) if link else ""
 
 
-def _pmids(tags: Tags) -> Iterator[str]:
-    """What may be the PubMed id, for which each database picks a tag of its own."""
-    yield tags.find(plain_pmid, "PM", "PMID")
-    database = " ".join([*tags.folded.get("DB", ()), *tags.folded.get("DP", ())]).lower()
+def _pmid(tags: Tags) -> str:
+    """Each database picks a tag of its own for the PubMed id."""
+    database = " ".join(tags.all("DB") + tags.all("DP")).lower()
     if "embase" in database or "embase.com" in tags.first("UR"):
-        yield tags.find(plain_pmid, "C5")
-    elif "scopus" in database:
-        yield tags.find(plain_pmid, "C2")
-    elif is_pubmed(database):
-        yield tags.find(plain_pmid, "AN")
-    yield tags.find(_named_pmid, "C3", "UR", "AN", "N1")
+        own = "C5"
+    else:
+        own = "C2" if "scopus" in database else "AN" if database and is_pubmed(database) else ""
+    return tags.find(plain_pmid, "PM", "PMID", own) or tags.find(_named_pmid, "C3", "UR", "AN", "N1")
 
 
 def _named_pmid(text: str) -> str:
-    # A note may go on to cite other papers with their ids.
-    named = _PUBMED_ID.match(text.strip()) or (text.startswith("http") and _PUBMED_ID.search(text))
-    return plain_pmid(named[1] or named[2]) if named else ""
+    named = _PUBMED_ID.match(text)
+    return plain_pmid(named[1]) if named else ""

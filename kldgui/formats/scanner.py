@@ -1,22 +1,27 @@
 """A moving window on a file's text, for formats whose records are not made of lines."""
 
 import re
+from itertools import chain
 
 from kldgui.formats import limits
 from kldgui.formats.source import Source
 
-_LONGEST_MATCH = 200
+_LONGEST_MATCH = 1000
 
 
 class Scanner:
-    """`text[start:]` is the part read so far that is still needed, and it begins on `line`."""
+    """`text[start:]` is the part read so far that is still needed, and it begins on `line`.
+
+    The file is seen between two line ends, so that its first and last lines are like any other.
+    """
 
     def __init__(self, source: Source) -> None:
         self._name = source.name
-        self._pieces = source.pieces()
-        self.text = ""
+        # Files that were joined end to end have a byte-order mark at each seam.
+        self._pieces = chain((piece.replace("\ufeff", "") for piece in source.pieces()), "\n")
+        self.text = "\n"
         self.start = 0
-        self.line = 1
+        self.line = 0
 
     def advance(self, position: int) -> None:
         """Let go of the text before this position."""

@@ -31,7 +31,11 @@ class Source:
         try:
             limits.check_file_size(self.name, path.stat().st_size)
             with path.open("rb") as file:
-                self.data = self._gunzip(file) if file.peek(2)[:2] == b"\x1f\x8b" else self._take(file)
+                if file.peek(2)[:2] == b"\x1f\x8b":
+                    self.data = self._gunzip(file)
+                else:
+                    # The size of a pipe shows only on reading it.
+                    self.data = file.read() if path.is_file() else self._take(file)
         except FileNotFoundError:
             raise KldError(f"There is no file {path}. Check its name and its folder.") from None
         except (gzip.BadGzipFile, EOFError, zlib.error):

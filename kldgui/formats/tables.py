@@ -62,7 +62,9 @@ def _find_header(rows: Sequence[Sequence[str]]) -> tuple[Sequence[str], int]:
     return rows[index], index + 1
 
 
-def read_table(name: str, format: str, rows: Rows, chosen: Mapping[str, str] | None) -> Entries:
+def read_table(
+    name: str, format: str, rows: Rows, chosen: Mapping[str, str] | None, separator: str = ""
+) -> Entries:
     """The records under the table's header. `chosen` is the user's mapping of fields to columns."""
     rows = (row for row in rows if any(map(str.strip, row[1])))
     first = list(islice(rows, SAMPLE_ROWS))
@@ -93,8 +95,9 @@ def read_table(name: str, format: str, rows: Rows, chosen: Mapping[str, str] | N
             yield line, build(names, tuple(cells))
         elif (used := _used_width(cells)) <= width:
             yield line, build(names, (*cells[:width], *[""] * (width - len(cells))))
-        elif text_is_last and format == "csv" and cells[width].startswith(" "):
-            yield line, build(names, (*cells[: width - 1], ",".join(cells[width - 1 : used])))
+        elif text_is_last and separator and cells[width].startswith(" "):
+            # The commas of a text that lacks its quotation marks.
+            yield line, build(names, (*cells[: width - 1], separator.join(cells[width - 1 : used])))
         else:
             yield line, build(_names(header, used), tuple(cells[:used]))
             yield line, f"Read, but it has {used} cells under {width} columns. Check that none has slipped."

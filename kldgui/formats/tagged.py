@@ -3,9 +3,38 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 
-from kldgui.formats import limits
 from kldgui.formats.record import Entries, Record
+from kldgui.formats.scanner import Scanner
 from kldgui.formats.source import Source
+
+# A word processor leaves no-break spaces and dashes where the format has spaces and hyphens.
+BLANK, DASH = r"[ \t\xa0]", "[-–]"
+
+
+class Tags(dict[str, list[str]]):
+    """A record's values that are not empty, by tag."""
+
+    def all(self, *tags: str) -> list[str]:
+        """The values of the first of these tags that has any."""
+        for tag in tags:
+            if tag in self:
+                return self[tag]
+        return []
+
+    def first(self, *tags: str) -> str:
+        for tag in tags:
+            if tag in self:
+                return self[tag][0]
+        return ""
+
+    def find(self, plain: Callable[[str], str], *tags: str) -> str:
+        """The first result of `plain` that is not empty, over the values of all these tags."""
+        for tag in tags:
+            if tag in self:
+                for value in self[tag]:
+                    if found := plain(value):
+                        return found
+        return ""
 
 
 class Dialect:
@@ -13,20 +42,21 @@ class Dialect:
 
     `tag` is a pattern for the start of a tagged line, whose one group is the tag. Any other line goes on
     with the field above: under the tags in `lists` it is one more value, elsewhere more of the same value.
+    The tags in `outside` belong to the file and not to a record.
     """
 
     def __init__(
         self, tag: str, *, end: str = "", lists: Collection[str] = (), outside: Collection[str] = ()
     ):
-        self._tag = re.compile(f"\ufeff?{tag}")
-        self._next_tag = re.compile(f"\n{tag}")
+        self._pattern = tag
+        self._tag = re.compile(f"\n{tag}")
         self._end = end
         self._lists = lists
         self._outside = outside
 
     def tag_of(self, line: str) -> str:
         """The line's tag in capitals, or "" if it has none."""
-        found = self._tag.match(line)
+        found = self._tag.match("\n" + line)
         return found[1].upper() if found else ""
 
     def first_tags(self, text: str) -> list[str]:
@@ -39,94 +69,60 @@ class Dialect:
             (tag, item)
             for tag, value in self._folded(raw)
             if tag != self._end
-            for item in self.unfold(tag, value)
+            for item in self._unfold(tag, value) or [""]
         ]
 
-    def group(self, raw: str) -> "Tags":
-        tags = Tags(self)
+    def group(self, raw: str) -> Tags:
+        tags = Tags()
         for tag, value in self._folded(raw):
-            tags.folded.setdefault(tag, []).append(value)
+            if "\n" in value:
+                if items := self._unfold(tag, value):
+                    tags.setdefault(tag, []).extend(items)
+            elif value := value.strip():
+                if tag in tags:
+                    tags[tag].append(value)
+                else:
+                    tags[tag] = [value]
         return tags
 
     def _folded(self, raw: str) -> Iterator[tuple[str, str]]:
-        parts = self._next_tag.split("\n" + raw)
+        parts = self._tag.split("\n" + raw)
         return zip(map(str.upper, parts[1::2]), parts[2::2], strict=True)
 
-    def unfold(self, tag: str, value: str) -> list[str]:
-        """The values in the lines under one tag."""
-        if "\n" not in value:
-            return [value.strip()]
+    def _unfold(self, tag: str, value: str) -> list[str]:
         lines = list(filter(None, map(str.strip, value.split("\n"))))
-        return lines if tag in self._lists and lines else [" ".join(lines)]
+        return lines if tag in self._lists or not lines else [" ".join(lines)]
 
     def read(self, source: Source, start: str, build: Callable[[str], Record]) -> Entries:
         """Build a record from each run of lines from a tag to the end tag or to the next `start` tag.
 
         Untagged lines between records, such as a database's banners, are passed over.
         """
-        # Few lines start with these letters, which spares most of them the pattern.
-        signs = {case(tag[:2]) for tag in (start, self._end) for case in (str.upper, str.lower, str.title)}
-        signs |= {indent + letter for indent in " \t\ufeff" for letter in f" \t{start[0]}{self._end[:1]}"}
-        lines: list[str] = []
-        first, started, ended = 0, False, False
-
-        def finish() -> tuple[int, Record]:
-            raw = "".join(lines).strip().lstrip("\ufeff")
-            limits.check_record_size(source.name, first, len(raw))
-            lines.clear()
-            return first, build(raw)
-
-        for number, line in enumerate(source.lines(), 1):
-            if lines and line[:2] not in signs:
-                lines.append(line)
-                continue
-            tag = self.tag_of(line)
-            if tag == start and started:
-                yield finish()
-                ended = False
-            if not lines:
-                if not tag or tag == self._end or tag in self._outside:
-                    continue
-                first, started = number, False
-            lines.append(line)
-            started = started or tag == start
-            if tag and tag == self._end:
-                yield finish()
-                started, ended = False, True
-        if lines:
-            yield finish()
+        bounds = "|".join(filter(None, (start, self._end)))
+        # A match takes in its whole line, so that none is judged on a part of it.
+        boundary = re.compile(rf"\n(?=[ \t]*(?i:{bounds})\b){self._pattern}.*(?=\n)")
+        scanner = Scanner(source)
+        started, ended, offset = False, False, 0
+        while found := scanner.search(boundary, offset):
+            is_end = found[1].upper() == self._end
+            if is_end or started:
+                line, raw = self._take(scanner, found.end() if is_end else found.start())
+                if raw:
+                    yield line, build(raw)
+                ended = is_end
+            started, offset = not is_end, found.end() - scanner.start
+        line, raw = self._take(scanner, len(scanner.text))
+        if raw and (started or self._tag.search(raw)):
+            yield line, build(raw)
             if ended:
-                yield (
-                    first,
-                    f"Read, but the file stops before this record's {self._end} line. It may be incomplete.",
-                )
+                yield line, f"Read, but the file stops before its {self._end} line. It may be incomplete."
 
-
-class Tags:
-    """A record's values by tag."""
-
-    def __init__(self, dialect: Dialect) -> None:
-        self._dialect = dialect
-        self.folded: dict[str, list[str]] = {}
-
-    def all(self, *tags: str) -> list[str]:
-        """The values of the first of these tags that has any."""
-        for tag in tags:
-            if tag in self.folded:
-                values = [
-                    item for value in self.folded[tag] for item in self._dialect.unfold(tag, value) if item
-                ]
-                if values:
-                    return values
-        return []
-
-    def first(self, *tags: str) -> str:
-        return next(iter(self.all(*tags)), "")
-
-    def find(self, plain: Callable[[str], str], *tags: str) -> str:
-        """The first result of `plain` that is not empty, over the values of all these tags."""
-        for tag in tags:
-            for value in self.folded.get(tag, ()):
-                if found := plain(value):
-                    return found
-        return ""
+    def _take(self, scanner: Scanner, stop: int) -> tuple[int, str]:
+        """The first line and the text of the record that ends at `stop`, which is empty if there is none."""
+        found = self._tag.search(scanner.text, scanner.start, stop)
+        while found and found[1].upper() in self._outside:
+            found = self._tag.search(scanner.text, found.end(), stop)
+        scanner.advance(found.start() + 1 if found and found[1].upper() != self._end else stop)
+        line, raw = scanner.line, scanner.text[scanner.start : stop].strip()
+        scanner.advance(stop)
+        return line, raw

@@ -5,8 +5,12 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/\S+")
+_OPENING = {")": "(", "]": "[", ">": "<"}
 _YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|2[01]\d\d)(?=\D|$|[01]\d[0-3]\d(?!\d))")
+_YEARS = frozenset(map(str, range(1900, 2100)))
+"""Most years need no search."""
 _PMID = re.compile(r"(?:pmid|pubmed|medline)?\W*0*([1-9]\d{0,8})(?:\.0)?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"(?<=\d)[,.'\s](?=\d{3}(?!\d))")
 _PLACEHOLDER = re.compile(
     r"""\W*(?:
         (?:there\ is\ |this\ (?:article|paper|item)\ (?:has|does)\ )?
@@ -36,21 +40,21 @@ def plain_doi(text: str) -> str:
     if not found:
         return ""
     doi = found[0].lower().replace("\\_", "_").rstrip(".,;\"'}")
-    for opening, closing in ("()", "[]", "<>"):
-        if doi.endswith(closing) and doi.count(closing) > doi.count(opening):
-            doi = doi[:-1]
-    return doi
+    opening = _OPENING.get(doi[-1])
+    return doi[:-1] if opening and doi.count(doi[-1]) > doi.count(opening) else doi
 
 
 def plain_year(text: str) -> str:
     """The first year in a date of any form, or ""."""
-    found = _YEAR.search(text)
+    if text in _YEARS:
+        return text
+    found = _YEAR.search(text) or _YEAR.fullmatch(_THOUSANDS.sub("", text))
     return found[1] if found else ""
 
 
 def plain_pmid(text: str) -> str:
     """The digits of a PubMed id, or "" if the text is something else."""
-    found = _PMID.fullmatch(text.strip())
+    found = _PMID.fullmatch(_THOUSANDS.sub("", text.strip()))
     return found[1] if found else ""
 
 

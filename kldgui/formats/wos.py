@@ -7,7 +7,7 @@ from kldgui.formats.values import plain_abstract, plain_doi, plain_pmid, plain_y
 
 NAME = "wos-plain"
 DIALECT = Dialect(
-    r"([A-Za-z][A-Za-z0-9])(?: |(?=\n)|$)",
+    r"([A-Za-z][A-Za-z0-9])(?=\s|$)",
     end="ER",
     lists=("AF", "AU", "BA", "BE", "BF", "C1", "CR"),
     outside=("FN", "VR", "EF"),
