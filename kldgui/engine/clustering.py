@@ -29,7 +29,7 @@ def paper_tree(
     """Link the records by their plain distances. Records without terms are set aside."""
     rows = np.flatnonzero(np.diff(counts.indptr))
     _check(counts, rows, measure)
-    _check_matrix(len(rows))
+    check_matrix(len(rows))
     square = distances(space, counts[rows], counts[rows], measure, progress.part(0, 0.6))
     return _tree(square, rows, linkage, on_growth, progress.part(0.6, 1))
 
@@ -54,7 +54,7 @@ def recommended_distances(
     counts: Sparse, neighbours: Neighbours, measure: str, progress: Progress = SILENT
 ) -> Floats:
     """(N, N) distances between the records, after backing off to their neighbours."""
-    _check_matrix(counts.shape[0])
+    check_matrix(counts.shape[0])
     own = counts[:, np.argsort(-counts.sum(axis=0), kind="stable")[:1500]].toarray()
     own = np.log1p(own)
     background = own.sum(axis=0) / own.sum()
@@ -99,7 +99,7 @@ def _check(counts: Sparse, rows: Ints, measure: str) -> None:
             )
 
 
-def _check_matrix(count: int) -> None:
+def check_matrix(count: int) -> None:
     if count > MAX_MATRIX:
         raise KldError(
             f"The distances between {count:,} records do not fit in one matrix: the limit is {MAX_MATRIX:,}. "
