@@ -43,7 +43,7 @@ class Language:
             for first in progress.part(0, 0).over(range(0, len(words), 1000)):
                 found = terms.find_all(words[first : first + 1000])
                 np.add.at(counts, found[found >= 0], int(count))
-            total += int(count) * np.count_nonzero(~are_stop_words(words, "english"))
+            total += int(count) * int(np.count_nonzero(~are_stop_words(words, "english")))
         return Language(counts, float(total))
 
 
@@ -74,7 +74,9 @@ class Background:
         count = int(self.classes.max(initial=-1)) + 1 if self.kind in ("category", "others") else 0
         everywhere = np.ones(self.counts.shape[0]) @ self.counts
         categorised = (self.classes >= 0).astype(float) @ self.counts if count else everywhere
-        categories = sum_groups(self.counts, self.classes, count) if count else None
+        categories = sum_groups(self.counts, self.classes if count else np.full(len(self.classes), -1), count)
+        width, sizes = np.int64(self.counts.shape[1]), row_sums(categories)
+        keys = run_owners(categories.indptr) * width + categories.indices
 
         def texts(first: int, last: int) -> Texts:
             counts = self.counts[first:last]
@@ -82,9 +84,10 @@ class Background:
             lengths = row_sums(counts)[owners]
             seen, totals = everywhere[counts.indices] - counts.data, everywhere.sum() - lengths
             classes = self.classes[first:last][owners]
-            if categories is not None and len(known := np.flatnonzero(classes >= 0)):
+            if count and len(known := np.flatnonzero(classes >= 0)):
                 terms = counts.indices[known]
-                inside, size = categories[classes[known], terms], row_sums(categories)[classes[known]]
+                inside = categories.data[np.searchsorted(keys, classes[known] * width + terms)]
+                size = sizes[classes[known]]
                 if self.kind == "category":
                     seen[known], totals[known] = inside - counts.data[known], size - lengths[known]
                 else:

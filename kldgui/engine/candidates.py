@@ -7,11 +7,13 @@ import numpy as np
 from kldgui.engine.arrays import Bools, Floats, Ints
 from kldgui.engine.kernels import kernel
 from kldgui.engine.phrases import MOST_WORDS, Phrases
-from kldgui.engine.runs import offsets_of, run_places
+from kldgui.engine.runs import offsets_of, run_owners, run_places, run_sums
 from kldgui.engine.scanning import SPACE
+from kldgui.progress import SILENT, Progress
 
 _GROUP, _PHRASE, _COUNT, _RECORDS, _OPENS, _CLOSES, _POSITION, _START, _ROW, _SPELLING, _VOTES = range(11)
 
+_ROWS_AT_ONCE = 4000
 _LONGEST_COUNTED = 20
 """Characters past this many make a phrase no more telling."""
 
@@ -39,23 +41,26 @@ class Candidates:
         return Candidates(*(getattr(self, column.name)[chosen] for column in fields(self)))
 
 
-def gather(phrases: Phrases, rows: Ints, bounds: Ints, least: int = 1) -> Candidates:
+def gather(
+    phrases: Phrases, rows: Ints, bounds: Ints, least: int = 1, progress: Progress = SILENT
+) -> Candidates:
     """The phrases that `least` records of a group hold. Group g is `rows[bounds[g] : bounds[g + 1]]`."""
-    tokens = phrases.terms.tokens
+    tokens, rows, groups = phrases.terms.tokens, rows.astype(np.int64), np.append(run_owners(bounds), -1)
     before = offsets_of(phrases.offsets[rows + 1] - phrases.offsets[rows])
     table = np.empty((int(np.minimum(np.diff(before[bounds]), len(phrases.lengths)).sum()), 11), np.int32)
-    # A slot is 0 for a phrase that is not in the table, and -1 for one that is too rare to enter it.
-    slots = (
-        np.zeros(len(phrases.lengths), np.int32)
-        if least == 1
-        else -(phrases.records < least).astype(np.int32)
-    )
-    count = _gather(
-        *(rows.astype(np.int64), bounds.astype(np.int64), least),
-        *(phrases.offsets, phrases.numbers, phrases.starts, phrases.edges, phrases.lengths),
-        *(tokens.offsets, tokens.stream, phrases.terms.usual, slots, table),
-    )
-    return Candidates(*np.ascontiguousarray(table[:count, :_ROW].T))
+    # A slot holds a phrase's line of the table plus one: 0 if it has none, -1 if it is too rare to get one.
+    slots = np.zeros(len(phrases.lengths), np.int32)
+    if least > 1:
+        slots -= phrases.records < least
+    filled = np.zeros(2, np.int64)
+    for first in range(0, len(rows), _ROWS_AT_ONCE):
+        progress.check()
+        _gather(
+            *(rows[first : first + _ROWS_AT_ONCE], groups[first:], least),
+            *(phrases.offsets, phrases.numbers, phrases.starts, phrases.edges, phrases.lengths),
+            *(tokens.offsets, tokens.stream, phrases.terms.usual, slots, table, filled),
+        )
+    return Candidates(*np.ascontiguousarray(table[: filled[1], :_ROW].T))
 
 
 def form_weights(phrases: Phrases, candidates: Candidates) -> Floats:
@@ -67,8 +72,8 @@ def form_weights(phrases: Phrases, candidates: Candidates) -> Floats:
     is_term = found >= 0
     new_word = (terms.tokens.gaps[places] == SPACE) & (places > candidates.starts[owners])
 
-    def total(values: Floats | Ints) -> Floats:
-        return np.bincount(owners, values, size)
+    def total(values: Floats | Ints | Bools) -> Floats:
+        return run_sums(owners, values, size)
 
     held, links = total(is_term), total(new_word & terms.stops[spellings])
     words = 1 + total(new_word) - links
@@ -102,12 +107,12 @@ def stand_alone(phrases: Phrases, candidates: Candidates) -> Bools:
 
 
 @kernel(
-    "int64(int64[::1], int64[::1], int64, int64[::1], int32[::1], int32[::1], uint8[::1], uint8[::1],"
-    " int64[::1], int32[::1], int32[::1], int32[::1], int32[:, ::1])"
+    "void(int64[::1], int64[::1], int64, int64[::1], int32[::1], int32[::1], uint8[::1], uint8[::1],"
+    " int64[::1], int32[::1], int32[::1], int32[::1], int32[:, ::1], int64[::1])"
 )
 def _gather(
     rows: Ints,
-    bounds: Ints,
+    groups: Ints,
     least: int,
     offsets: Ints,
     numbers: Ints,
@@ -119,43 +124,45 @@ def _gather(
     usual: Ints,
     slots: Ints,
     table: Ints,
-) -> int:
-    count = 0
-    for group in range(len(bounds) - 1):
-        first = count
-        for member in range(bounds[group], bounds[group + 1]):
-            row = rows[member]
-            for at in range(offsets[row], offsets[row + 1]):
-                phrase, start = numbers[at], starts[at]
-                if slots[phrase] < 0:
-                    continue
-                position = start - token_offsets[row]
-                if slots[phrase] == 0:
-                    for column in range(table.shape[1]):
-                        table[count, column] = 0
-                    table[count, _GROUP], table[count, _PHRASE] = group, phrase
-                    table[count, _ROW], table[count, _POSITION] = -1, position
-                    count += 1
-                    slots[phrase] = count
-                line = slots[phrase] - 1
-                table[line, _COUNT] += 1
-                table[line, _RECORDS] += table[line, _ROW] != row
-                table[line, _ROW] = row
-                table[line, _OPENS] += edges[at] & 1
-                table[line, _CLOSES] += edges[at] >> 1
-                table[line, _POSITION] = min(table[line, _POSITION], position)
-                # Boyer and Moore's vote, on the first and the last word, ends on the majority's spelling.
-                spelling = np.int32(usual[stream[start]] * 40503 + usual[stream[start + lengths[phrase] - 1]])
-                if table[line, _VOTES] == 0 or table[line, _SPELLING] == spelling:
-                    table[line, _SPELLING], table[line, _START] = spelling, start
-                    table[line, _VOTES] += 1
-                else:
-                    table[line, _VOTES] -= 1
-        last, count = count, first
-        for line in range(first, last):
-            slots[table[line, _PHRASE]] = 0
-            if table[line, _RECORDS] >= least:
-                for column in range(_ROW):
-                    table[count, column] = table[line, column]
+    filled: Ints,
+) -> None:
+    """`filled` carries from call to call where the open group's lines begin, and where they end."""
+    first, count = filled[0], filled[1]
+    for member in range(len(rows)):
+        row, group = rows[member], groups[member]
+        for at in range(offsets[row], offsets[row + 1]):
+            phrase, start = numbers[at], starts[at]
+            if slots[phrase] < 0:
+                continue
+            position = start - token_offsets[row]
+            if slots[phrase] == 0:
+                for column in range(table.shape[1]):
+                    table[count, column] = 0
+                table[count, _GROUP], table[count, _PHRASE] = group, phrase
+                table[count, _ROW], table[count, _POSITION] = -1, position
                 count += 1
-    return count
+                slots[phrase] = count
+            line = slots[phrase] - 1
+            table[line, _COUNT] += 1
+            table[line, _RECORDS] += table[line, _ROW] != row
+            table[line, _ROW] = row
+            table[line, _OPENS] += edges[at] & 1
+            table[line, _CLOSES] += edges[at] >> 1
+            table[line, _POSITION] = min(table[line, _POSITION], position)
+            # Boyer and Moore's vote, on the first and the last word, ends on the majority's spelling.
+            spelling = np.int32(usual[stream[start]] * 40503 + usual[stream[start + lengths[phrase] - 1]])
+            if table[line, _VOTES] == 0 or table[line, _SPELLING] == spelling:
+                table[line, _SPELLING], table[line, _START] = spelling, start
+                table[line, _VOTES] += 1
+            else:
+                table[line, _VOTES] -= 1
+        if groups[member + 1] != group:
+            last, count = count, first
+            for line in range(first, last):
+                slots[table[line, _PHRASE]] = 0
+                if table[line, _RECORDS] >= least:
+                    for column in range(_ROW):
+                        table[count, column] = table[line, column]
+                    count += 1
+            first = count
+    filled[0], filled[1] = first, count

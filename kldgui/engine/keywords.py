@@ -4,8 +4,9 @@ Both give every candidate a strength from 0 to 1, so that a threshold keeps the 
 the sets nest. The candidates are single terms, as in the paper, or phrases.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -15,7 +16,7 @@ from kldgui.engine.backgrounds import Background, Texts
 from kldgui.engine.candidates import form_weights, gather, stand_alone
 from kldgui.engine.gains import gains
 from kldgui.engine.phrases import Phrases
-from kldgui.engine.runs import best_first, falling_keys, offsets_of, run_offsets, run_owners
+from kldgui.engine.runs import best_first, falling_keys, offsets_of, run_offsets, run_owners, run_sums
 from kldgui.engine.slices import in_slices
 from kldgui.engine.terms import Terms
 from kldgui.engine.vectors import row_sums
@@ -23,6 +24,9 @@ from kldgui.progress import SILENT, Progress
 
 DRAWS = 20
 """How often Swap redraws a text."""
+
+_Columns: TypeAlias = tuple[Ints, Ints, Ints, Floats, Floats]
+"""The number of candidates of each text, then the columns of a `Ranking`."""
 
 _SHARED_FROM = 4
 """In a group of this many records or more, a keyword is a phrase that at least two of them hold."""
@@ -105,10 +109,10 @@ def rank_records(recipe: Recipe, progress: Progress = SILENT) -> Ranking:
     texts = recipe.background.of_records()
     batches = list(recipe.terms.tokens.batches(size=_TOKENS_AT_ONCE))
 
-    def work(batch: int, _: int) -> Sequence[Ints | Floats]:
+    def work(batch: int, _: int) -> _Columns:
         first, last = batches[batch]
         rows = np.arange(first, last)
-        return _rank(recipe, texts(first, last), rows, np.arange(len(rows) + 1), progress.check)
+        return _rank(recipe, texts(first, last), rows, np.arange(len(rows) + 1), progress)
 
     return _join(recipe, in_slices(len(batches), 1, work, progress))
 
@@ -116,40 +120,37 @@ def rank_records(recipe: Recipe, progress: Progress = SILENT) -> Ranking:
 def rank_group(recipe: Recipe, rows: Ints, progress: Progress = SILENT) -> Ranking:
     """Rank the candidates of the one text that these records make together."""
     texts = recipe.background.of_group(rows)
-    return _join(recipe, [_rank(recipe, texts, rows, np.array([0, len(rows)]), progress.check)])
+    return _join(recipe, [_rank(recipe, texts, rows, np.array([0, len(rows)]), progress)])
 
 
-def _join(recipe: Recipe, batches: Sequence[Sequence[Ints | Floats]]) -> Ranking:
-    sizes, numbers, starts, strengths, added = (
+def _join(recipe: Recipe, batches: Sequence[_Columns]) -> Ranking:
+    columns: list[Any] = [
         np.concatenate([np.empty(0, dtype), *(batch[column] for batch in batches)])
         for column, dtype in enumerate((np.int64, np.int32, np.int32, np.float32, np.float32))
-    )
-    return Ranking(recipe, offsets_of(sizes), numbers, starts, strengths, added)
+    ]
+    return Ranking(recipe, offsets_of(columns[0]), *columns[1:])
 
 
-def _rank(
-    recipe: Recipe, texts: Texts, rows: Ints, bounds: Ints, check: Callable[[], None]
-) -> Sequence[Ints | Floats]:
-    """The number of candidates of each text, then the columns of a `Ranking`."""
+def _rank(recipe: Recipe, texts: Texts, rows: Ints, bounds: Ints, progress: Progress) -> _Columns:
     counts, count = texts.counts, len(bounds) - 1
     lengths = row_sums(counts)[run_owners(counts.indptr)]
     term_gains = gains(counts.data / lengths, texts.background)
-    check()
+    progress.check()
     if recipe.phrases:
-        choices = _phrases(recipe.phrases, recipe.kept, counts, rows, bounds)
+        choices = _phrases(recipe.phrases, recipe.kept, counts, rows, bounds, progress)
     else:
         choices = _single_terms(recipe.kept, counts)
-    check()
+    progress.check()
     scores = choices.scores(term_gains)
     order = best_first(choices.owners, scores)
     if recipe.sample:
         random = np.random.default_rng([recipe.seed, *rows[:1]])
         survived = np.zeros(len(order))
         for redrawn in _redraw(counts, random):
-            check()
+            progress.check()
             scores = choices.scores(gains(redrawn / lengths, texts.background))
             survived[order] += _in_sample(choices.owners, scores[order], recipe.sample, count)
-        strengths = survived / DRAWS
+        strengths: Floats = survived / DRAWS
         order = order[best_first(choices.owners, strengths[order])]
     else:
         strengths = _shares(scores, choices.owners, count)
@@ -170,11 +171,13 @@ def _single_terms(kept: Ints, counts: Sparse) -> _Choices:
     return _Choices(run_owners(counts.indptr), kept[counts.indices], np.zeros(size, np.int32), identity, 1.0)
 
 
-def _phrases(phrases: Phrases, kept: Ints, counts: Sparse, rows: Ints, bounds: Ints) -> _Choices:
+def _phrases(
+    phrases: Phrases, kept: Ints, counts: Sparse, rows: Ints, bounds: Ints, progress: Progress
+) -> _Choices:
     shared = np.diff(bounds).max() >= _SHARED_FROM
-    found = gather(phrases, rows, bounds, 2 if shared else 1)
+    found = gather(phrases, rows, bounds, 2 if shared else 1, progress)
     if shared and not len(found.numbers):
-        found = gather(phrases, rows, bounds)
+        found = gather(phrases, rows, bounds, 1, progress)
     found = found[np.flatnonzero(stand_alone(phrases, found))]
     owners, terms = phrases.terms_of(found.numbers, found.starts)
     width = np.int64(len(phrases.terms.labels))
@@ -235,4 +238,4 @@ def _added(portions: Sparse, term_gains: Floats) -> Floats:
     size = portions.shape[0]
     first = np.full(len(term_gains), size)
     np.minimum.at(first, portions.indices, run_owners(portions.indptr))
-    return np.bincount(first, term_gains, size + 1)[:size]
+    return run_sums(first, term_gains, size + 1)[:size]

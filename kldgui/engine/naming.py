@@ -40,11 +40,12 @@ def name_groups(phrases: Phrases, labels: Ints, count: int, progress: Progress =
     for first in progress.over(range(0, count, _GROUPS_AT_ONCE)):
         some = bounds[first : first + _GROUPS_AT_ONCE + 1]
         members, sizes = rows[some[0] : some[-1]], np.diff(some)
-        chosen = _choose(phrases, members, sizes, 2, [[] for _ in sizes])
-        progress.check()
+        chosen = _choose(phrases, members, sizes, 2, [[] for _ in sizes], progress)
         lacking = np.array([len(parts) for parts in chosen]) < np.where(sizes <= _SMALL, 2, 1)
         if lacking.any():
-            chosen = _choose(phrases, members[np.repeat(lacking, sizes)], sizes * lacking, 1, chosen)
+            chosen = _choose(
+                phrases, members[np.repeat(lacking, sizes)], sizes * lacking, 1, chosen, progress
+            )
         for number, parts in enumerate(chosen, first + 1):
             name = _join(parts) or f"Group {number}"
             names[f"{name} ({number})" if name in names else name] = None
@@ -52,10 +53,10 @@ def name_groups(phrases: Phrases, labels: Ints, count: int, progress: Progress =
 
 
 def _choose(
-    phrases: Phrases, rows: Ints, sizes: Ints, least: int, earlier: list[list[str]]
+    phrases: Phrases, rows: Ints, sizes: Ints, least: int, earlier: list[list[str]], progress: Progress
 ) -> list[list[str]]:
     """Each group's earlier phrases, then its best among those that `least` of its records hold."""
-    found, scores = _score(phrases, rows, sizes, least)
+    found, scores = _score(phrases, rows, sizes, least, progress)
     owners, terms = phrases.terms_of(found.numbers, found.starts)
     _, words = np.unique(
         found.groups[owners] * np.int64(len(phrases.terms.labels)) + terms, return_inverse=True
@@ -74,9 +75,11 @@ def _choose(
     return chosen
 
 
-def _score(phrases: Phrases, rows: Ints, sizes: Ints, least: int) -> tuple[Candidates, Floats]:
+def _score(
+    phrases: Phrases, rows: Ints, sizes: Ints, least: int, progress: Progress
+) -> tuple[Candidates, Floats]:
     """The groups' candidates with their scores, by group and best first."""
-    found = gather(phrases, rows, offsets_of(sizes), least)
+    found = gather(phrases, rows, offsets_of(sizes), least, progress)
     size = sizes[found.groups]
     others = len(phrases.offsets) - 1 - size
     # The priors keep a phrase of two or three records from looking wholly distinctive.

@@ -4,6 +4,7 @@ A phrase is up to four words without punctuation between them, and ends in a nou
 is one word. Phrases with the same terms are one, whatever their inflection.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -16,7 +17,7 @@ from kldgui.engine.roles import BARRED, LEAD, LINK, MODIFIER, NOUN, find_roles
 from kldgui.engine.runs import run_places
 from kldgui.engine.scanning import HYPHEN, SPACE
 from kldgui.engine.terms import Terms
-from kldgui.engine.tokens import join_words
+from kldgui.engine.tokens import Tokens, join_words
 from kldgui.engine.traits import Traits
 from kldgui.progress import SILENT, Progress
 
@@ -81,26 +82,42 @@ def find_phrases(terms: Terms, progress: Progress = SILENT) -> Phrases:
     keys = np.where(
         terms.stops | (terms.of_spelling >= 0), terms.of_spelling, -2 - np.arange(len(terms.stops))
     )
+    offsets, numbers, starts, edges, lengths = _list_occurrences(
+        tokens, keys, roles_in, progress.part(0.1, 0.9)
+    )
+    records, latest = np.zeros((2, len(lengths)), np.int32)
+    closed = np.zeros(len(lengths), bool)
+    for first, last in tokens.batches(progress.part(0.9, 1)):
+        _count_records(offsets, first, last, numbers, edges, latest, records, closed)
+    return Phrases(terms, offsets, numbers, starts, edges, lengths, records.copy(), closed, Traits.of(terms))
+
+
+def _list_occurrences(
+    tokens: Tokens, keys: Ints, roles_in: Callable[[slice], Ints], progress: Progress
+) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+    """The offsets, numbers, starts, edges and lengths of a `Phrases`."""
     numbering = Numbering(len(tokens.stream) // 5)
     offsets = np.zeros(len(tokens) + 1, np.int64)
-    columns: list[list[Ints]] = [[np.empty(0, t)] for t in (np.int32, np.int32, np.uint8, np.uint8)]
-    for first, last in tokens.batches(progress.part(0.1, 1)):
+    columns = all_numbers, all_starts, all_edges, all_lengths = [bytearray() for _ in range(4)]
+    for first, last in tokens.batches(progress):
         part = slice(int(tokens.offsets[first]), int(tokens.offsets[last]))
         room = MOST_WORDS * (part.stop - part.start)
-        found = [np.empty(room, dtype) for dtype in (np.int32, np.uint8, np.uint8, np.uint64)]
+        found: list[Ints] = [np.empty(room, dtype) for dtype in ("int32", "uint8", "uint8", "uint64")]
         count = _enumerate(tokens.stream[part], keys, roles_in(part), tokens.gaps[part], *found)
         starts, lengths, edges, hashes = (column[:count] for column in found)
-        starts = starts + np.int32(part.start)
+        starts += part.start
         numbers, new = numbering.add(hashes)
-        for column, values in zip(columns, (numbers, starts, edges.copy(), lengths[new]), strict=True):
-            column.append(values)
+        for column, values in zip(columns, (numbers, starts, edges, lengths[new]), strict=True):
+            column += values.data
         ends = tokens.offsets[first + 1 : last + 1].astype(np.int32)
         offsets[first + 1 : last + 1] = offsets[first] + np.searchsorted(starts, ends)
-    numbers, starts, edges, lengths = (np.concatenate(columns.pop(0)) for _ in range(4))
-    records = np.zeros(numbering.count, np.int32)
-    closed = np.zeros(numbering.count, bool)
-    _count_records(offsets, numbers, edges, np.zeros_like(records), records, closed)
-    return Phrases(terms, offsets, numbers, starts, edges, lengths, records, closed, Traits.of(terms))
+    return (
+        offsets,
+        np.frombuffer(all_numbers, np.int32),
+        np.frombuffer(all_starts, np.int32),
+        np.frombuffer(all_edges, np.uint8),
+        np.frombuffer(all_lengths, np.uint8),
+    )
 
 
 @kernel(
@@ -153,12 +170,19 @@ def _enumerate(
     return count
 
 
-@kernel("void(int64[::1], int32[::1], uint8[::1], int32[::1], int32[::1], bool_[::1])")
+@kernel("void(int64[::1], int64, int64, int32[::1], uint8[::1], int32[::1], int32[::1], bool_[::1])")
 def _count_records(
-    offsets: Ints, numbers: Ints, edges: Ints, latest: Ints, records: Ints, closed: Bools
+    offsets: Ints,
+    first: int,
+    last: int,
+    numbers: Ints,
+    edges: Ints,
+    latest: Ints,
+    records: Ints,
+    closed: Bools,
 ) -> None:
     """`latest` holds the last text in which each phrase was met, counted from 1."""
-    for row in range(1, len(offsets)):
+    for row in range(first + 1, last + 1):
         for at in range(offsets[row - 1], offsets[row]):
             records[numbers[at]] += latest[numbers[at]] != row
             latest[numbers[at]] = row

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kldgui.engine.arrays import Floats, Ints
+from kldgui.engine.arrays import Bools, Floats, Ints
 
 
 def run_places(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
@@ -17,10 +17,16 @@ def run_offsets(owners: Ints, count: int) -> Ints:
     return np.searchsorted(owners, np.arange(count + 1, dtype=owners.dtype))
 
 
+def run_sums(owners: Ints, values: Floats | Ints | Bools, count: int) -> Floats:
+    """(count,) the total of each owner's values."""
+    return np.bincount(owners, values, count).astype(float, copy=False)
+
+
 def falling_keys(owners: Ints, scores: Floats) -> Ints:
     """Keys that sort by owner, then by falling score (at least 0, compared in single precision)."""
     # The bits of a positive float sort as the float does.
-    return (owners.astype(np.int64) << 32) - np.abs(scores).astype(np.float32).view(np.int32)
+    keys: Ints = (owners.astype(np.int64) << 32) - np.abs(scores).astype(np.float32).view(np.int32)
+    return keys
 
 
 def best_first(owners: Ints, scores: Floats) -> Ints:
@@ -28,7 +34,7 @@ def best_first(owners: Ints, scores: Floats) -> Ints:
     return np.argsort(falling_keys(owners, scores), kind="stable")
 
 
-def offsets_of(sizes: Ints) -> Ints:
+def offsets_of(sizes: Ints | Bools) -> Ints:
     """(len(sizes) + 1,) int64: where runs of these sizes begin, and their total."""
     offsets = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=offsets[1:])

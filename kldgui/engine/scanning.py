@@ -56,7 +56,7 @@ def scan(text: str) -> Scan:
     beyond_ascii = points[points > 127]
     for point in set(beyond_ascii[_kinds[beyond_ascii] == _UNKNOWN].tolist()):
         _kinds[point] = _kind(chr(point))
-    found = Scan(*(np.empty(len(text), dtype) for dtype in (np.int32, np.int32, np.uint8, np.uint64)))
+    found: list[Ints] = [np.empty(len(text), dtype) for dtype in ("int32", "int32", "uint8", "uint64")]
     count = _scan(points, len(text), _kinds, *found)
     return Scan(*(column[:count] for column in found))
 

@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from kldgui.engine.arrays import Floats, Ints
+from kldgui.engine.arrays import Bools, Floats, Ints
 from kldgui.engine.kernels import kernel
 from kldgui.engine.scanning import PAUSE
 from kldgui.engine.tokens import Tokens
@@ -118,7 +118,7 @@ def _tables() -> _Tables:
     "void(int32[::1], bool_[::1], uint8[:, ::1], float32[:, ::1], float32[:, ::1], uint8[:, ::1], uint8[::1])"
 )
 def _viterbi(
-    lines: Ints, paused: Ints, classes: Ints, shares: Floats, affinity: Floats, steps: Ints, tags: Ints
+    lines: Ints, paused: Bools, classes: Ints, shares: Floats, affinity: Floats, steps: Ints, tags: Ints
 ) -> None:
     """Each stretch between two pauses is solved alone. Class 0 is the pause."""
     scores = np.empty((2, CANDIDATES), np.float32)

@@ -53,7 +53,7 @@ class Terms:
         """The term's spellings with their counts, commonest first."""
         found = np.flatnonzero(self.of_spelling == term)
         totals: dict[str, int] = {}
-        for spelling in found:
+        for spelling in found.tolist():
             written = self.tokens.spellings[spelling]
             totals[written] = totals.get(written, 0) + int(self.tokens.frequencies[spelling])
         return sorted(totals.items(), key=lambda item: -item[1])
@@ -79,8 +79,8 @@ class Terms:
         terms = np.array([self.words.get(word, -1) for word in words], np.int32)
         unknown = np.flatnonzero(terms < 0)
         terms[terms >= 0] = self.of_word[terms[terms >= 0]]
-        unknown = unknown[can_be_terms([words[place] for place in unknown], self.language)]
-        stems = stem([words[place] for place in unknown], self.stemmer, self.language)
+        unknown = unknown[can_be_terms([words[place] for place in unknown.tolist()], self.language)]
+        stems = stem([words[place] for place in unknown.tolist()], self.stemmer, self.language)
         terms[unknown] = [self.of_stem.get(root, -1) for root in stems]
         return terms
 
@@ -208,7 +208,9 @@ def _count(tokens: Tokens, of_spelling: Ints, width: int, progress: Progress) ->
     for first, last in tokens.batches(progress):
         offsets = tokens.offsets[first : last + 1]
         terms = of_spelling.take(tokens.stream[offsets[0] : offsets[-1]])
-        rows = np.arange(len(offsets), dtype=np.int32 if len(offsets) << bits < 2**31 else np.int64) << bits
+        rows: Ints = np.arange(len(offsets)) << bits
+        if rows[-1] < 2**31:
+            rows = rows.astype(np.int32)
         # The -1 of a token without a term sets every bit, so that those sort to the front.
         keys = np.sort(np.repeat(rows[:-1], np.diff(offsets)) | terms)
         keys = keys[np.count_nonzero(terms < 0) :]

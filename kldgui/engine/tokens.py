@@ -84,8 +84,8 @@ def tokenize(texts: Sequence[str], progress: Progress = SILENT) -> Tokens:
     numbering = Numbering()
     spellings: list[str] = []
     words: list[str] = []
-    streams: list[Ints] = [np.empty(0, np.int32)]
-    gaps: list[Ints] = [np.empty(0, np.uint8)]
+    # These grow in place, where joining a list of arrays would need their memory twice.
+    numbered, gaps = bytearray(), bytearray()
     offsets = np.zeros(len(texts) + 1, np.int64)
     for first, last in _batches(places, _BATCH, progress):
         text = "\n".join(texts[first:last])
@@ -96,12 +96,13 @@ def tokenize(texts: Sequence[str], progress: Progress = SILENT) -> Tokens:
         written = [s if s.isascii() else unicodedata.normalize("NFC", s.translate(_PLAIN)) for s in written]
         spellings += written
         words += [s.lower() if s.isascii() and len(s) > 3 and "'" not in s else fold(s) for s in written]
-        streams.append(numbers)
-        gaps.append(found.gaps.copy())
+        numbered += numbers.data
+        gaps += found.gaps.data
         ends = (places[first + 1 : last + 1] - places[first]).astype(np.int32)
         offsets[first + 1 : last + 1] = offsets[first] + np.searchsorted(found.starts, ends)
-    stream = np.concatenate(streams)
-    return Tokens(stream, np.concatenate(gaps), offsets, spellings, words, tally(stream, len(words)))
+    stream = np.frombuffer(numbered, np.int32)
+    frequencies = tally(stream, len(words), progress.part(1, 1))
+    return Tokens(stream, np.frombuffer(gaps, np.uint8), offsets, spellings, words, frequencies)
 
 
 def among(words: Sequence[str], listed: Set[str]) -> Bools:
@@ -109,11 +110,11 @@ def among(words: Sequence[str], listed: Set[str]) -> Bools:
     return np.fromiter(map(listed.__contains__, words), bool, len(words))
 
 
-def tally(numbers: Ints, count: int) -> Ints:
+def tally(numbers: Ints, count: int, progress: Progress = SILENT) -> Ints:
     """`numpy.bincount` in steps, which neither copies a long array to 64 bits nor holds the GIL for long."""
     totals = np.zeros(count, np.int64)
     step = max(_BATCH, count)
-    for start in range(0, len(numbers), step):
+    for start in progress.over(range(0, len(numbers), step)):
         totals += np.bincount(numbers[start : start + step], minlength=count)
     return totals
 

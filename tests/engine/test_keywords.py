@@ -13,10 +13,12 @@ from kldgui.engine.thresholds import Agreement, Effect
 from tests.engine.texts import HEARTS, STARS, collections, terms_of
 
 
-def recipe(texts, *, phrases=False, kind="collection", classes=None, sample=0, seed=0):
+def recipe(texts, *, phrases=False, kind="collection", classes=None, sample=0, seed=0, english=False):
     terms = terms_of(texts, language="english")
     classes = np.full(len(texts), -1) if classes is None else np.array(classes, np.int64)
-    language = Language.of(terms) if phrases or kind == "english" else None
+    language = Language(np.zeros(len(terms.labels)), 1) if phrases else None
+    if english or kind == "english":
+        language = Language.of(terms)
     background = Background(kind, terms.counts, classes, language)
     found = find_phrases(terms) if phrases else None
     return Recipe(terms, np.arange(len(terms.labels)), background, found, sample, seed)
@@ -73,7 +75,7 @@ def test_phrases_of_a_record_a_group_and_a_lone_text():
     chosen = recipe(STARS + HEARTS, phrases=True)
     assert words(rank_records(chosen), 6)[0] == "beta blockers"
     assert set(words(rank_group(chosen, np.arange(4, 8)))[:2]) == {"heart failure", "blood pressure"}
-    alone = words(rank_records(recipe(STARS[:1], phrases=True)))
+    alone = words(rank_records(recipe(STARS[:1], phrases=True, english=True)))
     assert "dwarf galaxies" in alone[:2]
     assert alone.index("dark matter") < alone.index("Experimental results")
 

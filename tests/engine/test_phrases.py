@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kldgui.engine import tagging
+from kldgui.engine import candidates, tagging
 from kldgui.engine.candidates import gather
 from kldgui.engine.phrases import CLOSES, OPENS, find_phrases
 from kldgui.engine.tokens import tokenize
@@ -87,8 +87,9 @@ def test_tagging_finds_the_likeliest_classes(words):
     assert score(chosen) == pytest.approx(best, abs=1e-4)
 
 
-@given(collections, st.integers(1, 2))
-def test_gathering_agrees_with_counting(texts, least):
+@given(texts=collections, least=st.integers(1, 2))
+def test_gathering_agrees_with_counting(monkeypatch, texts, least):
+    monkeypatch.setattr(candidates, "_ROWS_AT_ONCE", 3)
     phrases = find_phrases(terms_of(texts))
     held = [
         phrases.numbers[phrases.offsets[row] : phrases.offsets[row + 1]].tolist() for row in range(len(texts))

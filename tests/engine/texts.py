@@ -18,7 +18,7 @@ STARS = [
 HEARTS = [
     "Heart failure in the elderly\nWe followed patients with heart failure and high blood pressure.",
     "Blood pressure after surgery\nBeta blockers lower the blood pressure of patients with heart failure.",
-    "Beta blockers for heart failure\nIn a randomised trial, beta blockers reduced the mortality of patients.",
+    "Beta blockers for heart failure\nIn a randomised trial, beta blockers cut the mortality of patients.",
     "Salt and blood pressure\nDietary salt raises the blood pressure and the risk of heart failure.",
 ]
 GERMAN = [
