@@ -1,0 +1,123 @@
+"""The last step: the plain tree of real abstracts, beside the one that backs off to neighbours."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kldgui.engine.arrays import Ints
+from kldgui.engine.divergence import distances, distances_to_empty
+from kldgui.engine.evaluation import nmi
+from kldgui.engine.tree import Tree
+from kldgui.engine.vectors import document_frequency
+from kldgui.errors import KldError
+from kldgui.formats.reading import read_file
+from kldgui.formats.record import Record
+from kldgui.project.analysis import Analysis, Cache, stage
+from kldgui.project.clusters import tree
+from kldgui.project.collection import categories, collection
+from kldgui.project.settings import with_implied
+from kldgui.project.stages import space, vocabulary
+from kldgui.project.state import State
+from kldgui.resources import resource
+
+SAMPLE = 400
+_LEAST_RECORDS = 20
+"""With fewer records there is no chain to see, and the example stands in."""
+
+_CLUSTERS = 6
+_MOST_CLUSTERS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One recipe's tree, and what a cut makes of it."""
+
+    tree: Tree
+    labels: Ints
+    largest: float
+    """The largest cluster's share of the tree's records."""
+    nmi: float
+    """NaN without categories."""
+
+    @property
+    def chains(self) -> bool:
+        """Whether one cluster has swallowed two thirds of the records."""
+        return self.largest > 2 / 3
+
+
+@dataclass(frozen=True, eq=False)
+class Chaining:
+    """The means are over pairs of different records, by Jeffreys distance."""
+
+    is_example: bool
+    records: int
+    """How many there were to sample from."""
+    classes: Ints
+    """(sample,) each record's category, or −1."""
+    clusters: int
+    mean_terms: float
+    mean_shared_terms: float
+    mean_apart: float
+    """D(P, ∅) + D(Q, ∅): the distance if nothing were shared."""
+    mean_distance: float
+    plain: Outcome
+    smoothed: Outcome
+
+
+@stage("Clustering a sample", keep=4)
+def chaining(analysis: Analysis, linkage: str, titles_only: bool) -> Chaining:
+    """Both presets' trees of one sample of the open collection, with the same measure and link."""
+    is_example = len(collection(analysis)) < _LEAST_RECORDS
+    source = (
+        Analysis(State(records=tuple(read_file(resource("example.csv")).records))) if is_example else analysis
+    )
+    sample, cache = _sample(source, titles_only), Cache()
+
+    def under(preset: str) -> Analysis:
+        options = {**sample.options, **with_implied({"preset": preset, "linkage": linkage})}
+        return Analysis(replace(sample, options=options), cache, analysis.progress)
+
+    plain = under("paper")
+    known = categories(plain)
+    clusters = min(len(known.names), _MOST_CLUSTERS) if len(known.names) > 1 else _CLUSTERS
+
+    def outcome(grown: Tree) -> Outcome:
+        labels = grown.labels(clusters, len(known.classes))
+        largest = float(np.bincount(labels[labels >= 0]).max() / grown.leaves)
+        return Outcome(grown, labels, largest, nmi(known.classes, labels) if len(known.names) > 1 else np.nan)
+
+    chained = outcome(tree(plain))
+    counts, shared_space = vocabulary(plain).counts[chained.tree.rows], space(plain)
+    holders, pairs = document_frequency(counts), counts.shape[0] * (counts.shape[0] - 1)
+    return Chaining(
+        is_example,
+        len(collection(source)),
+        known.classes,
+        clusters,
+        counts.nnz / counts.shape[0],
+        float(holders @ (holders - 1) / pairs),
+        2 * float(distances_to_empty(shared_space, counts).mean()),
+        float(distances(shared_space, counts, counts, "jeffreys").sum() / pairs),
+        chained,
+        outcome(tree(under("recommended"))),
+    )
+
+
+def _sample(analysis: Analysis, titles_only: bool) -> State:
+    """Some records as a collection of their own, with the user's categories, language and edits of terms."""
+    rows, known, state = collection(analysis), categories(analysis), analysis.state
+    names = [*known.names, ""]
+    records = []
+    for row in np.sort(np.random.default_rng(analysis.settings.seed).permutation(len(rows))[:SAMPLE]):
+        record = rows.record(row)
+        abstract = "" if titles_only else record.abstract
+        records.append(Record(title=record.title, abstract=abstract, category=names[known.classes[row]]))
+    if titles_only and not any(record.title for record in records):
+        raise KldError("These records have no titles. Choose the whole texts.")
+    return State(
+        records=tuple(records),
+        options={"language": analysis.settings.language, "stemmer": analysis.settings.stemmer},
+        ignored=state.ignored,
+        merged=state.merged,
+        separated=dict.fromkeys(range(len(records)), True),
+    )
