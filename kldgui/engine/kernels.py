@@ -21,6 +21,7 @@ class Kernel(Generic[P, R]):
         self.signature = signature
         self._options = options
         self._compiled: Any = None
+        self.name = f"{function.__module__}.{function.__name__}"
 
     def load(self) -> Any:
         """Read the machine code from the cache, or compile it."""
@@ -52,7 +53,7 @@ def kernel(signature: str, **options: Any) -> Callable[[Callable[P, R]], Kernel[
 
     def declare(function: Callable[P, R]) -> Kernel[P, R]:
         declared = Kernel(function, signature, options)
-        KERNELS[f"{function.__module__}.{function.__name__}"] = declared
+        KERNELS[declared.name] = declared
         return declared
 
     return declare

@@ -1,6 +1,7 @@
 """A tree of merges: where its nodes lie, and how it is cut."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -43,6 +44,32 @@ class Tree:
     @property
     def leaves(self) -> int:
         return len(self.rows)
+
+    @cached_property
+    def parents(self) -> Ints:
+        """(nodes,) −1 for a root."""
+        parents = np.full(len(self.sizes), -1)
+        parents[self.linkage[:, :2].astype(np.int64)] = np.arange(self.leaves, len(self.sizes))[:, None]
+        return parents
+
+    @cached_property
+    def heights(self) -> Floats:
+        """(nodes,) 0 for a leaf."""
+        return np.concatenate([np.zeros(self.leaves), self.linkage[:, 2]])
+
+    def children(self, node: int) -> tuple[int, ...]:
+        return tuple(map(int, self.linkage[node - self.leaves, :2])) if node >= self.leaves else ()
+
+    def leaf_at(self, place: int) -> int:
+        """The leaf that is drawn at a place of `order`."""
+        return int(np.argmax(self.first[: self.leaves] == place))
+
+    def node_of(self, rows: Ints) -> int:
+        """The node that holds exactly these distinct rows, or −1."""
+        places = np.flatnonzero(np.isin(self.order, rows))
+        if not len(places) or not len(rows) == len(places) == places[-1] - places[0] + 1:
+            return -1
+        return int(next(iter(np.flatnonzero((self.first == places[0]) & (self.sizes == len(rows)))), -1))
 
     def members(self, node: int) -> Ints:
         """The collection's rows under a node."""

@@ -7,7 +7,7 @@ import numpy as np
 from kldgui.engine.arrays import Floats, Ints
 from kldgui.engine.clustering import paper_tree, recommended_tree
 from kldgui.engine.cutting import suggest_count
-from kldgui.engine.evaluation import f_measure, nmi
+from kldgui.engine.evaluation import f_measure, nmi, one_cluster_score
 from kldgui.engine.kmeans import kmeans
 from kldgui.engine.naming import name_groups
 from kldgui.engine.tree import Tree
@@ -28,6 +28,15 @@ class Clusters:
     def members(self, cluster: int) -> Ints:
         return np.flatnonzero(self.labels == cluster)
 
+    def cluster_of(self, rows: Ints) -> int:
+        """The cluster that holds exactly these distinct rows, or −1."""
+        cluster = int(self.labels[rows[0]]) if len(rows) else -1
+        return (
+            cluster
+            if cluster >= 0 and len(rows) == self.sizes[cluster] and (self.labels[rows] == cluster).all()
+            else -1
+        )
+
 
 @dataclass(frozen=True)
 class Names:
@@ -47,9 +56,7 @@ class Scores:
 
     @classmethod
     def of(cls, classes: Ints, labels: Ints) -> "Scores":
-        return cls(
-            nmi(classes, labels), f_measure(classes, labels), f_measure(classes, np.zeros_like(labels))
-        )
+        return cls(nmi(classes, labels), f_measure(classes, labels), one_cluster_score(classes))
 
 
 @stage("Clustering")

@@ -29,6 +29,12 @@ class Collection:
     def record(self, row: int) -> Record:
         return self.records[int(self.record_of[row])]
 
+    def rows(self, records: Ints) -> Ints:
+        """The distinct rows of these records, rising. Records that the collection lacks are left out."""
+        wanted = np.zeros(len(self), bool)
+        wanted[self.row_of[records[records < len(self.records)]]] = True
+        return np.flatnonzero(wanted)
+
     def copies(self, rows: Any) -> Ints:
         """Every record behind these rows, duplicates included."""
         wanted = np.zeros(len(self), bool)

@@ -73,7 +73,7 @@ def every_column(analysis: Analysis) -> Extra:
     for step in steps:
         with suppress(KldError):
             extra |= step(analysis)
-    return extra | decision_columns(analysis) | duplicate_columns(analysis)
+    return extra | duplicate_columns(analysis)
 
 
 def export_records(
@@ -82,13 +82,13 @@ def export_records(
     extra: Mapping[str, Sequence[str]],
     chosen: Sequence[int] | None = None,
 ) -> int:
-    """Write the chosen records (by default all) in the order given, and return their number."""
+    """Write the chosen records (by default all) with their decisions, and return how many they are."""
 
     def pick(values: Sequence[T]) -> Sequence[T]:
         return values if chosen is None else [values[record] for record in chosen]
 
     records = pick(analysis.state.records)
-    columns = {name: pick(values) for name, values in extra.items()}
+    columns = {name: pick(values) for name, values in {**extra, **decision_columns(analysis)}.items()}
     write_records(
         path, records, pick(record_ids(analysis)), columns, analysis.progress.part(0, 1, "Exporting")
     )

@@ -142,9 +142,7 @@ class Settings:
         "Keep the keywords whose share reaches this, from 0 to 1. One is suggested by default.",
         most=1,
     )
-    sample: int = _option(
-        10, "Sample size", "How many keywords Swap holds at a time.", least=1, most=10_000
-    )
+    sample: int = _option(10, "Sample size", "How many keywords Swap holds at a time.", least=1, most=10_000)
     categoriser: str = _option(
         "recommended",
         "Categoriser",

@@ -9,7 +9,7 @@ from kldgui.engine.phrases import Phrases, find_phrases
 from kldgui.engine.terms import Terms, find_terms
 from kldgui.engine.tokens import Tokens, tokenize
 from kldgui.engine.vectors import Space
-from kldgui.engine.vocabulary import Vocabulary, fixed_terms, select_terms
+from kldgui.engine.vocabulary import Ranking, Vocabulary, fixed_terms, rank_terms
 from kldgui.project.analysis import Analysis, stage
 from kldgui.project.collection import collection
 
@@ -43,19 +43,21 @@ def terms(analysis: Analysis) -> Terms:
     )
 
 
+@stage("Ranking terms")
+def _ranking(analysis: Analysis) -> Ranking:
+    counts, settings = terms(analysis).counts, analysis.settings
+    return rank_terms(
+        counts, score=settings.term_score, min_records=settings.min_records, progress=analysis.progress
+    )
+
+
 @stage("Choosing the vocabulary")
 def vocabulary(analysis: Analysis) -> Vocabulary:
-    found, settings = terms(analysis), analysis.settings
+    found = terms(analysis)
     if words := analysis.state.vocabulary:
         kept = {found.find(word) for word in analysis.progress.over(list(words), 500)} - {-1}
         return fixed_terms(found.counts, np.array(sorted(kept), np.int64))
-    return select_terms(
-        found.counts,
-        score=settings.term_score,
-        amount=settings.terms,
-        min_records=settings.min_records,
-        progress=analysis.progress,
-    )
+    return _ranking(analysis).keep(found.counts, analysis.settings.terms)
 
 
 @stage()

@@ -1,0 +1,254 @@
+"""The command line: the same stages as the window, without Qt."""
+
+import functools
+import gc
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kldgui import __version__
+from kldgui.errors import KldError
+from kldgui.formats.columns import FIELDS, AmbiguousColumns
+from kldgui.formats.writing import RECORD_ENDINGS, TABLE_ENDINGS, check_ending, write_table
+from kldgui.progress import SILENT, Progress
+from kldgui.project import edits, export
+from kldgui.project.analysis import Analysis
+from kldgui.project.clusters import clusters
+from kldgui.project.collection import record_ids
+from kldgui.project.distances import distance_rows
+from kldgui.project.home import offer_nltk_folder
+from kldgui.project.lexicon import read_vocabulary, save_vocabulary
+from kldgui.project.opening import open_in_memory
+from kldgui.project.project import Project
+from kldgui.project.settings import OPTIONS, Settings
+from kldgui.project.simulation import simulate as replay_review
+
+_PATH = click.Path(path_type=Path)
+
+
+class _Commands(click.Group):
+    """Anything that is not a command's name opens the window."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or args[0] not in (*self.commands, "-h", "--help", "--version"):
+            args = ["window", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(__version__)
+def commands() -> None:
+    """Cluster, categorise and extract keywords from short texts by Kullback-Leibler distance.
+
+    `kldgui [FILE...]` opens the window. The commands do the same work from file to file.
+    """
+    offer_nltk_folder()
+
+
+@commands.command(hidden=True)
+@click.argument("files", nargs=-1, type=_PATH)
+def window(files: Sequence[Path]) -> None:
+    """Open the window."""
+    from kldgui.gui.app import run
+
+    sys.exit(run(files))
+
+
+def _setting_options() -> Iterator[click.Option]:
+    for name, option in OPTIONS.items():
+        default = getattr(Settings, name)
+        kind: Any = float if default is None else type(default)
+        if option.choices:
+            kind = click.Choice(list(option.choices), case_sensitive=False)
+        shown = f" [default: {default}]" if default and name != "language" else ""
+        yield click.Option(
+            [f"--{name.replace('_', '-')}"],
+            type=kind,
+            help=option.help + shown,
+            metavar="NAME" if name == "language" else None,
+        )
+
+
+def _file_options(endings: Sequence[str]) -> list[click.Parameter]:
+    return [
+        click.Argument(["files"], nargs=-1, required=True, type=_PATH, metavar="FILE..."),
+        click.Option(
+            ["-o", "--output"],
+            type=_PATH,
+            help=f"A file ending in {', '.join(endings)}. By default, CSV on standard output.",
+        ),
+        click.Option(
+            ["--column", "columns"],
+            multiple=True,
+            metavar="FIELD=NAME",
+            help=f"The column that holds one of: {', '.join(FIELDS)}.",
+        ),
+        click.Option(["--ignore"], multiple=True, metavar="WORD", help="Leave a word out of the analysis."),
+        click.Option(["--merge"], multiple=True, metavar="WORD=TERM", help="Count a word as another."),
+        click.Option(["--vocabulary"], type=_PATH, help="A predetermined vocabulary, one word a line."),
+        click.Option(
+            ["--save-vocabulary", "vocabulary_output"], type=_PATH, help="Also write the kept terms."
+        ),
+    ]
+
+
+def _command(endings: Sequence[str] = RECORD_ENDINGS) -> Callable[[Callable[..., None]], click.Command]:
+    """Declare a command on files and settings. Its function gets the analysis and the output's path."""
+
+    def declare(function: Callable[..., None]) -> click.Command:
+        @functools.wraps(function)
+        def run(
+            files: Sequence[Path],
+            output: Path | None,
+            columns: Sequence[str],
+            vocabulary_output: Path | None,
+            **given: Any,
+        ) -> None:
+            # Nothing here makes cycles, and looking for them among the records is slow.
+            gc.disable()
+            try:
+                check_ending(output, endings)
+                _check_outputs(files, [output, vocabulary_output])
+                changes = _settings(given)
+                mapping = _pairs("--column", columns, FIELDS)
+                with _progress() as progress:
+                    project = open_in_memory(
+                        files, dict.fromkeys(files, mapping) if mapping else {}, progress
+                    )
+                    _report_problems(project)
+                    _edit(project, changes, given.pop("ignore"), given.pop("merge"), given.pop("vocabulary"))
+                    analysis = Analysis(project.state, progress=progress)
+                    function(analysis, output, **given)
+                    if vocabulary_output:
+                        save_vocabulary(analysis, vocabulary_output)
+            except AmbiguousColumns as error:
+                raise click.ClickException(
+                    f"{error} Use --column title=NAME and --column abstract=NAME."
+                ) from error
+            except KldError as error:
+                raise click.ClickException(str(error)) from error
+            finally:
+                gc.enable()
+
+        return commands.command(params=[*_file_options(endings), *_setting_options()])(run)
+
+    return declare
+
+
+def _settings(given: dict[str, Any]) -> dict[str, Any]:
+    """Take the settings out of the options, and check them before any file is read."""
+    changes = {name: value for name in OPTIONS if (value := given.pop(name)) is not None}
+    if changes.keys() >= {"top", "threshold"}:
+        raise click.UsageError("Give --top or --threshold, not both.")
+    Settings(**changes)
+    return changes
+
+
+def _pairs(option: str, values: Sequence[str], keys: Sequence[str] = ()) -> dict[str, str]:
+    pairs = {}
+    for value in values:
+        key, equals, rest = value.partition("=")
+        if not equals or (keys and key.lower() not in keys):
+            raise click.UsageError(f"{option} takes {'|'.join(keys) or 'WORD'}=NAME, not “{value}”.")
+        pairs[key.lower()] = rest
+    return pairs
+
+
+def _edit(
+    project: Project,
+    changes: Mapping[str, Any],
+    ignore: Sequence[str],
+    merge: Sequence[str],
+    vocabulary: Path | None,
+) -> None:
+    if changes:
+        project.apply(edits.set_settings(**changes))
+    for word in ignore:
+        project.apply(edits.ignore_word(word))
+    for word, into in _pairs("--merge", merge).items():
+        project.apply(edits.merge_word(word, into))
+    if vocabulary:
+        project.apply(edits.set_vocabulary(project.state, read_vocabulary(vocabulary)))
+
+
+def _check_outputs(files: Sequence[Path], outputs: Sequence[Path | None]) -> None:
+    for output in filter(None, outputs):
+        if output.is_file() and any(file.exists() and output.samefile(file) for file in files):
+            raise KldError(f"{output.name} is also an input, and would be replaced. Write to another file.")
+
+
+def _report_problems(project: Project) -> None:
+    for source in project.state.sources.values():
+        if source.problems or len(project.state.sources) > 1:
+            _note(f"{source.name}: {source.size:,} records read, {len(source.problems):,} with a problem")
+        for line, reason in source.problems:
+            _note(f"{source.name}, line {line}: {reason}")
+
+
+def _note(text: str) -> None:
+    click.echo(text, err=True)
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield SILENT
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=1, bar_format="{desc:<28.28} {bar} {percentage:3.0f}%", leave=False, miniters=0) as bar:
+
+        def report(label: str, done: float) -> None:
+            bar.set_description_str(label, refresh=False)
+            bar.update(min(done, 1) - bar.n)
+
+        yield Progress(report)
+
+
+@_command()
+def cluster(analysis: Analysis, output: Path | None) -> None:
+    """Group the records: kld_cluster and kld_cluster_name."""
+    found, wanted = clusters(analysis), analysis.settings.clusters
+    if aside := int((found.labels < 0).sum()):
+        _note(f"{aside:,} of the records share no words with the rest, and have no cluster.")
+    if wanted > len(found.sizes):
+        _note(f"These records make only {len(found.sizes):,} clusters, not {wanted:,}.")
+    export.export_records(analysis, output, export.cluster_columns(analysis))
+
+
+@_command()
+def keywords(analysis: Analysis, output: Path | None) -> None:
+    """Extract each record's keywords, best first: kld_keywords."""
+    export.export_records(analysis, output, export.keyword_columns(analysis))
+
+
+@_command()
+def categorize(analysis: Analysis, output: Path | None) -> None:
+    """Suggest categories, learnt from the records that have one: kld_suggested and kld_confidence."""
+    export.export_records(analysis, output, export.suggestion_columns(analysis))
+
+
+@_command(TABLE_ENDINGS)
+def distances(analysis: Analysis, output: Path | None) -> None:
+    """Write the square matrix of distances, D(row‖column)."""
+    write_table(output, ["id", *record_ids(analysis)], distance_rows(analysis), analysis.progress)
+
+
+@_command()
+def convert(analysis: Analysis, output: Path | None) -> None:
+    """Merge and convert files, marking duplicates: kld_duplicate_of."""
+    export.export_records(analysis, output, export.duplicate_columns(analysis))
+
+
+@_command()
+@click.option("--start", required=True, metavar="ID,ID", help="The records that are read first.")
+def simulate(analysis: Analysis, output: Path | None, start: str) -> None:
+    """Replay a finished review (label 1 or 0), in the order in which Triage would have shown it."""
+    order = replay_review(analysis, [name.strip() for name in start.split(",") if name.strip()])
+    export.export_records(analysis, output, export.duplicate_columns(analysis), order)
