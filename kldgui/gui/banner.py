@@ -1,0 +1,39 @@
+"""A message across the top of the window, which blocks nothing."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from kldgui.gui.views.widgets import button, label, row
+
+
+class Banner(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.message = label(wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._offer: Callable[[], object] = self.hide
+        self.offer = button("", self._accept, role="primary")
+        layout = row(self.message, self.offer, button("Dismiss", self.hide), margin=8)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def show_message(
+        self, text: str, role: str, offer: tuple[str, Callable[[], object]] | None = None
+    ) -> None:
+        """`role` is problem or news. `offer` is a button's text and action."""
+        self.message.setText(text[:800])
+        self.offer.setVisible(offer is not None)
+        if offer:
+            self.offer.setText(offer[0])
+            self._offer = offer[1]
+        self.setProperty("role", role)
+        self.style().unpolish(self)
+        self.style().polish(self)
+        self.show()
+
+    def _accept(self) -> None:
+        self.hide()
+        self._offer()

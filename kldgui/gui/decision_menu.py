@@ -1,0 +1,43 @@
+"""The menu that decides one record, or many at once."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QMenu
+
+from kldgui.engine.arrays import Ints
+from kldgui.gui.session import Session
+from kldgui.gui.views.widgets import ask_for_text, counted, no_mnemonic
+from kldgui.project.bulk import Bulk, decide_together
+from kldgui.project.state import VERDICTS
+
+
+def add_decision_actions(menu: QMenu, session: Session, records: Ints, name: str = "") -> None:
+    """`name` is offered for a new category."""
+    if not len(records):
+        return
+
+    def decide(**values: str) -> None:
+        session.run(lambda analysis: decide_together(analysis, records, values), store)
+
+    def store(bulk: Bulk) -> None:
+        if session.apply(bulk.edit(session.state)):
+            kept = (
+                f" {counted(bulk.spared, 'decision')} that you made one by one stayed." if bulk.spared else ""
+            )
+            session.told.emit(f"Changed {counted(bulk.changed, 'record')}.{kept}")
+
+    def new_category() -> None:
+        if given := ask_for_text(QApplication.activeWindow(), "New category", "Name of the category:", name):
+            decide(category=given)
+
+    these = "this record" if len(records) == 1 else counted(len(records), "record")
+    for verdict, text in zip(VERDICTS, ["Include {}", "Exclude {}", "Mark {} as maybe"], strict=True):
+        menu.addAction(text.format(these), partial(decide, verdict=verdict))
+    filing = menu.addMenu("Move to category")
+    for category in list(session.state.categories)[-30:]:
+        filing.addAction(no_mnemonic(category), partial(decide, category=category))
+    filing.addAction("New category…", new_category)
+    menu.addAction(
+        "Clear the decision" if len(records) == 1 else "Clear bulk decisions",
+        partial(decide, verdict="", category=""),
+    )

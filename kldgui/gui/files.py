@@ -1,0 +1,197 @@
+"""Opening, adding, saving and exporting, on workers. A failure leaves what is open as it was."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from kldgui.errors import KldError
+from kldgui.formats.reading import Imported
+from kldgui.formats.writing import check_ending
+from kldgui.gui.dialogs.paste import PasteDialog
+from kldgui.gui.preferences import remember_project
+from kldgui.gui.session import Session
+from kldgui.gui.views.widgets import ask_where_to_save, counted
+from kldgui.gui.workers import Job, Workers
+from kldgui.progress import Progress
+from kldgui.project.analysis import Analysis
+from kldgui.project.edits import Edit
+from kldgui.project.export import every_column, export_records
+from kldgui.project.home import discard_untitled, is_untitled
+from kldgui.project.opening import Columns, pasted, put_away, read_files, start_untitled
+from kldgui.project.project import Project
+from kldgui.project.report import write_report
+from kldgui.project.store import SUFFIX, is_project
+
+Reading = Callable[[Progress], Sequence[Imported]]
+
+_EXPORTS = {".ris": "RIS, for Zotero and EndNote", ".csv": "CSV", ".xlsx": "Excel"}
+
+
+class Files(QObject):
+    """Holds the open session."""
+
+    opened = Signal(str)
+    """`session` is another one, or None. The text names the panel to show."""
+    saved = Signal()
+    imported = Signal()
+    told = Signal(str)
+    failed = Signal(Exception)
+
+    def __init__(self, window: QWidget, workers: Workers) -> None:
+        super().__init__(window)
+        self.session: Session | None = None
+        self._window, self._workers = window, workers
+        self._opening: Job | None = None
+
+    def open(self, paths: Sequence[Path], panel: str = "Clusters", columns: Columns | None = None) -> None:
+        """A project file, or other files as a new project. Files after a project are added to it."""
+        first, rest = paths[0], paths[1:]
+        if not is_project(first):
+            self.start(lambda progress: read_files(paths, columns or {}, progress), panel)
+        elif self._is_open(first):
+            self.add(rest)
+        else:
+            self._open(lambda progress: Project.open(first, progress=progress), panel, lambda: self.add(rest))
+
+    def start(self, read: Reading, panel: str) -> None:
+        """Make what `read` gives a new project."""
+        self._open(lambda progress: start_untitled(read(progress), progress), panel, self.imported.emit)
+
+    def add(self, paths: Sequence[Path], columns: Columns | None = None) -> None:
+        if paths and self.session:
+            self._add(self.session, lambda progress: read_files(paths, columns or {}, progress))
+        elif paths:
+            self.open(paths, columns=columns)
+
+    def drop(self, paths: Sequence[Path]) -> None:
+        """Dropped files join the open project, unless they are a project themselves."""
+        if is_project(paths[0]):
+            self.open(paths)
+        else:
+            self.add(paths)
+
+    def paste(self) -> None:
+        dialog = PasteDialog(self._window)
+        if dialog.exec():
+            self.add_text(dialog.heading.text(), dialog.text.toPlainText())
+        dialog.deleteLater()
+
+    def add_text(self, title: str, text: str) -> None:
+        if self.session:
+            self._add(self.session, lambda _: [pasted(title, text)])
+        else:
+            self.start(lambda _: [pasted(title, text)], "Corpus")
+
+    def close(self) -> None:
+        self._cancel_opening()
+        self._replace(None, "")
+
+    def ask_to_open(self) -> None:
+        if paths := self._ask_for_files("Open records or a project"):
+            self.open(paths)
+
+    def ask_to_open_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self._window, "Open a folder of text files"):
+            self.open([Path(name)])
+
+    def ask_to_add(self) -> None:
+        self.add(self._ask_for_files("Add records to this project"))
+
+    def save(self) -> None:
+        if self.session and (path := self.session.project.path) and not is_untitled(path):
+            self.told.emit(f"Every change is in {path.name} already: it is saved as you work.")
+        else:
+            self.ask_to_save()
+
+    def ask_to_save(self) -> None:
+        if path := ask_where_to_save(self._window, "Save the project", self.name, {SUFFIX: "kldgui project"}):
+            self.save_as(path)
+
+    def save_as(self, path: Path) -> None:
+        assert self.session
+        project, before = self.session.project, self.session.project.path
+        path = path if is_project(path) else path.with_name(path.name + SUFFIX)
+
+        def finish(_: None) -> None:
+            if before and before != project.path:
+                discard_untitled(before)
+            remember_project(path)
+            self.saved.emit()
+            self.told.emit(f"Saved as {path.name}. From now on each change goes there at once.")
+
+        self._workers.start(lambda progress: project.save_as(path, progress), finish, on_dropped=finish)
+
+    def ask_to_export(self, *, selection: bool = False) -> None:
+        assert self.session
+        chosen = self.session.selection.tolist() if selection else None
+        if chosen == []:
+            self.failed.emit(
+                KldError("No records are selected. Select some in Corpus, or a branch in Clusters.")
+            )
+        elif path := ask_where_to_save(self._window, "Export records", f"{self.name} export", _EXPORTS):
+            self.export(path, chosen)
+
+    def export(self, path: Path, chosen: Sequence[int] | None = None) -> None:
+        def write(analysis: Analysis) -> str:
+            check_ending(path)
+            count = export_records(analysis, path, every_column(analysis), chosen)
+            return f"Exported {counted(count, 'record')} to {path.name}."
+
+        assert self.session
+        self.session.run(write, self.told.emit)
+
+    def ask_to_report(self) -> None:
+        if path := ask_where_to_save(
+            self._window, "Write the report", f"{self.name} report", {".html": "Web page"}
+        ):
+            self.report(path)
+
+    def report(self, path: Path) -> None:
+        assert self.session
+        self.session.run(
+            lambda analysis: write_report(analysis, path), lambda _: self.told.emit(f"Wrote {path.name}.")
+        )
+
+    @property
+    def name(self) -> str:
+        return self.session.project.path.stem if self.session and self.session.project.path else ""
+
+    def _is_open(self, path: Path) -> bool:
+        own = self.session.project.path if self.session else None
+        return own is not None and own.exists() and path.exists() and path.samefile(own)
+
+    def _ask_for_files(self, title: str) -> list[Path]:
+        return [Path(name) for name in QFileDialog.getOpenFileNames(self._window, title)[0]]
+
+    def _cancel_opening(self) -> None:
+        if self._opening:
+            self._opening.cancel()
+
+    def _open(self, work: Callable[[Progress], Project], panel: str, then: Callable[[], Any]) -> None:
+        def show(project: Project) -> None:
+            if project.path and not is_untitled(project.path):
+                remember_project(project.path)
+            self._replace(Session(project, self._workers), panel)
+            then()
+
+        self._cancel_opening()
+        self._opening = self._workers.start(work, show, on_dropped=put_away)
+
+    def _replace(self, session: Session | None, panel: str) -> None:
+        old, self.session = self.session, session
+        if old:
+            old.close()
+            put_away(old.project)
+        self.opened.emit(panel)
+
+    def _add(self, session: Session, read: Reading) -> None:
+        def add(edit: Edit) -> None:
+            first = len(session.state.records)
+            if session.apply(edit):
+                session.read(first)
+                self.imported.emit()
+
+        session.run(lambda analysis: session.project.prepare(read(analysis.progress), analysis.progress), add)

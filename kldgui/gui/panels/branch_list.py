@@ -1,0 +1,92 @@
+"""The selected branch: its name, its records with the most typical first, and what can be done with it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+
+from kldgui.engine.arrays import Ints
+from kldgui.gui.decision_menu import add_decision_actions
+from kldgui.gui.session import Query, Session
+from kldgui.gui.term_menu import add_term_actions
+from kldgui.gui.views.table import Table
+from kldgui.gui.views.widgets import Line, ask_for_text, button, column, counted, label, row
+from kldgui.project.branches import Branch, branch, renaming
+
+
+class BranchList(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._read_first = False
+        self.name, self.size_text = Line(role="heading"), label(role="faint")
+        self.rename_button = button(
+            "Rename…", self.rename, "The name follows these records when the clusters change"
+        )
+        self.actions_button = QPushButton("Actions")
+        self.actions_button.setMenu(QMenu(self.actions_button))
+        self.actions_button.menu().aboutToShow.connect(self._refill_actions)
+        self.table = Table("Records of the branch", session.workers, "Select a branch to list its records.")
+        self.setLayout(
+            column(row(self.name, self.size_text, self.rename_button, self.actions_button), self.table)
+        )
+        self._branch = Query(session, self, branch, self._show)
+        self.table.item_chosen.connect(self._read)
+        self.table.menu_opening.connect(self._fill_record_menu)
+        session.selection_changed.connect(self._ask)
+        self._ask()
+
+    def choose(self, records: Ints) -> None:
+        """Select the records, and read the most typical."""
+        self._session.select(records)
+        self._read_first = True
+
+    def rename(self) -> None:
+        session, records = self._session, self._session.selection
+        shown = self.name.text() if not self._branch.busy else ""
+        name = ask_for_text(self, "Rename the cluster", "Name (leave it empty for the automatic one):", shown)
+        if name is not None and len(records):
+            session.run(lambda analysis: renaming(analysis, records, name), session.apply)
+
+    def fill_menu(self, menu: QMenu, name: str) -> None:
+        """Offer what can be done with the selected records, which go by this name."""
+        menu.addAction("Rename…", self.rename)
+        menu.addAction(
+            "Export these records…", partial(self._session.command_wanted.emit, "export_selection")
+        )
+        menu.addSeparator()
+        add_decision_actions(menu, self._session, self._session.selection, name)
+        menu.addSeparator()
+        add_term_actions(menu, self._session, name)
+
+    def _ask(self) -> None:
+        self._read_first = False
+        self._branch.ask(self._session.selection)
+
+    def _show(self, found: Branch) -> None:
+        size = len(found.listing.items)
+        self.name.setText(found.name)
+        self.size_text.setText(
+            ", ".join(counted(*pair) for pair in [(size, "record"), (found.outliers, "outlier")] if pair[0])
+        )
+        self.rename_button.setEnabled(size > 0)
+        self.actions_button.setEnabled(size > 0)
+        self.table.show_listing(found.listing)
+        if size and self._read_first:
+            self._read_first = False
+            self.table.show_item(int(found.listing.items[0]))
+            self._read(int(found.listing.items[0]))
+
+    def _read(self, row: int) -> None:
+        if (found := self._branch.answer) and row < len(found.collection):
+            self._session.read(found.collection.record_of[row])
+
+    def _refill_actions(self) -> None:
+        self.actions_button.menu().clear()
+        self.fill_menu(self.actions_button.menu(), self.name.text())
+
+    def _fill_record_menu(self, menu: QMenu) -> None:
+        if found := self._branch.answer:
+            rows = self.table.selected_items
+            add_decision_actions(
+                menu, self._session, found.collection.record_of[rows[rows < len(found.collection)]]
+            )

@@ -1,0 +1,65 @@
+"""What the panels have in common."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from kldgui.errors import KldError
+from kldgui.gui.session import Query, Session
+from kldgui.gui.veil import Veil
+from kldgui.project.analysis import Analysis
+from kldgui.project.reading import Mark
+
+T = TypeVar("T")
+Marker = Callable[..., Sequence[Mark]]
+
+
+class Panel(QWidget):
+    """Made when it is first shown, and deleted with its session."""
+
+    title = ""
+    help = ""
+    has_reader = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._marker: tuple[Any, ...] = ()
+        self._marks = self.watch(_marked, self._show_marks)
+        session.current_changed.connect(self._ask_for_marks)
+
+    def watch(
+        self, function: Callable[..., T], on_answer: Callable[[T], None], over: QWidget | None = None
+    ) -> Query[T]:
+        """A query that runs while `over` (or else the panel) is on show, and dims it or says what failed."""
+        query = Query(self.session, over or self, function, on_answer)
+        if over:
+            Veil(query, over)
+        return query
+
+    def highlight_with(self, marker: Marker, *arguments: Any) -> None:
+        """Keep the reader highlighted by `marker(analysis, record, *arguments)` while this is on show."""
+        self._marker = marker, *arguments
+        self._ask_for_marks()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._ask_for_marks()
+
+    def _ask_for_marks(self) -> None:
+        if self._marker and self.session.current >= 0:
+            self._marks.ask(self.session.current, *self._marker)
+        else:
+            self._marks.forget()
+
+    def _show_marks(self, marked: tuple[int, Sequence[Mark]]) -> None:
+        if self.isVisible():
+            self.session.mark(*marked)
+
+
+def _marked(analysis: Analysis, record: int, marker: Marker, *arguments: Any) -> tuple[int, Sequence[Mark]]:
+    try:
+        return record, marker(analysis, record, *arguments)
+    except KldError:
+        return record, ()

@@ -1,0 +1,147 @@
+"""The Vectors panel: a text's probabilities, and its distances opened into their terms."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from kldgui.engine.arrays import Floats, Ints
+from kldgui.gui.controls import labelled_setting, more_settings
+from kldgui.gui.panels.panel import Panel
+from kldgui.gui.session import Session
+from kldgui.gui.subject_picker import SubjectPicker
+from kldgui.gui.term_menu import offer_terms_of_bars, offer_terms_of_table
+from kldgui.gui.views.bars import Bar, Bars
+from kldgui.gui.views.table import Table
+from kldgui.gui.views.widgets import Line, box, button, column, counted, label, row, scrolling, split
+from kldgui.project.distances import (
+    CASES,
+    Comparison,
+    Nearness,
+    Profile,
+    comparison,
+    nearness,
+    profile,
+    vector_marks,
+)
+from kldgui.project.subjects import Subject
+
+_OWN_BARS = 20
+_BARS_A_CASE = 6
+_CATEGORY_BARS = 40
+
+
+class _Page(QWidget):
+    """A sentence, above bars and a table of the same numbers."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__()
+        self.caption, self.bars, self.table = Line(), Bars(name), Table(name, session.workers)
+        self.setLayout(column(self.caption, split((scrolling(self.bars), 1), (self.table, 1))))
+
+
+class VectorsPanel(Panel):
+    title = "Vectors"
+    help = "Word probabilities, and the words behind any distance"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.p, self.q = SubjectPicker(session, "P"), SubjectPicker(session, "Q", leading=False)
+        self.vector, self.compared, self.nearest = (
+            _Page(session, name)
+            for name in ("Probabilities", "Parts of the distance", "Distance to each category")
+        )
+        swap = button("Swap", self._swap, "Exchange P and Q")
+        against = row(label("Q", "heading"), self.q, swap, labelled_setting(session, "measure"))
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.vector, "Its words")
+        self.tabs.addTab(box(column(against, self.compared)), "Compared with another")
+        self.tabs.addTab(self.nearest, "Nearest categories")
+        self.setLayout(
+            column(row(label("P", "heading"), self.p, more_settings(session, ["epsilon"])), self.tabs)
+        )
+        self._profile = self.watch(profile, self._show_profile, self.vector)
+        self._comparison = self.watch(comparison, self._show_comparison, self.compared)
+        self._nearness = self.watch(nearness, self._show_nearness, self.nearest)
+        for page in (self.vector, self.compared):
+            offer_terms_of_bars(page.bars, session)
+            offer_terms_of_table(page.table, session)
+        self.nearest.bars.clicked.connect(self._open_category)
+        self.p.changed.connect(self._ask)
+        self.q.changed.connect(self._ask)
+        self.tabs.currentChanged.connect(self._highlight)
+        self.q.show_subject(Subject("cluster"))
+        self._ask()
+
+    def _ask(self) -> None:
+        self._profile.ask(self.p.subject)
+        self._comparison.ask(self.p.subject, self.q.subject)
+        self._nearness.ask(self.p.subject)
+        self._highlight()
+
+    def _highlight(self) -> None:
+        self.highlight_with(
+            vector_marks, self.p.subject, self.q.subject if self.tabs.currentIndex() == 1 else None
+        )
+
+    def _swap(self) -> None:
+        p, q = self.p.subject, self.q.subject
+        if q.kind != "empty":
+            self.p.show_subject(q)
+            self.q.show_subject(p)
+
+    def _open_category(self, place: int) -> None:
+        self.q.show_subject(Subject("category", self.nearest.bars.bars[place].label))
+        self.tabs.setCurrentIndex(1)
+
+    def _show_profile(self, found: Profile) -> None:
+        vector = found.vector
+        own, absent = found.listing.items[: found.own], len(vector.seen) - found.own
+        self.vector.caption.setText(
+            f"Its own {counted(found.own, 'term')} share β = {vector.beta:.6g}. "
+            f"Each of the other {absent:,} gets ε = {vector.epsilon:.3g}. Together that makes 1."
+        )
+        bars = [Bar("Its own words", text=f"{vector.beta:.4f}", heading=True)]
+        bars += _term_bars(found.labels, vector.probabilities, own, _OWN_BARS, "accent")
+        backed_off = absent * vector.epsilon
+        bars += [
+            Bar("From back-off", text=f"{backed_off:.4f}", heading=True),
+            Bar(f"{absent:,} × ε", backed_off, f"{backed_off:.2g}", "warn"),
+        ]
+        self.vector.bars.show_bars(bars)
+        self.vector.table.show_listing(found.listing)
+
+    def _show_comparison(self, found: Comparison) -> None:
+        explained, unit = (
+            found.explanation,
+            "" if self.session.state.settings.measure == "cosine" else " nats",
+        )
+        sums = " + ".join(f"{part:.4f}" for part in explained.case_sums).replace("+ -", "− ")
+        self.compared.caption.setText(f"Distance {explained.distance:.4f}{unit} = {sums}")
+        bars = []
+        for case, terms in enumerate(found.by_case):
+            name = f"{CASES[case]}: {counted(len(terms), 'term')}"
+            bars.append(Bar(name, text=f"{explained.case_sums[case]:.4f}", heading=True))
+            if explained.parts[terms].any():
+                bars += _term_bars(found.labels, explained.parts, terms, _BARS_A_CASE, case)
+        self.compared.bars.show_bars(bars)
+        self.compared.table.show_listing(found.listing)
+
+    def _show_nearness(self, found: Nearness) -> None:
+        order = found.listing.items[:_CATEGORY_BARS].tolist()
+        self.nearest.caption.setText(
+            f"Nearest: {found.names[order[0]]}. Shorter is nearer. Click a bar to see the words behind it."
+        )
+        self.nearest.bars.show_bars(
+            [Bar(found.names[n], found.distances[n], f"{found.distances[n]:.4f}", n) for n in order]
+        )
+        self.nearest.table.show_listing(found.listing)
+
+
+def _term_bars(labels: Sequence[str], values: Floats, terms: Ints, most: int, tone: int | str) -> list[Bar]:
+    """The first terms, and a line for the rest, so that what is shown adds up."""
+    bars = [
+        Bar(labels[n], values[n], f"{values[n]:.4f}", tone, word=labels[n]) for n in terms[:most].tolist()
+    ]
+    if len(terms) > most:
+        bars.append(Bar(f"{len(terms) - most:,} more", text=f"{values[terms[most:]].sum():.4f} together"))
+    return bars

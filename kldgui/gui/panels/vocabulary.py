@@ -1,0 +1,144 @@
+"""The Vocabulary panel: the terms, their ranking, and where it is cut off."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QPushButton
+
+from kldgui.engine.arrays import Ints
+from kldgui.gui.controls import labelled_setting, more_settings
+from kldgui.gui.panels.panel import Panel
+from kldgui.gui.session import Session
+from kldgui.gui.term_menu import offer_terms_of_table
+from kldgui.gui.views.plot import Axis, Plot, Rule, Series
+from kldgui.gui.views.table import Table
+from kldgui.gui.views.widgets import (
+    STRETCH,
+    Line,
+    ask_where_to_save,
+    box,
+    column,
+    counted,
+    no_mnemonic,
+    row,
+    split,
+)
+from kldgui.project import edits
+from kldgui.project.lexicon import (
+    Lexicon,
+    holders,
+    lexicon,
+    read_vocabulary,
+    save_vocabulary,
+    vocabulary_marks,
+)
+from kldgui.project.settings import OPTIONS
+
+
+class VocabularyPanel(Panel):
+    title = "Vocabulary"
+    help = "The words that count, and those that do not"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.plot = Plot("Scores by rank", Axis(), Axis())
+        self.plot.setToolTip("Drag the line to keep more or fewer terms")
+        self.effect = Line()
+        self.search = QLineEdit(placeholderText="Find a term", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find a term")
+        self.search.setMaximumWidth(220)
+        self.table = Table(
+            "Vocabulary", session.workers, "No terms. Clear the search, or check the language under More."
+        )
+        self.lists = QPushButton("Word lists")
+        self.lists.setMenu(QMenu(self.lists))
+        self.lists.menu().aboutToShow.connect(self._fill_lists_menu)
+        self._ranking = box(row(*(labelled_setting(session, name) for name in ("term_score", "terms"))))
+        more = more_settings(session, ["min_records", "language", "stemmer"])
+        lower = box(column(row(self.effect, self.search), self.table))
+        content = box(column(split((self.plot, 2), (lower, 4), vertical=True)))
+        self.setLayout(column(row(self._ranking, STRETCH, self.lists, more), content))
+        self.setFocusProxy(self.search)
+        self._lexicon = self.watch(lexicon, self._show, content)
+        self._holders = self.watch(holders, self._read_holder)
+        self.search.textChanged.connect(self._lexicon.ask)
+        self.plot.dragged.connect(lambda rank: self._show_cut(max(round(rank), 1)))
+        self.plot.dropped.connect(self._cut)
+        self.table.item_chosen.connect(self._choose)
+        offer_terms_of_table(self.table, session)
+        self._lexicon.ask("")
+        self.highlight_with(vocabulary_marks, "")
+
+    def _show(self, found: Lexicon) -> None:
+        state = self.session.state
+        self._ranking.setEnabled(not state.vocabulary)
+        score = "frequency" if state.vocabulary else state.settings.term_score
+        axes = (
+            Axis("Terms, best first", log=True, least=1),
+            Axis(OPTIONS["term_score"].choices[score], least=0),
+        )
+        self.plot.show_series([Series(np.arange(1.0, len(found.scores) + 1), found.scores)], axes=axes)
+        self.table.show_listing(found.listing)
+        self._show_cut(found.kept)
+
+    def _show_cut(self, kept: int) -> None:
+        if not (found := self._lexicon.answer):
+            return
+        kept, loaded = min(kept, len(found.scores)), bool(self.session.state.vocabulary)
+        self.plot.show_handle(Rule("x", kept, f"Keep {kept:,}", "bad") if kept and not loaded else None)
+        self.effect.setText(
+            f"{kept:,} of {counted(len(found.labels), 'term')} kept{' by the loaded list' * loaded} · "
+            f"{counted(found.bare_at(kept), 'record')} left without terms · {found.language.capitalize()}"
+        )
+
+    def _cut(self, rank: float) -> None:
+        if found := self._lexicon.answer:
+            self.session.set(terms="all" if rank >= len(found.scores) else str(max(round(rank), 1)))
+
+    def _choose(self, term: int) -> None:
+        word = self.table.listing.columns[1].text(term)
+        self.highlight_with(vocabulary_marks, word)
+        self._holders.ask(word)
+
+    def _read_holder(self, records: Ints) -> None:
+        self._holders.forget()
+        if len(records):
+            self.session.read(records[0])
+
+    def _fill_lists_menu(self) -> None:
+        menu, state = self.lists.menu(), self.session.state
+        menu.clear()
+        menu.addAction("Save the vocabulary…", self._save)
+        menu.addAction("Load a vocabulary…", self._load)
+        menu.addAction("Stop using the loaded vocabulary", partial(self._use, ())).setEnabled(
+            bool(state.vocabulary)
+        )
+        menu.addSeparator()
+        undoing = [edits.ignore_word(word, False) for word in state.ignored]
+        undoing += [edits.merge_word(word, None) for word in state.merged]
+        undoing += [edits.highlight_word(word, False) for word in state.highlights]
+        for edit in undoing:
+            menu.addAction(no_mnemonic(edit.label), partial(self._apply, edit))
+        if not undoing:
+            menu.addAction("Right-click any word to ignore or merge it").setEnabled(False)
+
+    def _apply(self, edit: edits.Edit) -> None:
+        self.session.apply(edit)
+
+    def _save(self) -> None:
+        if path := ask_where_to_save(self, "Save the vocabulary", "Vocabulary", {".txt": "One word a line"}):
+            self.session.run(
+                lambda analysis: save_vocabulary(analysis, path),
+                lambda _: self.session.told.emit(f"Saved {path.name}."),
+            )
+
+    def _load(self) -> None:
+        if name := QFileDialog.getOpenFileName(
+            self, "Load a vocabulary", "", "One word a line (*.txt *.csv *)"
+        )[0]:
+            self.session.run(lambda _: read_vocabulary(Path(name)), self._use)
+
+    def _use(self, words: Sequence[str]) -> None:
+        self._apply(edits.set_vocabulary(self.session.state, words))

@@ -1,0 +1,240 @@
+"""The main window: menus, messages and progress around the start page or a project."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QProgressBar, QStackedWidget
+
+from kldgui.gui.banner import Banner
+from kldgui.gui.files import Files
+from kldgui.gui.preferences import preferences
+from kldgui.gui.start_page import StartPage
+from kldgui.gui.theme import THEMES, apply_theme
+from kldgui.gui.views.figure import Figure
+from kldgui.gui.views.table import Table
+from kldgui.gui.views.widgets import Line, box, button, column, counted, label, no_mnemonic, row
+from kldgui.gui.workers import Workers
+from kldgui.gui.workspace import PANELS, Workspace
+from kldgui.project.home import is_untitled
+from kldgui.resources import resource
+
+Keys = QKeySequence.StandardKey
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        apply_theme(str(preferences().value("theme", "system")))
+        self.workers = Workers(self)
+        self.files = Files(self, self.workers)
+        self.workspace: Workspace | None = None
+        self.commands: dict[str, QAction] = {}
+        self._need_project: list[QAction] = []
+        self.banner, self.start_page, self._pages = Banner(), StartPage(), QStackedWidget()
+        self._pages.addWidget(self.start_page)
+        self.setCentralWidget(box(column(self.banner, self._pages)))
+        self._add_status_bar()
+        self._add_file_menu()
+        self._add_other_menus()
+        self.start_page.command_wanted.connect(self.run_command)
+        self.start_page.open_wanted.connect(lambda path: self.files.open([path]))
+        self.files.opened.connect(self._show_session)
+        self.files.saved.connect(self._follow_project)
+        self.files.imported.connect(self._announce_import)
+        self.files.told.connect(self.tell)
+        self.files.failed.connect(self.show_failure)
+        self.workers.failed.connect(self.show_failure)
+        self.workers.progressed.connect(self._show_progress)
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)) - QSize(0, 30))
+        if isinstance(geometry := preferences().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self._follow_project()
+
+    def run_command(self, name: str) -> None:
+        self.commands[name].trigger()
+
+    def tell(self, text: str) -> None:
+        self.statusBar().showMessage(text, 7000)
+
+    def show_failure(self, error: Exception) -> None:
+        self.banner.show_message(str(error), "problem")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]:
+            self.files.drop(paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        preferences().setValue("geometry", self.saveGeometry())
+        self.workers.close()
+        self.files.close()
+
+    def _add_status_bar(self) -> None:
+        self.summary, self.activity = Line(), label(role="faint")
+        self._bar = QProgressBar(textVisible=False, maximum=1000)
+        self._bar.setAccessibleName("Progress")
+        self._bar.setFixedWidth(140)
+        self.cancel = button("Cancel", self.workers.cancel_all, "Stop what is being computed", "link")
+        self._progress = box(row(self.activity, self._bar, self.cancel))
+        self.summary.setContentsMargins(8, 0, 0, 0)
+        self.statusBar().setFixedHeight(self.cancel.sizeHint().height() + 8)
+        self.statusBar().addWidget(self.summary, 1)
+        self.statusBar().addPermanentWidget(self._progress)
+        self._progress.hide()
+
+    def _command(
+        self,
+        menu: QMenu | None,
+        name: str,
+        text: str,
+        act: Callable[[], object],
+        keys: Keys | str = "",
+        *,
+        project: bool = True,
+    ) -> None:
+        action = self.commands[name] = QAction(text, self)
+        action.setShortcuts(
+            QKeySequence.keyBindings(keys) if isinstance(keys, Keys) else [QKeySequence(keys)]
+        )
+        action.triggered.connect(lambda: act())
+        (menu or self).addAction(action)
+        if project:
+            self._need_project.append(action)
+
+    def _add_file_menu(self) -> None:
+        menu, files, add = self.menuBar().addMenu("&File"), self.files, self._command
+        example = [resource("example.csv")]
+        add(menu, "open", "&Open…", files.ask_to_open, Keys.Open, project=False)
+        add(menu, "open_folder", "Open a &folder…", files.ask_to_open_folder, project=False)
+        add(menu, "example", "Open the e&xample", partial(files.open, example), project=False)
+        add(None, "lesson", "Lesson", partial(files.open, example, "Lesson"), project=False)
+        menu.addSeparator()
+        add(menu, "add", "&Add files…", files.ask_to_add, "Ctrl+Shift+O")
+        add(menu, "paste", "&Paste a text…", files.paste, "Ctrl+Shift+V", project=False)
+        add(menu, "imports", "&Import report…", self._show_imports)
+        add(menu, "duplicates", "Review &duplicates…", self._review_duplicates)
+        menu.addSeparator()
+        add(menu, "save", "&Save", files.save, Keys.Save)
+        add(menu, "save_as", "Sa&ve as…", files.ask_to_save, "Ctrl+Shift+S")
+        add(menu, "export", "&Export all records…", files.ask_to_export, "Ctrl+E")
+        add(
+            menu,
+            "export_selection",
+            "Export the se&lection…",
+            partial(files.ask_to_export, selection=True),
+            "Ctrl+Shift+E",
+        )
+        add(menu, "export_table", "Export the &table…", partial(self._export, Table))
+        add(menu, "export_figure", "Export the fi&gure…", partial(self._export, Figure))
+        add(menu, "report", "Write the &report…", files.ask_to_report, "Ctrl+R")
+        menu.addSeparator()
+        add(menu, "close", "&Close the project", files.close, Keys.Close)
+        add(menu, "quit", "&Quit", self.close, "Ctrl+Q", project=False)
+
+    def _add_other_menus(self) -> None:
+        add, edit, view = self._command, self.menuBar().addMenu("&Edit"), self.menuBar().addMenu("&View")
+        add(edit, "undo", "&Undo", partial(self._walk_history, back=True), Keys.Undo)
+        add(edit, "redo", "&Redo", partial(self._walk_history, back=False), Keys.Redo)
+        edit.addSeparator()
+        add(edit, "find", "&Find records", partial(self._show_panel, "Corpus"), Keys.Find)
+        for number, kind in enumerate(PANELS, 1):
+            add(view, kind.title, kind.title, partial(self._show_panel, kind.title), f"Ctrl+{number}")
+        view.addSeparator()
+        themes = QActionGroup(self)
+        for name, text in THEMES.items():
+            add(view, name, text, partial(self._set_theme, name), project=False)
+            themes.addAction(self.commands[name]).setCheckable(True)
+            self.commands[name].setChecked(preferences().value("theme", "system") == name)
+
+    def _show_session(self, panel: str) -> None:
+        self.banner.hide()
+        self.summary.setText("")
+        old, session = self.workspace, self.files.session
+        self.workspace = Workspace(session) if session else None
+        if old:
+            preferences().setValue("splitter", old.splitter.saveState())
+        if session and self.workspace:
+            session.changed.connect(self._follow_project)
+            session.failed.connect(self.show_failure)
+            session.told.connect(self.tell)
+            session.command_wanted.connect(self.run_command)
+            self.workspace.summarised.connect(self.summary.setText)
+            if isinstance(sizes := preferences().value("splitter"), QByteArray):
+                self.workspace.splitter.restoreState(sizes)
+            self._pages.addWidget(self.workspace)
+            self.workspace.show_panel(panel)
+        self._pages.setCurrentWidget(self.workspace or self.start_page)
+        if self.workspace:
+            self.workspace.panel.setFocus()
+        if old:
+            self._pages.removeWidget(old)
+            old.deleteLater()
+        self._follow_project()
+
+    def _follow_project(self) -> None:
+        project = self.files.session.project if self.files.session else None
+        for action in self._need_project:
+            action.setEnabled(project is not None)
+        labels = (project.undo_label, project.redo_label) if project else ("", "")
+        for name, text in zip(("undo", "redo"), labels, strict=True):
+            self.commands[name].setEnabled(bool(text))
+            self.commands[name].setText(f"&{name.capitalize()}{': ' * bool(text)}{no_mnemonic(text)}")
+        untitled = " (untitled)" if project and project.path and is_untitled(project.path) else ""
+        self.setWindowTitle(f"{self.files.name}{untitled} — kldgui" if project else "kldgui")
+
+    def _walk_history(self, *, back: bool) -> None:
+        if session := self.files.session:
+            self.tell(
+                f"Undone: {session.project.undo_label}" if back else f"Redone: {session.project.redo_label}"
+            )
+            (session.undo if back else session.redo)()
+
+    def _show_panel(self, title: str) -> None:
+        if self.workspace:
+            self.workspace.show_panel(title)
+
+    def _set_theme(self, name: str) -> None:
+        preferences().setValue("theme", name)
+        apply_theme(name)
+
+    def _export(self, kind: type[Table] | type[Figure]) -> None:
+        """Export the view of this kind that has the focus, or else the largest on show."""
+        assert self.workspace
+        views = [view for view in self.workspace.panel.findChildren(kind) if view.isVisible()]
+        if views:
+            max(views, key=lambda view: (view.hasFocus(), view.width() * view.height())).ask_to_save()
+        else:
+            self.tell(f"This panel shows no {kind.__name__.lower()}.")
+
+    def _announce_import(self) -> None:
+        assert self.files.session
+        sources = list(self.files.session.state.sources.values())
+        latest = [source for source in sources if source.round == sources[-1].round]
+        problems = sum(len(source.problems) for source in latest)
+        records = counted(sum(source.size for source in latest), "record")
+        text = f"Read {records} from {counted(len(latest), 'file')}."
+        if problems:
+            offer = "Show the report", self._show_imports
+            self.banner.show_message(
+                f"{text} {counted(problems, 'entry', 'entries')} had a problem.", "news", offer
+            )
+        elif len(sources) > 1:
+            self.tell(text)
+
+    def _show_imports(self) -> None:
+        pass
+
+    def _review_duplicates(self) -> None:
+        pass
+
+    def _show_progress(self, activity: str, done: float) -> None:
+        self._progress.setVisible(bool(activity))
+        self.activity.setText(activity[:70])
+        self._bar.setValue(round(1000 * done))
