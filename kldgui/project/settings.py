@@ -173,6 +173,9 @@ def with_implied(changes: Mapping[str, Any]) -> dict[str, Any]:
         implied = {name: getattr(Settings, name) for name in (*_PAPER, "measure", "terms", "term_score")}
         if changes["preset"] == "paper":
             implied |= _PAPER
+    if changes.keys() & {"preset", "keyword_method"}:
+        # Each has strengths on a scale of its own.
+        implied["threshold"] = None
     if "threshold" in changes:
         implied["top"] = 0
     return implied | dict(changes)
