@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from kldgui.engine.arrays import Bools, Ints, Sparse
 from kldgui.engine.languages import are_stop_words, foreign_stop_words
 from kldgui.engine.runs import run_places
-from kldgui.engine.scanning import LINE, SENTENCE, is_unspaced, scan
+from kldgui.engine.scanning import LINE, SENTENCE, Scan, is_unspaced, scan
 from kldgui.engine.stemming import stem
 from kldgui.engine.tokens import ACRONYMS, Tokens, among, fold, tokenize
 from kldgui.progress import SILENT, Progress
@@ -67,12 +67,18 @@ class Terms:
         tokens = tokenize(texts, progress.part(0, 0.5))
         return _count(tokens, self.find_all(tokens.words), len(self.labels), progress.part(0.5, 1))
 
+    def read(self, text: str) -> tuple[Scan, Ints]:
+        """The words of any text, and the term of each or -1."""
+        found = scan(text)
+        ranges = zip(found.starts.tolist(), found.ends.tolist(), strict=True)
+        return found, self.find_all([fold(text[start:end]) for start, end in ranges])
+
     def spans(self, text: str) -> list[tuple[int, int, int]]:
         """(start, end, term) for each term in any text, in order. Pairs of unspaced characters overlap."""
-        found = scan(text)
-        ranges = list(zip(found.starts.tolist(), found.ends.tolist(), strict=True))
-        terms = self.find_all([fold(text[start:end]) for start, end in ranges]).tolist()
-        return [(start, end, term) for (start, end), term in zip(ranges, terms, strict=True) if term >= 0]
+        found, terms = self.read(text)
+        return list(
+            zip(*(column[terms >= 0].tolist() for column in (found.starts, found.ends, terms)), strict=True)
+        )
 
     def find_all(self, words: Sequence[str]) -> Ints:
         """The term of each folded word, or -1."""

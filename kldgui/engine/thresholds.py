@@ -41,10 +41,14 @@ class Effect:
         strongest = np.sort(ranking.strengths[ranking.offsets[:-1][sizes > 0]])
         return Effect(strengths, strongest, np.sort(sizes), suggested)
 
+    def per_record(self, thresholds: Floats) -> Floats:
+        """The mean number of a record's keywords at each threshold."""
+        return reaching(self.strengths, thresholds) / max(len(self.sizes), 1)
+
     def at(self, threshold: float, top: int = 0) -> tuple[float, int]:
         """The mean number of a record's keywords, and the records with none, as `Ranking.keep` has it."""
-        kept = np.minimum(self.sizes, top).sum() if top else _reaching(self.strengths, threshold)
-        served = _reaching(self.strongest, 0 if top else threshold)
+        kept = np.minimum(self.sizes, top).sum() if top else reaching(self.strengths, threshold)
+        served = reaching(self.strongest, 0 if top else threshold)
         return float(kept) / max(len(self.sizes), 1), len(self.sizes) - int(served)
 
 
@@ -92,10 +96,11 @@ class Agreement:
 
 
 def _f1(strengths: Floats, matches: Floats, given: int, thresholds: Floats | float) -> Floats:
-    return 2 * _reaching(matches, thresholds) / (_reaching(strengths, thresholds) + given)
+    return 2 * reaching(matches, thresholds) / (reaching(strengths, thresholds) + given)
 
 
-def _reaching(rising: Floats, thresholds: Floats | float) -> Ints:
+def reaching(rising: Floats, thresholds: Floats | float) -> Ints:
+    """How many of the values reach each threshold."""
     # In any other precision numpy would convert the whole array for each search.
     return len(rising) - np.searchsorted(rising, np.asarray(thresholds, rising.dtype))
 

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWid
 
 from kldgui.gui.panels.clusters import ClustersPanel
 from kldgui.gui.panels.corpus import CorpusPanel
+from kldgui.gui.panels.keywords import KeywordsPanel
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.panels.vectors import VectorsPanel
 from kldgui.gui.panels.vocabulary import VocabularyPanel
@@ -18,6 +19,7 @@ PANELS: list[type[Panel]] = [
     VocabularyPanel,
     VectorsPanel,
     ClustersPanel,
+    KeywordsPanel,
 ]
 
 

@@ -1,0 +1,244 @@
+"""The Keywords panel: one threshold, and everything that follows from it."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from kldgui.engine.arrays import Floats
+from kldgui.engine.thresholds import Agreement
+from kldgui.gui.controls import labelled_setting, more_settings
+from kldgui.gui.panels.panel import Panel
+from kldgui.gui.session import Session
+from kldgui.gui.subject_picker import SubjectPicker
+from kldgui.gui.term_menu import offer_terms_of_table
+from kldgui.gui.views.plot import Axis, Plot, Rule, Series
+from kldgui.gui.views.table import Table
+from kldgui.gui.views.threshold import LEAST, ThresholdSlider
+from kldgui.gui.views.widgets import STRETCH, Line, box, button, column, counted, label, row, split, tip
+from kldgui.project.keywords import agreement
+from kldgui.project.settings import OPTIONS
+from kldgui.project.tuning import Tuning, example_record, occurrences, records_without_keywords, tuning
+
+_CURVE_POINTS = 120
+
+
+class KeywordsPanel(Panel):
+    title = "Keywords"
+    help = "Keywords of a record or a group, tuned by eye"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._dragged: float | None = None
+        self._kept = -1
+        self.picker = SubjectPicker(session, "Keywords of")
+        self.slider = ThresholdSlider("Threshold")
+        self.slider.setToolTip(tip("The higher the threshold, the fewer keywords."))
+        self.value = label(role="heading")
+        self.value.setMinimumWidth(self.fontMetrics().horizontalAdvance("Best 1,000 "))
+        self.suggest = button("Suggested", lambda: session.set(threshold=None), "Back to the suggestion")
+        self.match = button("Best match", self._match, "The threshold that agrees best with the authors")
+        self.table = Table("Keywords", session.workers)
+        self.gains = Plot("Gains", Axis(), Axis())
+        self.built = Plot(
+            "Distance built up", Axis("Keywords", whole=True), Axis("Distance built up", least=0)
+        )
+        self.effect = Plot("Keywords per record", Axis(), Axis())
+        self.agreement = Plot("Agreement with the authors", Axis(), Axis())
+        self.built_text, self.effect_text, self.agreement_text = Line(), Line(), Line()
+        self.bare = button("", self._list_bare, "List these records", "link")
+        self.bare.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self._sample = labelled_setting(session, "sample")
+        self._authors = box(column(self.agreement_text, self.agreement))
+        content = self._arrange()
+        self.setLayout(
+            column(
+                row(label("Keywords of", "faint"), self.picker),
+                row(
+                    *(labelled_setting(session, name) for name in ("background", "keyword_method")),
+                    *(self._sample, STRETCH, more_settings(session, ["top", "preset", "seed"])),
+                ),
+                content,
+            )
+        )
+        self.setFocusProxy(self.slider)
+        self._tuning = self.watch(tuning, self._show, content)
+        self._agreement = self.watch(agreement, self._show_agreement)
+        self._occurrences = self.watch(occurrences, lambda _: self._highlight())
+        self._example = self.watch(example_record, self._read_example)
+        for control in (self.slider, self.gains, self.effect, self.agreement):
+            control.dragged.connect(self._drag)
+            control.dropped.connect(self._drop)
+        self.table.item_chosen.connect(lambda rank: self._example.ask(self.picker.subject, rank))
+        offer_terms_of_table(self.table, session, "Keyword")
+        self.picker.changed.connect(self._ask)
+        session.current_changed.connect(self._ask_for_occurrences)
+        session.changed.connect(self._follow)
+        self._show_agreement(None)
+        self._agreement.ask()
+        self._ask()
+
+    def _arrange(self) -> QWidget:
+        for line in (self.built_text, self.effect_text, self.agreement_text):
+            line.setMinimumHeight(self.bare.sizeHint().height())
+        lower = row(
+            box(column(self.built_text, self.built)),
+            box(column(row(self.effect_text, self.bare), self.effect)),
+            self._authors,
+        )
+        for place in range(lower.count()):
+            lower.setStretch(place, 1)
+        caption = label(OPTIONS["threshold"].label, "faint")
+        caption.setBuddy(self.slider)
+        return box(
+            column(
+                row(caption, self.slider, self.value, self.suggest, self.match),
+                split((split((self.table, 1), (self.gains, 1)), 3), (box(lower), 2), vertical=True),
+            )
+        )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._highlight()
+
+    def _ask(self) -> None:
+        self._example.forget()
+        self._tuning.ask(self.picker.subject)
+        self._ask_for_occurrences()
+
+    def _ask_for_occurrences(self) -> None:
+        self._occurrences.forget()
+        if self.session.current >= 0:
+            self._occurrences.ask(self.picker.subject, self.session.current)
+
+    def _show(self, found: Tuning) -> None:
+        across = _threshold_axis(found.swap)
+        plotted = found.strengths[: found.kept(0 if found.swap else LEAST)]
+        up = replace(across, title="How often each survives" if found.swap else "Share of the gain")
+        self.gains.show_series(
+            [Series(np.arange(1.0, len(plotted) + 1), plotted, points=len(plotted) <= 60)],
+            [Rule("y", found.effect.suggested, "Suggested")],
+            (Axis("Candidates, best first", least=0, whole=True), up),
+        )
+        thresholds = _thresholds(found.swap)
+        self.effect.show_series(
+            [Series(thresholds, found.effect.per_record(thresholds))],
+            axes=(across, Axis("Keywords per record, whole collection", least=0)),
+        )
+        self.table.empty_text = (
+            "None reaches the threshold. Lower it." if len(found.strengths) else "No word stands out here."
+        )
+        self._kept = -1
+        self._show_agreement(self._agreement.answer)
+
+    def _show_agreement(self, found: Agreement | None) -> None:
+        self._authors.setVisible(found is not None)
+        self.match.setVisible(found is not None)
+        if found:
+            swap = self.session.state.settings.keyword_method == "swap"
+            self.agreement.show_series(
+                [Series(_thresholds(swap), found.f1(_thresholds(swap)), tone=2)],
+                [Rule("x", found.best, f"Best: {found.f1(found.best):.2f} at {_percent(found.best)}")],
+                (_threshold_axis(swap), Axis("Agreement with the authors (F1)", format=".2g", least=0)),
+            )
+            self.agreement.setToolTip(
+                tip(f"Over the {counted(found.records, 'record')} with author keywords")
+            )
+        self._follow()
+
+    def _cut(self, found: Tuning) -> tuple[float, int]:
+        """The threshold and the `top` that are in force."""
+        settings = self.session.state.settings
+        if self._dragged is not None:
+            return self._dragged, 0
+        return found.effect.suggested if settings.threshold is None else settings.threshold, settings.top
+
+    def _follow(self) -> None:
+        """Show what the threshold keeps. It runs for every frame of a drag."""
+        settings = self.session.state.settings
+        self._sample.setVisible(settings.keyword_method == "swap" and not settings.top)
+        if not (found := self._tuning.answer):
+            return
+        threshold, top = self._cut(found)
+        kept = found.kept(threshold, top)
+        self.suggest.setEnabled(settings.threshold is not None or bool(top))
+        per_record, bare = found.effect.at(threshold, top)
+        self.effect_text.setText(f"{per_record:,.1f} a record")
+        self.bare.setText(f"{bare:,} with none")
+        self.bare.setEnabled(bare > 0)
+        if top and kept:
+            threshold = float(found.strengths[kept - 1])
+        self.value.setText(f"Best {top:,}" if top else _percent(threshold))
+        self.slider.show_share(threshold, log=not found.swap)
+        self.gains.show_handle(Rule("y", threshold, counted(kept, "keyword"), "bad"))
+        for plot in (self.effect, self.agreement):
+            plot.show_handle(None if top else Rule("x", threshold, tone="bad"))
+        if agreed := self._agreement.answer:
+            self.agreement_text.setText("" if top else f"F1 {agreed.f1(threshold):.2f} at this threshold")
+        if kept != self._kept:
+            self._kept = kept
+            self._show_kept(found, kept)
+
+    def _show_kept(self, found: Tuning, kept: int) -> None:
+        self.table.show_listing(found.listing(kept))
+        self.built_text.setText(f"{found.built[kept]:.3f} nats from the empty document")
+        last = max(kept, found.kept(0 if found.swap else LEAST))
+        # A long list is drawn through some of its points.
+        steps = np.unique(np.append(np.geomspace(1, last + 1, _CURVE_POINTS).round().astype(int) - 1, kept))
+        steps = np.arange(last + 1) if last < _CURVE_POINTS else steps
+        taken = steps[steps <= kept]
+        self.built.show_series(
+            [
+                Series(steps.astype(float), found.built[steps], tone="line"),
+                Series(taken.astype(float), found.built[taken], points=kept <= 30),
+            ]
+        )
+        self._highlight()
+
+    def _highlight(self) -> None:
+        if (found := self._occurrences.answer) and self.isVisible():
+            self.session.mark(found.record, found.marks(self._kept))
+
+    def _drag(self, threshold: float) -> None:
+        self._dragged = _rounded(threshold)
+        self._follow()
+
+    def _drop(self, threshold: float) -> None:
+        self._dragged = None
+        self.session.set(threshold=_rounded(threshold))
+
+    def _match(self) -> None:
+        if found := self._agreement.answer:
+            self.session.set(threshold=found.best)
+
+    def _read_example(self, record: int) -> None:
+        self._example.forget()
+        if self.picker.subject.kind != "record":
+            self.session.read(record)
+
+    def _list_bare(self) -> None:
+        if found := self._tuning.answer:
+            cut = self._cut(found)
+            self.session.run(
+                lambda analysis: records_without_keywords(analysis, *cut), self.session.list_records
+            )
+
+
+def _threshold_axis(swap: bool) -> Axis:
+    return Axis(
+        "Threshold", log=not swap, format=".0%" if swap else ".1%", least=0 if swap else LEAST, most=1
+    )
+
+
+def _thresholds(swap: bool) -> Floats:
+    return np.linspace(0, 1, _CURVE_POINTS) if swap else np.geomspace(LEAST, 1, _CURVE_POINTS)
+
+
+def _rounded(threshold: float) -> float:
+    """To what is shown, so that the same number on the command line gives the same keywords."""
+    return float(f"{threshold:.2g}")
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.3g}%"

@@ -1,0 +1,105 @@
+"""What the Keywords panel shows. Nothing here depends on the threshold, so moving it computes nothing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kldgui.engine.arrays import Floats, Ints
+from kldgui.engine.keywords import DRAWS, Ranking
+from kldgui.engine.locating import locate
+from kldgui.engine.thresholds import Effect, reaching
+from kldgui.project.analysis import Analysis, stage
+from kldgui.project.collection import collection
+from kldgui.project.keywords import effect, group_ranking, ranking
+from kldgui.project.reading import Mark, reading_text
+from kldgui.project.subjects import Subject, subject_rows
+from kldgui.project.tables import Column, Listing
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """One subject's candidates, strongest first, and those of the whole collection."""
+
+    strengths: Floats
+    built: Floats
+    """The distance from the empty document with 0, 1, 2 ... keywords, in nats."""
+    columns: list[Column]
+    effect: Effect
+    swap: bool
+
+    def kept(self, threshold: float, top: int = 0) -> int:
+        """The number of keywords."""
+        rising = self.strengths[::-1]
+        return min(top, len(rising)) if top else int(reaching(rising, threshold))
+
+    def listing(self, kept: int) -> Listing:
+        return Listing(self.columns, np.arange(kept))
+
+
+@dataclass(frozen=True, eq=False)
+class Occurrences:
+    """Where a subject's candidates stand in one record."""
+
+    record: int
+    spans: list[tuple[int, int, int]]
+    """Start, end and rank."""
+
+    def marks(self, kept: int) -> list[Mark]:
+        """The keywords' highlights: the stronger, the deeper, and on top."""
+        shown = sorted((span for span in self.spans if span[2] < kept), key=lambda span: -span[2])
+        return [Mark(start, end, "accent", 1 - 0.6 * rank / kept) for start, end, rank in shown]
+
+
+@stage("Choosing keywords", keep=2)
+def _group(analysis: Analysis, rows: bytes) -> Ranking:
+    """The rows come as bytes, which the cache can compare."""
+    return group_ranking(analysis, np.frombuffer(rows, np.int64))
+
+
+def _candidates(analysis: Analysis, subject: Subject) -> tuple[Ranking, Ints]:
+    """A record's come from the ranking of all records, so that the panel shows what is exported."""
+    rows = subject_rows(analysis, subject).astype(np.int64)
+    ranked = ranking(analysis) if len(rows) == 1 else _group(analysis, rows.tobytes())
+    return ranked, ranked.of(rows[0] if len(rows) == 1 else 0)
+
+
+def tuning(analysis: Analysis, subject: Subject) -> Tuning:
+    ranked, places = _candidates(analysis, subject)
+    swap, strengths, gains = bool(ranked.recipe.sample), ranked.strengths[places], ranked.gains[places]
+    built = np.append(0, np.cumsum(gains, dtype=float))
+    strength = (
+        Column("Survives", strengths, ".0%", 5, help=f"In how many of {DRAWS} redrawn texts it is chosen.")
+        if swap
+        else Column(
+            "Share", strengths, ".1%", 5, help="Its share of the text's total gain, for phrases weighted."
+        )
+    )
+    columns = [
+        Column("Keyword", lambda rank: ranked.write(places[[rank]])[0], width=0),
+        strength,
+        Column("Adds", gains, ".3f", 5, help="The gains (P − B)·ln(P/B) of its words that are new, in nats."),
+        Column("Distance", built[1:], ".3f", 5, help="The running sum, from the empty document's 0."),
+    ]
+    return Tuning(strengths, built, columns, effect(analysis), swap)
+
+
+def occurrences(analysis: Analysis, subject: Subject, record: int) -> Occurrences:
+    text = reading_text(analysis.state.records[record])
+    return Occurrences(record, locate(*_candidates(analysis, subject), text))
+
+
+def example_record(analysis: Analysis, subject: Subject, rank: int) -> int:
+    """One of the subject's records that holds this keyword."""
+    ranked, places = _candidates(analysis, subject)
+    terms, place, rows = ranked.recipe.terms, places[rank], subject_rows(analysis, subject)
+    if ranked.recipe.phrases:
+        row = np.searchsorted(terms.tokens.offsets, ranked.starts[place], "right") - 1
+    else:
+        row = rows[terms.counts[:, [ranked.numbers[place]]].toarray()[rows].argmax()]
+    return int(collection(analysis).record_of[row])
+
+
+def records_without_keywords(analysis: Analysis, threshold: float, top: int) -> Ints:
+    ranked = ranking(analysis)
+    kept = np.searchsorted(np.flatnonzero(ranked.keep(threshold, top)), ranked.offsets)
+    return collection(analysis).record_of[np.diff(kept) == 0]
