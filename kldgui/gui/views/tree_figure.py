@@ -32,8 +32,10 @@ class Strip:
 class TreeFigure(Figure):
     """Set its attributes, then `update`."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, tree_share: float = 0.4) -> None:
+        """The branches take `tree_share` of the width, and names and titles the rest."""
         super().__init__(name)
+        self._tree_share = tree_share
         self.tree: Tree | None = None
         self.count = 0
         """The number of clusters; 0 draws no cut."""
@@ -68,7 +70,9 @@ class TreeFigure(Figure):
         assert self.tree
         unit, key = self.unit, (self.tree, self.span, self.width(), self.height(), self.unit)
         if not self._shaped or self._shaped[0] != key:
-            area = QRectF(unit * 0.8, unit * 1.8, self.width() * 0.4, max(self.height() - unit * 2.3, 1))
+            area = QRectF(
+                unit * 0.8, unit * 1.8, self.width() * self._tree_share, max(self.height() - unit * 2.3, 1)
+            )
             frame = Frame(area, *self.span, (float(self.tree.heights.max()) or 1) * 1.04)
             self._shaped = key, Shape(self.tree, frame)
         return self._shaped[1]
