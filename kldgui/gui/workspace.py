@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWid
 from kldgui.gui.panels.clusters import ClustersPanel
 from kldgui.gui.panels.corpus import CorpusPanel
 from kldgui.gui.panels.keywords import KeywordsPanel
+from kldgui.gui.panels.lesson.panel import LessonPanel
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.panels.vectors import VectorsPanel
 from kldgui.gui.panels.vocabulary import VocabularyPanel
@@ -20,6 +21,7 @@ PANELS: list[type[Panel]] = [
     VectorsPanel,
     ClustersPanel,
     KeywordsPanel,
+    LessonPanel,
 ]
 
 

@@ -11,6 +11,9 @@ from kldgui.gui.theme import Colours, translucent
 from kldgui.gui.views.figure import LEFT, RIGHT, Figure, draw_text
 from kldgui.gui.views.widgets import scaled
 
+_PITCH = 1.3
+"""Lines of text from one bar to the next."""
+
 
 @dataclass(frozen=True)
 class Bar:
@@ -31,23 +34,28 @@ class Bars(Figure):
 
     clicked = Signal(int)
 
-    def __init__(self, name: str, label_share: float = 0.35) -> None:
+    def __init__(self, name: str, label_share: float = 0.35, *, spread: bool = False) -> None:
+        """With `spread`, a few bars grow thicker to use the height."""
         super().__init__(name)
         self.bars: Sequence[Bar] = ()
         self.chosen = -1
         self._label_share = label_share
+        self._widest_pitch = 2 * _PITCH if spread else _PITCH
 
     def show_bars(self, bars: Sequence[Bar], chosen: int = -1) -> None:
         self.bars, self.chosen = bars, chosen
-        self.setMinimumHeight(math.ceil(self.bar_rect(len(bars)).top() + self.unit / 2))
+        self.setMinimumHeight(math.ceil(self.unit * (1 + _PITCH * len(bars))))
         self.update()
 
     def bar_rect(self, place: int) -> QRectF:
         unit = self.unit
-        return QRectF(unit * 0.6, unit * (0.5 + 1.3 * place), self.width() - 1.2 * unit, 1.3 * unit)
+        room = (self.height() / unit - 1) / max(len(self.bars), 1)
+        pitch = min(max(room, _PITCH), self._widest_pitch)
+        return QRectF(unit * 0.6, unit * (0.5 + pitch * place), self.width() - 1.2 * unit, pitch * unit)
 
     def bar_at(self, point: QPointF) -> int:
-        place = math.floor((point.y() / self.unit - 0.5) / 1.3)
+        first = self.bar_rect(0)
+        place = math.floor((point.y() - first.top()) / first.height())
         return place if 0 <= place < len(self.bars) else -1
 
     def word_at(self, point: QPointF) -> str:
@@ -64,6 +72,8 @@ class Bars(Figure):
         values = [0.0, *(bar.value for bar in plain if math.isfinite(bar.value))]
         low, high = min(values), max(values)
         high = high if high > low else 1.0
+        if any(bar.value == math.inf for bar in plain):
+            high += 2 * (high - low)
         labels = min(
             max((advance(bar.label[:200]) for bar in plain), default=0), self.width() * self._label_share
         )
@@ -87,8 +97,9 @@ class Bars(Figure):
             )
             length = 0.0 if math.isnan(bar.value) else min(max(bar.value, low), high) * scale
             if not math.isnan(bar.value):
+                gap = rect.height() * 0.17
                 shape = QRectF(
-                    base + min(length, 0), rect.y() + unit * 0.22, max(abs(length), 1), unit * 0.86
+                    base + min(length, 0), rect.y() + gap, max(abs(length), 1), rect.height() - 2 * gap
                 )
                 painter.fillRect(shape, used.of(bar.tone))
             beside = QRectF(base + max(length, 0) + unit * 0.4, rect.y(), texts + 2, rect.height())

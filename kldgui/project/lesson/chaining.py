@@ -1,20 +1,19 @@
 """The last step: the plain tree of real abstracts, beside the one that backs off to neighbours."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kldgui.engine.arrays import Ints
 from kldgui.engine.divergence import distances, distances_to_empty
-from kldgui.engine.evaluation import nmi
 from kldgui.engine.tree import Tree
 from kldgui.engine.vectors import document_frequency
 from kldgui.errors import KldError
 from kldgui.formats.reading import read_file
 from kldgui.formats.record import Record
 from kldgui.project.analysis import Analysis, Cache, stage
-from kldgui.project.clusters import tree
-from kldgui.project.collection import categories, collection
+from kldgui.project.clusters import cluster_names, clusters, scores, tree
+from kldgui.project.collection import Categories, categories, collection
 from kldgui.project.settings import with_implied
 from kldgui.project.stages import space, vocabulary
 from kldgui.project.state import State
@@ -33,11 +32,13 @@ class Outcome:
     """One recipe's tree, and what a cut makes of it."""
 
     tree: Tree
-    labels: Ints
+    """Its heights are the merges' numbers: the distances lie too close together to show its shape."""
+    names: Sequence[str]
+    """One for each cluster."""
     largest: float
     """The largest cluster's share of the tree's records."""
-    nmi: float
-    """NaN without categories."""
+    nmi: float | None
+    """None without categories."""
 
     @property
     def chains(self) -> bool:
@@ -52,9 +53,8 @@ class Chaining:
     is_example: bool
     records: int
     """How many there were to sample from."""
-    classes: Ints
-    """(sample,) each record's category, or −1."""
-    clusters: int
+    categories: Categories
+    """The sample's."""
     mean_terms: float
     mean_shared_terms: float
     mean_apart: float
@@ -73,33 +73,41 @@ def chaining(analysis: Analysis, linkage: str, titles_only: bool) -> Chaining:
     )
     sample, cache = _sample(source, titles_only), Cache()
 
+    known = categories(Analysis(sample, cache))
+    count = min(len(known.names), _MOST_CLUSTERS) if len(known.names) > 1 else _CLUSTERS
+
     def under(preset: str) -> Analysis:
-        options = {**sample.options, **with_implied({"preset": preset, "linkage": linkage})}
+        options = {
+            **sample.options,
+            **with_implied({"preset": preset, "linkage": linkage, "clusters": count}),
+        }
         return Analysis(replace(sample, options=options), cache, analysis.progress)
 
     plain = under("paper")
-    known = categories(plain)
-    clusters = min(len(known.names), _MOST_CLUSTERS) if len(known.names) > 1 else _CLUSTERS
-
-    def outcome(grown: Tree) -> Outcome:
-        labels = grown.labels(clusters, len(known.classes))
-        largest = float(np.bincount(labels[labels >= 0]).max() / grown.leaves)
-        return Outcome(grown, labels, largest, nmi(known.classes, labels) if len(known.names) > 1 else np.nan)
-
-    chained = outcome(tree(plain))
+    chained = _outcome(plain)
     counts, shared_space = vocabulary(plain).counts[chained.tree.rows], space(plain)
     holders, pairs = document_frequency(counts), counts.shape[0] * (counts.shape[0] - 1)
     return Chaining(
         is_example,
         len(collection(source)),
-        known.classes,
-        clusters,
+        known,
         counts.nnz / counts.shape[0],
         float(holders @ (holders - 1) / pairs),
         2 * float(distances_to_empty(shared_space, counts).mean()),
         float(distances(shared_space, counts, counts, "jeffreys").sum() / pairs),
         chained,
-        outcome(tree(under("recommended"))),
+        _outcome(under("recommended")),
+    )
+
+
+def _outcome(analysis: Analysis) -> Outcome:
+    sizes, scored = clusters(analysis).sizes, scores(analysis)
+    largest = float(sizes.max() / sizes.sum())
+    grown = tree(analysis)
+    in_order = grown.linkage.copy()
+    in_order[:, 2] = np.arange(1, grown.leaves)
+    return Outcome(
+        Tree.of(in_order, grown.rows), cluster_names(analysis).shown, largest, scored.nmi if scored else None
     )
 
 

@@ -39,7 +39,6 @@ class Merging:
     linkage: str
     tree: Tree
     """Its rows are the texts' places."""
-    classes: Ints
     frames: Sequence[Merged]
     """Before the first merge, and after each."""
 
@@ -63,7 +62,7 @@ def merging(lesson: Lesson, linkage: str) -> Merging:
         frames.append(Merged(names, matrix, (clusters.index(first), clusters.index(second)), between))
         members[node] = sorted(first + second)
     frames.append(Merged([_name(texts)], np.zeros((1, 1)), None, frames[-1].between))
-    return Merging(linkage, Tree.of(merges, texts), counted.classes, frames)
+    return Merging(linkage, Tree.of(merges, texts), frames)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,110 @@
+"""What the lesson's steps have in common."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QWidget
+
+from kldgui.gui.session import Query, Session
+from kldgui.gui.veil import Veil
+from kldgui.gui.views.bars import Bars
+from kldgui.gui.views.formula import Formula
+from kldgui.gui.views.widgets import box, choice, column, label, row, scrolling
+from kldgui.project.analysis import Analysis
+from kldgui.project.lesson.texts import FIRST_LESSON, LETTERS, Lesson
+from kldgui.project.settings import OPTIONS
+
+
+class Step(QWidget):
+    """A few sentences, controls, a formula and figures. Only the step on show is computed."""
+
+    short = ""
+    title = ""
+    sentences = ""
+    uses_texts = True
+
+    roles_changed = Signal()
+
+    def __init__(self, session: Session, compute: Callable[..., Any]) -> None:
+        """`compute(lesson, *self.choices())` runs on a worker, and `show_answer` gets its result.
+
+        A step that does not use the texts gets the analysis of the open collection in their place.
+        """
+        super().__init__()
+        self.lesson = FIRST_LESSON
+        self.slider: QSlider | None = None
+        self.formula = Formula(f"Formula for {self.short}")
+        self.controls, self.figures = row(), QHBoxLayout()
+        self._body = box(column(self.formula, self.figures))
+        layout = column(label(self.sentences, wrap=True), self.controls)
+        layout.addWidget(self._body, 1)
+        self.setLayout(layout)
+        uses_texts = self.uses_texts
+
+        def answer(analysis: Analysis, lesson: Lesson, *choices: Any) -> Any:
+            return compute(lesson if uses_texts else analysis, *choices)
+
+        self.query = Query(session, self._body, answer, self.show_answer)
+        self.veil = Veil(self.query, self._body)
+
+    def choices(self) -> tuple[Any, ...]:
+        """What the controls say."""
+        return ()
+
+    def show_answer(self, answer: Any) -> None:
+        raise NotImplementedError
+
+    def roles(self) -> Mapping[int, str]:
+        """What to write beside the texts that this step singles out. The new text is number 8."""
+        return {}
+
+    def show_lesson(self, lesson: Lesson) -> None:
+        if lesson != self.lesson or self.query.answer is None:
+            self.lesson = lesson
+            self.ask()
+
+    def ask(self) -> None:
+        self.query.ask(self.lesson, *self.choices())
+        self.roles_changed.emit()
+
+    def redraw(self) -> None:
+        """Show the answer again, after a change that needs no new one."""
+        if self.query.answer is not None:
+            self.show_answer(self.query.answer)
+
+    def add_choice(self, name: str, items: Iterable[tuple[object, str]], chosen: int = 0) -> QComboBox:
+        """A labelled list that asks anew when the user picks from it."""
+        widget = choice(name, items)
+        widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        widget.setCurrentIndex(chosen)
+        widget.currentIndexChanged.connect(self.ask)
+        self.controls.addLayout(row(label(name, "faint"), widget))
+        self.controls.addSpacing(8)
+        return widget
+
+    def add_text_choice(self, name: str, letter: str) -> QComboBox:
+        return self.add_choice(name, enumerate(LETTERS), LETTERS.index(letter))
+
+    def add_setting_choice(self, name: str, setting: str, values: Iterable[str]) -> QComboBox:
+        """A list in the words of one of the app's settings. It changes nothing outside the lesson."""
+        return self.add_choice(name, [(value, OPTIONS[setting].choices[value]) for value in values])
+
+    def add_slider(self, name: str, most: int, on_move: Callable[[], None]) -> QSlider:
+        """The step's one slider, which the Up and Down keys move too."""
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(most)
+        self.slider.setPageStep(1)
+        self.slider.setAccessibleName(name)
+        self.slider.setToolTip("Drag, or press ↑ and ↓")
+        self.slider.valueChanged.connect(lambda: on_move())
+        self.controls.addWidget(label(name, "faint"))
+        self.controls.addWidget(self.slider, 1)
+        return self.slider
+
+    def add_figures(self, *figures: tuple[QWidget, int]) -> None:
+        """Figures side by side, with their shares of the width."""
+        for figure, share in figures:
+            self.figures.addWidget(scrolling(figure) if isinstance(figure, Bars) else figure, share)
+        if not any(self.controls.stretch(place) for place in range(self.controls.count())):
+            self.controls.addStretch()
