@@ -25,6 +25,9 @@ from kldgui.progress import SILENT, Progress
 DRAWS = 20
 """How often Swap redraws a text."""
 
+LEADING = 40
+"""A phrase's share is of the total of this many best, so that one threshold suits texts of any length."""
+
 _Columns: TypeAlias = tuple[Ints, Ints, Ints, Floats, Floats]
 """The number of candidates of each text, then the columns of a `Ranking`."""
 
@@ -153,7 +156,10 @@ def _rank(recipe: Recipe, texts: Texts, rows: Ints, bounds: Ints, progress: Prog
         strengths: Floats = survived / DRAWS
         order = order[best_first(choices.owners, strengths[order])]
     else:
-        strengths = _shares(scores, choices.owners, count)
+        ranks = np.arange(len(order)) - run_offsets(choices.owners, count)[choices.owners]
+        counted = order[ranks < LEADING] if recipe.phrases else order
+        totals = run_sums(choices.owners[counted], scores[counted], count)[choices.owners]
+        strengths = np.divide(scores, totals, out=np.zeros(len(scores)), where=totals > 0)
     strengths = strengths.astype(np.float32)
     order = order[strengths[order] > 0]
     return (
@@ -201,11 +207,6 @@ def _phrases(
         # A group's counts say more than a record's, and many records say more than one that repeats itself.
         weights = weights**0.45 * found.records**1.25 / found.counts
     return _Choices(found.groups, found.numbers, found.starts, portions[chosen], weights)
-
-
-def _shares(values: Floats, owners: Ints, count: int) -> Floats:
-    totals = np.bincount(owners, values, count)[owners]
-    return np.divide(values, totals, out=np.zeros(len(values)), where=totals > 0)
 
 
 def _redraw(counts: Sparse, random: np.random.Generator) -> Ints:

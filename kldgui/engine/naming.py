@@ -87,7 +87,7 @@ def _score(
     found, scores = _best(found, gains((found.records - 0.5 * (least - 1)) / size, elsewhere), len(sizes))
     owners, terms = phrases.terms_of(found.numbers, found.starts)
     has_subject = np.bincount(owners, ~phrases.traits.fillers[terms], len(scores)) > 0
-    scores *= has_subject * stand_alone(phrases, found) * form_weights(phrases, found) ** 0.425
+    scores *= has_subject * stand_alone(phrases, found) * form_weights(phrases, found) ** 0.5
     # A phrase belongs to the group that it sets apart best, so that related groups do not begin alike.
     distinct, places = np.unique(found.numbers, return_inverse=True)
     claims = np.full(len(distinct), np.finfo(float).tiny)

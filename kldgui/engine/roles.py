@@ -13,7 +13,7 @@ from kldgui.engine.scanning import SPACE
 from kldgui.engine.tagging import CLASSES, Tagger
 from kldgui.engine.terms import Terms
 from kldgui.engine.tokens import among
-from kldgui.engine.word_lists import word_list
+from kldgui.engine.word_lists import words_for
 from kldgui.progress import Progress
 
 BARRED = 0
@@ -53,7 +53,7 @@ def find_roles(terms: Terms, progress: Progress) -> Callable[[slice], Ints]:
     tokens = terms.tokens
     is_term = terms.of_spelling >= 0
     roles = np.where(is_term, NOUN, np.where(terms.ignored, BARRED, PART)).astype(np.uint8)
-    roles[is_term & tokens.are(word_list("filler_modifiers.txt"))] = LEAD
+    roles[is_term & tokens.are(words_for("filler_modifiers.tsv", terms.language))] = LEAD
     if terms.language == "english":
         return _english_roles(terms, roles, progress)
     roles[~is_term & tokens.are(set(_LINKS.get(terms.language, "").split()))] = LINK

@@ -1,13 +1,12 @@
 """What a keyword threshold does to a whole collection. Every answer is a search in sorted arrays."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from kldgui.engine.arrays import Floats, Ints
-from kldgui.engine.keywords import Ranking
+from kldgui.engine.keywords import LEADING, Ranking
 from kldgui.engine.runs import offsets_of, run_offsets, run_owners, run_places
 from kldgui.engine.terms import can_be_terms
 from kldgui.engine.tokens import tokenize
@@ -15,6 +14,9 @@ from kldgui.progress import SILENT, Progress
 
 SWAP_THRESHOLD = 0.5
 """A keyword of Swap's survives half of the draws, unless the user says otherwise."""
+
+_ROUND = np.array([0, *(digits / 10**places for places in range(7, 1, -1) for digits in range(10, 100)), 1])
+"""The thresholds that are proposed: those with two significant digits."""
 
 _RECORDS_AT_ONCE = 2000
 
@@ -29,15 +31,15 @@ class Effect:
     sizes: Ints
     """(N,) the records' numbers of candidates."""
     suggested: float
-    """The threshold that keeps, on average, 1.3·√n of a record's n candidates: 3 of 5, or 8 of 40."""
+    """The threshold that keeps, on average, 1.3·√n of a record's n candidates: 3 of 5, and 8 of 40 or more."""
 
     @staticmethod
     def of(ranking: Ranking) -> "Effect":
         sizes, strengths = np.diff(ranking.offsets), np.sort(ranking.strengths)
         suggested = SWAP_THRESHOLD
         if len(strengths) and not ranking.recipe.sample:
-            wanted = round(np.minimum(sizes, 1.3 * np.sqrt(sizes)).sum())
-            suggested = _round_down(float(strengths[-wanted]))
+            wanted = round(np.minimum(sizes, 1.3 * np.sqrt(np.minimum(sizes, LEADING))).sum())
+            suggested = float(_ROUND[_ROUND.astype(np.float32) <= strengths[-wanted]][-1])
         strongest = np.sort(ranking.strengths[ranking.offsets[:-1][sizes > 0]])
         return Effect(strengths, strongest, np.sort(sizes), suggested)
 
@@ -63,7 +65,7 @@ class Agreement:
     """The authors' keywords, those that are not in the text included."""
     records: int
     best: float
-    """The threshold with the highest F1."""
+    """The highest of the round thresholds with the best F1."""
 
     @staticmethod
     def of(ranking: Ranking, keywords: Sequence[str], progress: Progress = SILENT) -> "Agreement | None":
@@ -86,8 +88,8 @@ class Agreement:
         if not given:
             return None
         strengths, matches = (np.sort(ranking.strengths[np.concatenate(c)]) for c in zip(*parts, strict=True))
-        scores = _f1(strengths, matches, given, matches)
-        best = float(matches[scores.argmax()]) if len(matches) else 0.0
+        falling = _ROUND[::-1]
+        best = float(falling[_f1(strengths, matches, given, falling).argmax()]) if len(matches) else 0.0
         return Agreement(strengths, matches, given, len(rows), best)
 
     def f1(self, thresholds: Floats | float) -> Floats:
@@ -103,12 +105,6 @@ def reaching(rising: Floats, thresholds: Floats | float) -> Ints:
     """How many of the values reach each threshold."""
     # In any other precision numpy would convert the whole array for each search.
     return len(rising) - np.searchsorted(rising, np.asarray(thresholds, rising.dtype))
-
-
-def _round_down(value: float) -> float:
-    """To two significant digits."""
-    scale = 10.0 ** (1 - math.floor(math.log10(value)))
-    return math.floor(value * scale) / scale
 
 
 def _given(ranking: Ranking, keywords: Sequence[str]) -> Ints:

@@ -8,7 +8,7 @@ from kldgui.engine.arrays import Bools, Floats, Ints
 from kldgui.engine.runs import run_places
 from kldgui.engine.terms import Terms
 from kldgui.engine.tokens import tally
-from kldgui.engine.word_lists import word_list
+from kldgui.engine.word_lists import words_for
 
 _OPENING = 12
 """The tokens at the start of a record that count as its title, which some files run into the abstract."""
@@ -38,7 +38,7 @@ class Traits:
         topicality = 2 * np.log((occurrences + 2.6) / (holders + 2))
         topicality += np.log((early / rate + 3) / (occurrences + 3))
         fillers = np.zeros(size, bool)
-        listed = terms.find_all(sorted(word_list("filler_nouns.txt")))
+        listed = terms.find_all(sorted(words_for("filler_nouns.tsv", terms.language)))
         fillers[listed[listed >= 0]] = True
         sizes = np.fromiter(map(len, tokens.spellings), np.int64, len(is_term))
         short = np.flatnonzero((sizes > 1) & (sizes < 7) & is_term & (terms.usual == np.arange(len(sizes))))

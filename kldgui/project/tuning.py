@@ -40,14 +40,17 @@ class Tuning:
 class Occurrences:
     """Where a subject's candidates stand in one record."""
 
-    record: int
     spans: list[tuple[int, int, int]]
     """Start, end and rank."""
 
     def marks(self, kept: int) -> list[Mark]:
-        """The keywords' highlights: the stronger, the deeper, and on top."""
-        shown = sorted((span for span in self.spans if span[2] < kept), key=lambda span: -span[2])
-        return [Mark(start, end, "accent", 1 - 0.6 * rank / kept) for start, end, rank in shown]
+        """The keywords' highlights, deeper for the stronger ones. None lies over another."""
+        marks, reached = [], 0
+        for start, end, rank in sorted(self.spans, key=lambda span: (span[0], -span[1])):
+            if rank < kept and end > reached:
+                marks.append(Mark(max(start, reached), end, "accent", 1 - 0.6 * rank / kept))
+                reached = end
+        return marks
 
 
 @stage("Choosing keywords", keep=2)
@@ -71,7 +74,7 @@ def tuning(analysis: Analysis, subject: Subject) -> Tuning:
         Column("Survives", strengths, ".0%", 5, help=f"In how many of {DRAWS} redrawn texts it is chosen.")
         if swap
         else Column(
-            "Share", strengths, ".1%", 5, help="Its share of the text's total gain, for phrases weighted."
+            "Share", strengths, ".1%", 5, help="Its share of the text's gain. A phrase's is weighted."
         )
     )
     columns = [
@@ -85,7 +88,7 @@ def tuning(analysis: Analysis, subject: Subject) -> Tuning:
 
 def occurrences(analysis: Analysis, subject: Subject, record: int) -> Occurrences:
     text = reading_text(analysis.state.records[record])
-    return Occurrences(record, locate(*_candidates(analysis, subject), text))
+    return Occurrences(locate(*_candidates(analysis, subject), text))
 
 
 def example_record(analysis: Analysis, subject: Subject, rank: int) -> int:
@@ -102,4 +105,5 @@ def example_record(analysis: Analysis, subject: Subject, rank: int) -> int:
 def records_without_keywords(analysis: Analysis, threshold: float, top: int) -> Ints:
     ranked = ranking(analysis)
     kept = np.searchsorted(np.flatnonzero(ranked.keep(threshold, top)), ranked.offsets)
-    return collection(analysis).record_of[np.diff(kept) == 0]
+    records: Ints = collection(analysis).record_of[np.diff(kept) == 0]
+    return records

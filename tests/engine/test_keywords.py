@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from kldgui.engine import keywords
 from kldgui.engine.backgrounds import Background, Language
 from kldgui.engine.keywords import DRAWS, Recipe, rank_group, rank_records
+from kldgui.engine.locating import locate
 from kldgui.engine.phrases import find_phrases
 from kldgui.engine.thresholds import Agreement, Effect
 from tests.engine.texts import HEARTS, STARS, collections, terms_of
@@ -155,7 +156,8 @@ def test_agreement_with_the_authors():
     given = ["Dwarf Galaxy; cosmology; galaxies dwarf", *[""] * 7]
     agreement = Agreement.of(ranking, given)
     rank = words(ranking).index("dwarf galaxies")
-    assert (agreement.given, agreement.records, agreement.best) == (3, 1, ranking.strengths[rank])
+    assert (agreement.given, agreement.records) == (3, 1)
+    assert ranking.strengths[rank + 1] < agreement.best <= ranking.strengths[rank]
     assert agreement.f1(agreement.best) == pytest.approx(2 / (rank + 1 + 3))
     assert agreement.f1(1.0) == 0
     assert Agreement.of(ranking, [""] * 8) is None
@@ -165,3 +167,15 @@ def test_agreement_with_the_authors():
 def test_single_terms_agree_with_the_words_of_the_authors_phrases():
     agreement = Agreement.of(rank_records(recipe(["cat dog", "fish"])), ["cats of the dog", ""])
     assert agreement.f1(0.0) == 1
+
+
+def test_keywords_are_located_in_any_inflection_but_not_across_other_words():
+    ranking = rank_records(recipe(["the dwarf galaxies", "a comet"], phrases=True))
+    text = "Dwarf galaxy; a dwarf, galaxies; dwarf and galaxies; dwarf-galaxies"
+    assert locate(ranking, ranking.of(0), text) == [(0, 12, 0), (53, 67, 0)]
+
+
+def test_one_threshold_suits_a_long_text_too():
+    book = ", ".join(f"the gene{number} protein" for number in range(2000))
+    ranking = rank_records(recipe([book, *STARS, *HEARTS], phrases=True))
+    assert ranking.strengths[ranking.of(0)[: keywords.LEADING]].sum() == pytest.approx(1)

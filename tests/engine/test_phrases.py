@@ -50,6 +50,10 @@ def test_a_leading_word_stays_where_the_two_belong_together():
     assert whole(text) == ["problem"] * 3 + ["major depression"] * 2
 
 
+def test_another_languages_fillers_are_words():
+    assert whole("on principal components, the components and their components")[0] == "principal components"
+
+
 def test_french_phrases_cross_their_links_and_leave_out_verbs():
     found = whole(FRENCH[0] + " " + FRENCH[1])
     assert {"système de traduction automatique", "extraction d'information"} <= set(found)

@@ -34,7 +34,9 @@ class KeywordsPanel(Panel):
         self._kept = -1
         self.picker = SubjectPicker(session, "Keywords of")
         self.slider = ThresholdSlider("Threshold")
-        self.slider.setToolTip(tip("The higher the threshold, the fewer keywords."))
+        self.slider.setToolTip(
+            tip("The higher the threshold, the fewer keywords. It holds for every record, and for exports.")
+        )
         self.value = label(role="heading")
         self.value.setMinimumWidth(self.fontMetrics().horizontalAdvance("Best 1,000 "))
         self.suggest = button("Suggested", lambda: session.set(threshold=None), "Back to the suggestion")
@@ -65,7 +67,8 @@ class KeywordsPanel(Panel):
         self.setFocusProxy(self.slider)
         self._tuning = self.watch(tuning, self._show, content)
         self._agreement = self.watch(agreement, self._show_agreement)
-        self._occurrences = self.watch(occurrences, lambda _: self._highlight())
+        self._occurrences = self.watch(occurrences, lambda _: None)
+        self._occurrences.status_changed.connect(self._highlight)
         self._example = self.watch(example_record, self._read_example)
         for control in (self.slider, self.gains, self.effect, self.agreement):
             control.dragged.connect(self._drag)
@@ -139,7 +142,7 @@ class KeywordsPanel(Panel):
             swap = self.session.state.settings.keyword_method == "swap"
             self.agreement.show_series(
                 [Series(_thresholds(swap), found.f1(_thresholds(swap)), tone=2)],
-                [Rule("x", found.best, f"Best: {found.f1(found.best):.2f} at {_percent(found.best)}")],
+                [Rule("x", found.best, "Best")],
                 (_threshold_axis(swap), Axis("Agreement with the authors (F1)", format=".2g", least=0)),
             )
             self.agreement.setToolTip(
@@ -164,9 +167,11 @@ class KeywordsPanel(Panel):
         kept = found.kept(threshold, top)
         self.suggest.setEnabled(settings.threshold is not None or bool(top))
         per_record, bare = found.effect.at(threshold, top)
-        self.effect_text.setText(f"{per_record:,.1f} a record")
-        self.bare.setText(f"{bare:,} with none")
-        self.bare.setEnabled(bare > 0)
+        self.effect_text.setText(
+            f"{per_record:,.1f} a record" + ("" if bare else ", and every record has some")
+        )
+        self.bare.setText(f"{bare:,} left with none")
+        self.bare.setVisible(bare > 0)
         if top and kept:
             threshold = float(found.strengths[kept - 1])
         self.value.setText(f"Best {top:,}" if top else _percent(threshold))
@@ -175,7 +180,10 @@ class KeywordsPanel(Panel):
         for plot in (self.effect, self.agreement):
             plot.show_handle(None if top else Rule("x", threshold, tone="bad"))
         if agreed := self._agreement.answer:
-            self.agreement_text.setText("" if top else f"F1 {agreed.f1(threshold):.2f} at this threshold")
+            best = f"{agreed.f1(agreed.best):.2f} at {_percent(agreed.best)}"
+            self.agreement_text.setText(
+                f"Best {best}" if top else f"{agreed.f1(threshold):.2f} here, and {best}"
+            )
         if kept != self._kept:
             self._kept = kept
             self._show_kept(found, kept)
@@ -197,8 +205,9 @@ class KeywordsPanel(Panel):
         self._highlight()
 
     def _highlight(self) -> None:
-        if (found := self._occurrences.answer) and self.isVisible():
-            self.session.mark(found.record, found.marks(self._kept))
+        if self.isVisible():
+            found = self._occurrences.answer
+            self.session.mark(self.session.current, found.marks(self._kept) if found else ())
 
     def _drag(self, threshold: float) -> None:
         self._dragged = _rounded(threshold)
