@@ -54,8 +54,8 @@ _WORD = re.compile(r"[^\s/&,()]+")
 _SECTIONS = (
     r"(?=[A-Z])(?i:abstract|summary|background|context|importance|introduction|question|rationale|purpose|aims?"
     r"|(?:study )?(?:objectives?|design)|design/methodology/approach|settings?|participants|interventions?"
-    r"|(?:(?:materials?|patients) (?:and|&) )?methods?(?: and results)?|main outcome measures?|(?:main )?results"
-    r"|findings|discussion|conclusions?(?: and relevance)?|originality/value"
+    r"|(?:(?:materials?|patients) (?:and|&) )?methods?(?: and results)?|main outcome measures?"
+    r"|(?:main )?results|findings|discussion|conclusions?(?: and relevance)?|originality/value"
     r"|(?:practical |social |research limitations/)implications)"
     r"(?:\.\s?(?=[A-Z0-9])|\s?(?:[–—]|--)\s?|\s-\s|\s*\n|\s(?=[A-Z0-9])|(?=[A-Z][a-z ]))"
 )
@@ -79,7 +79,8 @@ _SIGN_REACH = 200
 _NOTICE_REACH = 700
 """A notice starts within this many characters of the end."""
 _FIRST_SENTENCE = re.compile(
-    r".{0,250}?(?:[Rr]eserved\.|[a-z)]{2}\.(?!,)|\n|$)\s*(?:All [Rr]ights [Rr]eserved\.)?"
+    r".{0,250}?(?:\b(?:Ltd|Inc|B\.V|IEEE|ACM)\b\.?(?= [A-Z])|[a-z)]{2}\.(?!,)|"
+    r"\n|$)\s*(?:All [Rr]ights [Rr]eserved\.)?"
 )
 
 

@@ -50,7 +50,7 @@ def read(source: Source) -> Entries:
             elif whole is None:
                 yield (
                     line,
-                    "Its BibTeX is broken: a brace, quotation mark, comma or = is missing or extra.",
+                    "Its BibTeX is broken: check its braces, quotation marks and commas.",
                 )
 
 

@@ -20,7 +20,7 @@ _USUAL_NAMES = {
     "resume, resumen, resumo, riassunto, samenvatting, streszczenie, аннотация, 摘要, 抄録, "
     "초록, summary, brief summary, text, full text, description, dc description, body, "
     "content, texte, texto, beschreibung",
-    "authors": "authors, author, author names, author s, authors primary, primary authors, "
+    "authors": "authors, author, author names, authors primary, primary authors, "
     "first authors, au, a1, author full names, creator, creators, dc creator, "
     "dc contributor author, contributors, autor, autoren, autores, auteur, auteurs, 作者",
     "year": "year, publication year, pub year, year published, published year, "

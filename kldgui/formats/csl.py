@@ -12,7 +12,7 @@ from kldgui.formats.scanner import Scanner
 from kldgui.formats.source import Source
 from kldgui.formats.tables import record_builder
 
-_START = re.compile(r'\[\s*(?:\{\s*"|\]\s*$)|\{\s*"')
+_START = r'(?:\[\s*)?\{\s*"[^"]+"\s*:|\[\s*\]\s*$'
 _LIST_OF_ITEMS = re.compile(
     r'\{(?:(?!"title").)*?"(?:items|references|records|results|data)"\s*:\s*\[(?=\s*\{)', re.DOTALL
 )
@@ -25,13 +25,13 @@ _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 
 
 def recognises(source: Source) -> bool:
-    return bool(_START.match(source.head))
+    return bool(source.opening(_START))
 
 
 def read(source: Source) -> Entries:
     """The objects of an array, of an array under a name such as "items", or of JSON Lines."""
     scanner = Scanner(source)
-    wrapper = _LIST_OF_ITEMS.match(source.head)
+    wrapper = _LIST_OF_ITEMS.match(source.opening(_START))
     if wrapper and scanner.search(_OBJECT, keep=False):
         scanner.search(_OBJECT, wrapper.end(), keep=False)
     while (found := scanner.search(_OBJECT_OR_END if wrapper else _OBJECT, keep=False)) and found[0] == "{":

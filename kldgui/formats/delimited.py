@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import TextIO
 
 from kldgui.formats import limits
@@ -20,6 +20,7 @@ _ENDINGS = (".csv", ".tsv", ".tab")
 # A spreadsheet runs a cell that starts like this, unless an apostrophe stands before it. Cells that
 # already start with apostrophes get one more, so that reading can always take one off.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
+_FRACTION = "%.9g"
 _NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?")
 
 
@@ -37,21 +38,32 @@ def recognises(source: Source) -> bool:
 def read(source: Source, columns: Mapping[str, str] | None) -> Entries:
     separator, _ = _sample(source)
     rows = _rows(source.name, source.lines(keep_ends=True), separator)
-    return read_table(source.name, "tsv" if separator == "\t" else "csv", rows, columns, separator)
+    return read_table(source.name, "tsv" if separator[0] == "\t" else "csv", rows, columns, separator)
 
 
 def _sample(source: Source) -> tuple[str, list[list[str]]]:
-    """The separator that gives the best header, or else the most regular rows, and the first rows."""
+    """The separator that gives the best header, or else the most regular rows, and the first rows.
+
+    Where a space follows each separator, it is part of it.
+    """
     samples: dict[str, list[list[str]]] = {}
-    for separator in _SEPARATORS:
-        if separator in source.head or not samples:
-            rows = islice(_rows(source.name, io.StringIO(source.head), separator), SAMPLE_ROWS)
-            samples[separator] = [cells for _, cells in rows if isinstance(cells, list) and cells]
-    fits = {separator: (named_header(rows)[0], _regularity(rows)) for separator, rows in samples.items()}
-    best = max(fits, key=fits.__getitem__)
-    fields, header = named_header(samples[best])
-    one_column = len(samples[best][header]) == 1 if fields else fits[best][1] < 0.6
-    return _NO_SEPARATOR if one_column else best, samples[best]
+    for separator in (_NO_SEPARATOR, *filter(source.head.__contains__, _SEPARATORS)):
+        rows = islice(_rows(source.name, io.StringIO(source.head), separator), SAMPLE_ROWS)
+        samples[separator] = [cells for _, cells in rows if isinstance(cells, list) and cells]
+    best = max(samples, key=lambda separator: _fit(samples[separator]))
+    fields, index = named_header(samples[best])
+    if not fields:
+        return best if _regularity(samples[best]) >= 0.6 else _NO_SEPARATOR, samples[best]
+    others = samples[best][index][1:]
+    if not others:
+        return _NO_SEPARATOR, samples[best]
+    spaced = all(name.startswith(" ") for name in others)
+    return best + " " * spaced, samples[best]
+
+
+def _fit(rows: Sequence[Sequence[str]]) -> tuple[int, float, int]:
+    """The greater, the likelier the separator. One that is followed by spaces is probably punctuation."""
+    return named_header(rows)[0], _regularity(rows), -sum(cell[:1] == " " for row in rows for cell in row)
 
 
 def _regularity(rows: Sequence[Sequence[str]]) -> float:
@@ -73,7 +85,9 @@ def _rows(name: str, lines: Iterable[str], separator: str) -> Rows:
 
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=separator, strict=True):
+            for cells in csv.reader(
+                feed(), delimiter=separator[0], skipinitialspace=len(separator) > 1, strict=True
+            ):
                 if len(taken) > 1:
                     limits.check_record_size(name, number, sum(map(len, taken)))
                 if "'" in taken[0] or len(taken) > 1:
@@ -107,12 +121,25 @@ def _loose_row(line: str, separator: str, width: int) -> list[str] | str:
 
 
 def write(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Cell]], separator: str) -> None:
-    """Write a table in which no text is a live formula."""
-    writer = csv.writer(file, delimiter=separator)
-    writer.writerow(map(_inert, header))
-    for row in rows:
-        writer.writerow([_inert(cell) if isinstance(cell, str) else cell for cell in row])
+    """Write a table in which no text is a live formula. Fractions keep nine significant digits.
 
+    The lines are joined here because `csv.writer` takes several times as long over abstracts and over
+    the rows of a matrix.
+    """
 
-def _inert(text: str) -> str:
-    return "'" + text if text and _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+    def written(cell: Cell) -> str:
+        if not isinstance(cell, str):
+            return _FRACTION % cell if isinstance(cell, float) else str(cell)
+        if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+            cell = "'" + cell
+        # Any separator is quoted, since a spreadsheet may be set to split at another than ours.
+        if "," in cell or '"' in cell or "\n" in cell or "\r" in cell or ";" in cell or "\t" in cell:
+            return '"' + cell.replace('"', '""') + '"'
+        return cell
+
+    for row in chain([header], rows):
+        if len(row) > 1 and isinstance(row[1], float) and set(map(type, row[1:])) == {float}:
+            line = written(row[0]) + ((separator + _FRACTION) * (len(row) - 1)) % tuple(row[1:])
+        else:
+            line = separator.join(map(written, row)) or '""'
+        file.write(line + "\r\n")

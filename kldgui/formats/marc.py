@@ -12,7 +12,7 @@ from kldgui.formats.record import Entries, Record, names_and_values
 from kldgui.formats.source import Source
 from kldgui.formats.values import joined, one_line, plain_abstract, plain_doi, plain_year
 
-_LEADER = re.compile(rb"\s*\d{5}[a-z ][a-z][^\x1e]{5}\d{5}[^\x1e]{7}(?:\w{3}\d{9})+\x1e")
+_LEADER = re.compile(rb"\s*\d{5}[^\x1e]{7}\d{5}[^\x1e]{7}(?:\w{3}\d{9})+\x1e")
 _RECORD = re.compile(rb"[^\x1d\s\x00\x1a][^\x1d]*\x1d?")
 
 

@@ -25,7 +25,7 @@ _INLINE = frozenset(("b", "i", "u", "sub", "sup", "style", "math"))
 
 def has_element(source: Source, names: str) -> bool:
     """Whether the file is XML that starts with, among others, an element whose name matches `names`."""
-    return source.head.startswith("<") and bool(re.search(rf"<(?:[\w.-]+:)?(?:{names})[\s>]", source.head))
+    return bool(re.search(rf"<(?:[\w.-]+:)?(?:{names})[\s>]", source.opening("<")))
 
 
 def read_elements(source: Source, names: str, build: Callable[[Element], Record | None]) -> Entries:

@@ -22,7 +22,7 @@ from kldgui.formats import (
     spreadsheet,
     wos,
 )
-from kldgui.formats.record import Entries, Problem, Record
+from kldgui.formats.record import READ_BUT, Entries, Problem, Record
 from kldgui.formats.source import Source
 from kldgui.progress import SILENT, Progress
 
@@ -60,7 +60,7 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
             records.append(found)
         elif found.doi or found.pmid or found.authors or _ID.fullmatch(found.id):
             records.append(found)
-            problems.append(Problem(line, "Read, but it has no title and no abstract."))
+            problems.append(Problem(line, f"{READ_BUT} it has no title and no abstract."))
         else:
             problems.append(Problem(line, "It has no title and no abstract."))
         limits.check_record_count(name, len(records) or len(problems))
@@ -85,9 +85,9 @@ def _entries(source: Source, columns: Mapping[str, str] | None) -> Entries:
             return entries
     if delimited.recognises(source):
         return delimited.read(source, columns)
-    if source.ending in _NOT_PLAIN_TEXT:
+    if source.ending in _NOT_PLAIN_TEXT or source.head.startswith("<?xml"):
         raise KldError(
-            f"{source.name} does not hold what its ending says, or any other format that kldgui reads. "
+            f"{source.name} holds no records in a format that kldgui reads. "
             "Export the records again, as RIS or CSV."
         )
     return plain.read(source)
@@ -110,9 +110,9 @@ def _read_folder(folder: Path, columns: Mapping[str, str] | None, progress: Prog
         try:
             imported = read_file(folder.joinpath(*parts), columns, share)
         except KldError as error:
-            problems.append(Problem(1, f"{place}: {error}" if category else str(error)))
+            problems.append(Problem(1, f"{error} ({place})"))
             continue
-        problems += [Problem(line, f"{place}: {reason}") for line, reason in imported.problems]
+        problems += [Problem(line, f"{reason} ({place})") for line, reason in imported.problems]
         records += [
             record._replace(
                 id=place if record.format == "text" else record.id, category=record.category or category

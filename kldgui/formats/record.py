@@ -35,12 +35,21 @@ class Record(NamedTuple):
     """The original lines of a tagged-line record, which then stand in for `names` and `values`."""
 
 
+READ_BUT = "Read, but"
+"""Starts the reason of a problem whose record was loaded."""
+
+
 class Problem(NamedTuple):
     """A record that could not be read, or only in part."""
 
     line: int
     """From 1: the line of a text file, the row of a sheet, or the record's number in a binary MARC file."""
     reason: str
+
+    @property
+    def was_read(self) -> bool:
+        """Whether the record was loaded all the same."""
+        return self.reason.startswith(READ_BUT)
 
 
 Entries: TypeAlias = Iterator[tuple[int, Record | str]]

@@ -25,6 +25,7 @@ class Scanner:
 
     def advance(self, position: int) -> None:
         """Let go of the text before this position."""
+        limits.check_record_size(self._name, self.line, position - self.start)
         self.line += self.text.count("\n", self.start, position)
         self.start = position
 

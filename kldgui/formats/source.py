@@ -2,10 +2,11 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from functools import cached_property, partial
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -17,6 +18,7 @@ T = TypeVar("T")
 
 PIECE = 1 << 16
 """The characters in the head of a file, and in each piece of its text."""
+_TELLING_PIECES = 32
 _BLOCK = 1 << 22
 _UNPACKED_ON_TRUST = 1 << 28
 
@@ -28,6 +30,7 @@ class Source:
         self.name = path.name
         self.ending = Path(path.name.lower().removesuffix(".gz")).suffix
         self.progress = progress
+        progress(0)
         try:
             limits.check_file_size(self.name, path.stat().st_size)
             with path.open("rb") as file:
@@ -73,10 +76,15 @@ class Source:
     def encoding(self) -> str:
         import chardet
 
+        # chardet holds the GIL while it reads, so it is spared the ASCII stretches, which tell nothing.
+        later = (self.data[at : at + PIECE] for at in range(PIECE, len(self.data), PIECE))
+        telling = b"".join([self.data[:PIECE], *islice(filterfalse(bytes.isascii, later), _TELLING_PIECES)])
+        eras = chardet.EncodingEra
         found = chardet.detect(
-            self.data,
-            max_bytes=max(1, len(self.data)),
+            telling,
+            max_bytes=PIECE * _TELLING_PIECES,
             prefer_superset=True,
+            encoding_era=eras.MODERN_WEB | eras.LEGACY_ISO | eras.LEGACY_MAC | eras.DOS,
             # Formulas and markup in plain text can look like the escapes of these two.
             exclude_encodings=["utf-7", "hz"],
         )["encoding"]
@@ -91,6 +99,11 @@ class Source:
     def head(self) -> str:
         """The start of the text, from its first character that is not blank."""
         return next(filter(None, (piece.lstrip("\ufeff \n\t") for piece in self.pieces())), "")
+
+    def opening(self, sign: str) -> str:
+        """The head from the first line that starts with this pattern, if that is among the first few."""
+        found = re.match(rf"(?:.{{0,200}}\n){{0,5}}?[ \t]*(?={sign})", self.head)
+        return self.head[found.end() :] if found else ""
 
     def pieces(self) -> Iterator[str]:
         """The text in pieces of any length, with every line end as "\\n"."""

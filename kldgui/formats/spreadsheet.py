@@ -39,7 +39,7 @@ def read(source: Source, columns: Mapping[str, str] | None) -> Entries:
     try:
         with calamine.load_workbook(io.BytesIO(source.data)) as workbook:
             sheets = [
-                workbook.get_sheet_by_name(sheet.name)
+                workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
                 for sheet in workbook.sheets_metadata
                 if (sheet.typ, sheet.visible)
                 == (calamine.SheetTypeEnum.WorkSheet, calamine.SheetVisibleEnum.Visible)
@@ -53,7 +53,10 @@ def read(source: Source, columns: Mapping[str, str] | None) -> Entries:
     for sheet in tables:
         limits.check_record_count(source.name, sheet.height - SAMPLE_ROWS)
         for row, found in read_table(source.name, format, _rows(source, sheet), columns):
-            yield row, f"Sheet {sheet.name}: {found}" if isinstance(found, str) and len(tables) > 1 else found
+            yield (
+                row,
+                f"{found} (sheet {sheet.name})" if isinstance(found, str) and len(tables) > 1 else found,
+            )
 
 
 def _unreadable(source: Source) -> KldError:

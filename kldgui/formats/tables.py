@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import TypeAlias
 
 from kldgui.formats.columns import FIELDS, choose_columns, count_words, is_web_of_science, match_names
-from kldgui.formats.record import Entries, Record
+from kldgui.formats.record import READ_BUT, Entries, Record
 from kldgui.formats.values import plain_abstract, plain_doi, plain_pmid, plain_year
 
 Cell: TypeAlias = str | int | float
@@ -16,7 +16,7 @@ Rows: TypeAlias = Iterator[tuple[int, list[str] | str]]
 
 SAMPLE_ROWS = 100
 """The header is among this many first rows."""
-_WORDS_OF_A_NAME = 4
+_WORDS_OF_A_NAME = 3
 
 
 def named_header(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
@@ -46,7 +46,7 @@ def _looks_like_header(row: Sequence[str], filled: int) -> bool:
     names = [cell for cell in row if cell.strip()]
     return (
         len(names) >= min(filled, 2 + filled // 2)
-        and all(count_words(name) <= _WORDS_OF_A_NAME + len(names) // 4 for name in names)
+        and all(count_words(name) <= _WORDS_OF_A_NAME + len(names) // 3 for name in names)
         and any(map(count_words, names))
     )
 
@@ -57,7 +57,7 @@ def _find_header(rows: Sequence[Sequence[str]]) -> tuple[Sequence[str], int]:
     if not fields:
         filled = _usual_filled(rows)
         index = next(index for index, row in enumerate(rows) if _filled(row) >= min(filled, 2 + filled // 2))
-        if not _looks_like_header(rows[index], filled):
+        if not _looks_like_header(rows[index], filled) or rows[index][0].strip().isdigit():
             return [], index
     return rows[index], index + 1
 
@@ -75,7 +75,7 @@ def read_table(
     header, start = _find_header([cells for _, cells in readable])
     above = readable[start - 1][0] if start else 0
     sample = [cells for _, cells in readable[start:]]
-    widths = sorted(map(_used_width, sample)) or [0]
+    widths = sorted(_used_width(row) for row in sample if not _runs_on(row, len(header), separator)) or [0]
     # Some databases write more cells in every row than they name.
     width = max(_used_width(header), widths[len(widths) // 2])
     names = _names(header, width)
@@ -89,18 +89,22 @@ def read_table(
             continue
         if isinstance(cells, str):
             yield line, cells
-        elif cells[1:] == header[1:] and header and cells[0].lstrip("\ufeff") == header[0]:
+        elif cells[1:] == header[1:] and header and cells[0].strip('\ufeff"') == header[0]:
             continue
         elif len(cells) == width:
             yield line, build(names, tuple(cells))
         elif (used := _used_width(cells)) <= width:
             yield line, build(names, (*cells[:width], *[""] * (width - len(cells))))
-        elif text_is_last and separator and cells[width].startswith(" "):
-            # The commas of a text that lacks its quotation marks.
+        elif text_is_last and _runs_on(cells, width, separator):
             yield line, build(names, (*cells[: width - 1], separator.join(cells[width - 1 : used])))
         else:
             yield line, build(_names(header, used), tuple(cells[:used]))
-            yield line, f"Read, but it has {used} cells under {width} columns. Check that none has slipped."
+            yield line, f"{READ_BUT} it has {used} cells under {width} columns. Check that none has slipped."
+
+
+def _runs_on(cells: Sequence[str], width: int, separator: str) -> bool:
+    """Whether the cells past this width come from the commas of a text that lacks its quotation marks."""
+    return bool(separator) and 0 < width < len(cells) and cells[width].startswith(" ")
 
 
 def _used_width(cells: Sequence[str]) -> int:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 
-from kldgui.formats.record import Entries, Record
+from kldgui.formats.record import READ_BUT, Entries, Record
 from kldgui.formats.scanner import Scanner
 from kldgui.formats.source import Source
 
@@ -103,19 +103,23 @@ class Dialect:
         boundary = re.compile(rf"\n(?=[ \t]*(?i:{bounds})\b){self._pattern}.*(?=\n)")
         scanner = Scanner(source)
         started, ended, offset = False, False, 0
+        # Some databases put other tags before the start tag. Elsewhere those are another record's remains.
+        start_is_first = [tag for tag in self.first_tags(source.head) if tag not in self._outside][:1] == [
+            start
+        ]
         while found := scanner.search(boundary, offset):
             is_end = found[1].upper() == self._end
-            if is_end or started:
+            if is_end or started or start_is_first:
                 line, raw = self._take(scanner, found.end() if is_end else found.start())
                 if raw:
                     yield line, build(raw)
-                ended = is_end
+                    ended = is_end
             started, offset = not is_end, found.end() - scanner.start
         line, raw = self._take(scanner, len(scanner.text))
         if raw and (started or self._tag.search(raw)):
             yield line, build(raw)
             if ended:
-                yield line, f"Read, but the file stops before its {self._end} line. It may be incomplete."
+                yield line, f"{READ_BUT} the file stops before its {self._end} line. It may be incomplete."
 
     def _take(self, scanner: Scanner, stop: int) -> tuple[int, str]:
         """The first line and the text of the record that ends at `stop`, which is empty if there is none."""

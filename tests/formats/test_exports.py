@@ -1,6 +1,7 @@
 """Real export files of other projects, where they lie beside the checkout."""
 
 import json
+import unicodedata
 
 from kldgui.formats.reading import read_file
 
@@ -12,7 +13,10 @@ def test_every_file_gives_its_counts_and_first_title(shared):
         imported = read_file(shared / "exports" / name)
         records = imported.records
         found = imported.format, len(records), sum(bool(r.abstract) for r in records), records[0].title
-        assert found == (facts["format"], facts["records"], facts["with_abstract"], facts["first_title"]), (
-            name
-        )
+        assert found == (
+            facts["format"],
+            facts["records"],
+            facts["with_abstract"],
+            unicodedata.normalize("NFC", facts["first_title"]),
+        ), name
         assert imported.problems == (), name

@@ -1,0 +1,107 @@
+"""Separators, headers and the choice of columns."""
+
+import pytest
+
+from kldgui.errors import KldError
+from kldgui.formats.columns import AmbiguousColumns
+from kldgui.formats.fields import original_fields
+from tests.formats.samples import FILES, HEADER, PAPERS, papers_of, read, table, xlsx
+
+LONG = "the meadow dried out before the herbs had set their seed and " * 4
+UNNAMED = f"nr,line,story\n1,Herbs in dry years,{LONG}\n2,Roots under deep snow,{LONG}\n"
+
+
+def texts(tmp_path, content, columns=None):
+    return [(record.title, record.abstract) for record in read(tmp_path, content, "a.csv", columns).records]
+
+
+@pytest.mark.parametrize("separator", [*",;\t|", ", "])
+@pytest.mark.parametrize(
+    "above", ["", "sep={0}\n", "Query{0}alpine\nFields{0}Title\n{0}{0}\n", 'A 12" list\n']
+)
+def test_any_separator_and_lines_above_the_header(tmp_path, separator, above):
+    assert papers_of(read(tmp_path, above.format(separator) + table(separator))) == PAPERS
+
+
+def test_usual_names_in_any_case(tmp_path):
+    header = " ID ,DOCUMENT_TITLE,abstract note,Category,Author Keywords,PubMed ID,dc.date.issued[en],doi"
+    row = "7,Owls,[No abstract available],birds,night; prey,123.0,3/2/2001,https://doi.org/10.1000/A%2FB"
+    (record,) = read(tmp_path, f"{header}\n{row}\n").records
+    assert record[:9] == ("7", "Owls", "", "", "2001", "10.1000/a/b", "123", "birds", "night; prey")
+    assert ("abstract note", "[No abstract available]") in original_fields(record)
+
+
+def test_keywords_plus_is_no_id(tmp_path):
+    assert [record.id for record in read(tmp_path, FILES["wos-tab"].replace(b"PLANTS", b"A", 1)).records] == [
+        ""
+    ] * 3
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text\nBees, wasps, and flies\nAnts, moths, and beetles\n",
+        'nr,remark\n1,"Bees, wasps, and flies"\n2,"Ants, moths, and beetles"\n',
+        "label,text\nx,Bees, wasps, and flies\ny,Ants, moths, and beetles\n",
+        "1;Bees, wasps, and flies\n2;Ants, moths, and beetles\n",
+    ],
+)
+def test_a_single_text_column_just_works(tmp_path, content):
+    assert texts(tmp_path, content) == [("", "Bees, wasps, and flies"), ("", "Ants, moths, and beetles")]
+
+
+def test_unnamed_texts_are_asked_about(tmp_path):
+    with pytest.raises(AmbiguousColumns) as raised:
+        texts(tmp_path, UNNAMED)
+    asked = raised.value
+    assert (asked.header, len(asked.rows)) == (("nr", "line", "story"), 2)
+    assert asked.guess == {"title": "line", "abstract": "story"}
+    assert texts(tmp_path, UNNAMED, asked.guess)[1] == ("Roots under deep snow", LONG.strip())
+
+
+def test_a_renamed_abstract_is_never_passed_over_in_silence(tmp_path):
+    content = UNNAMED.replace("line", "title")
+    with pytest.raises(AmbiguousColumns, match='"story" holds long texts'):
+        texts(tmp_path, content)
+    assert texts(tmp_path, content, {"abstract": ""})[0] == ("Herbs in dry years", "")
+    assert texts(tmp_path, content.replace("story", "Funding Text"))[0] == ("Herbs in dry years", "")
+
+
+def test_a_wrong_column_name_lists_the_right_ones(tmp_path):
+    with pytest.raises(KldError, match=r'no column "tale".*"story"'):
+        texts(tmp_path, UNNAMED, {"abstract": "tale"})
+
+
+def test_abstracts_in_the_columns_of_two_databases(tmp_path):
+    content = "Title,Abstract,Abstract Note\nOwls,At night,\nEels,,In the deep\n"
+    assert texts(tmp_path, content) == [("Owls", "At night"), ("Eels", "In the deep")]
+
+
+def test_stray_quotation_marks_are_text(tmp_path):
+    assert texts(tmp_path, 'title\tyear\n"Owls" at night\t1\n"Eels\t2\nMoss\t3\n') == [
+        ('"Owls" at night', ""),
+        ('"Eels', ""),
+        ("Moss", ""),
+    ]
+    assert texts(tmp_path, 'title,abstract\n"The "wise" owl","Hunts, at night"\n') == [
+        ('The "wise" owl', "Hunts, at night")
+    ]
+
+
+def test_odd_rows_are_reported_on_their_own_lines(tmp_path):
+    content = 'id,title,year\n1,"Owls\nat night",2001\n2,,2002\n3,Eels,2003,extra\n4,Moss\nTotal,,\n'
+    imported = read(tmp_path, content)
+    assert [record.id for record in imported.records] == ["1", "2", "3", "4"]
+    assert original_fields(imported.records[2])[-1] == ("column 4", "extra")
+    assert [(problem.line, problem.was_read) for problem in imported.problems] == [
+        (4, True),
+        (5, True),
+        (7, False),
+    ]
+
+
+def test_a_workbook_gives_every_sheet_of_records(tmp_path):
+    about = [["Title", "My search"], ["Date", "Monday"]]
+    imported = read(tmp_path, xlsx(about, [["Included"], [], HEADER, *PAPERS[:2]], [], [HEADER, PAPERS[2]]))
+    assert papers_of(imported) == PAPERS
+    assert ("Year", "2019") in original_fields(imported.records[0])

@@ -1,0 +1,237 @@
+"""Exports keep every field, read back, and run nothing."""
+
+import csv
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from python_calamine import load_workbook
+
+from kldgui.errors import Cancelled, KldError
+from kldgui.formats.fields import original_fields
+from kldgui.formats.reading import read_file
+from kldgui.formats.record import Record
+from kldgui.formats.values import one_line, plain_abstract
+from kldgui.formats.writing import RECORD_ENDINGS, write_records, write_table
+from tests.formats.samples import FILES, PAPERS, papers_of, read
+
+AWKWARD = [
+    "=1+1",
+    "'=1",
+    "-2",
+    "@a",
+    "+ b",
+    '"',
+    ",",
+    ";",
+    "\t",
+    "\r",
+    "\n",
+    "\nER  - \n",
+    "_x0041_",
+    "<r>",
+    "</r>",
+]
+TEXT = st.lists(
+    st.sampled_from(AWKWARD)
+    | st.text(st.characters(codec="utf-8", exclude_categories=["Cc", "Cn"]), max_size=6),
+    max_size=5,
+).map("".join)
+MARKS = {
+    "kld_cluster": "3",
+    "kld_cluster_name": "dry years, herbs",
+    "kld_keywords": "drought; late species",
+    "kld_suggested": "include",
+    "kld_confidence": "0.75",
+    "kld_decision": "maybe",
+    "kld_category": "Plants",
+    "kld_note": "Ask Ida; then\nread again",
+    "kld_decided_by": "person",
+    "kld_duplicate_of": "2",
+}
+
+
+def export(path, records, ids=None, **marks):
+    ids = ids or [str(number) for number in range(1, len(records) + 1)]
+    write_records(path, records, ids, {name: [value] * len(records) for name, value in marks.items()})
+    return read_file(path)
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.reader(file))
+
+
+def marks_of(record):
+    return [(name, value) for name, value in original_fields(record) if name.startswith("kld_")]
+
+
+@pytest.mark.parametrize("ending", RECORD_ENDINGS)
+def test_a_mix_of_every_format_reads_back(tmp_path, ending):
+    records = [record for content in FILES.values() for record in read(tmp_path, content).records]
+    back = export(tmp_path / f"out{ending}", records, **MARKS)
+    assert (papers_of(back), back.problems) == (PAPERS * len(FILES), ())
+    assert [record.id for record in back.records] == [str(number + 1) for number in range(len(records))]
+    for before, after in zip(records, back.records, strict=True):
+        assert dict(marks_of(after)) == MARKS
+        assert (after.pmid, after.keywords) == (before.pmid, before.keywords)
+        kept = "\n".join([after.title, after.abstract, *(value for _, value in original_fields(after))])
+        assert all(part in kept for _, value in original_fields(before) for part in value.split("; "))
+    names = [name.lower() for name in back.records[0].names]
+    assert len(set(names)) == len(names)
+
+
+@pytest.mark.parametrize("ending", RECORD_ENDINGS)
+@given(rows=st.lists(st.tuples(TEXT, TEXT, TEXT), min_size=1, max_size=4))
+def test_write_then_read(tmp_path, ending, rows):
+    records = [
+        Record("", f"{title}x".strip(), plain_abstract(abstract), names=("remark",), values=(remark,))
+        for title, abstract, remark in rows
+    ]
+    same = one_line if ending == ".ris" else str
+    back = export(tmp_path / f"out{ending}", records).records
+    for before, after in zip(records, back, strict=True):
+        assert (after.title, after.abstract) == (same(before.title), same(before.abstract))
+        if ending != ".ris":
+            assert after.values[-1] == before.values[0]
+        elif before.values[0].strip():
+            assert ("N1", same(f"remark: {before.values[0]}")) in original_fields(after)
+
+
+def test_the_columns_of_a_table(tmp_path):
+    content = (
+        "Label,Abstract,Title,ID,kld_keywords,kld_cluster,Empty\nx,N/A,Owls,7,old,9,\ny,Deep,Eels,7,old,9,\n"
+    )
+    export(tmp_path / "out.csv", read(tmp_path, content).records, ["7", "7-2"], kld_cluster="1")
+    assert rows_of(tmp_path / "out.csv") == [
+        [
+            "id",
+            "title",
+            "abstract",
+            "Label",
+            "original_Abstract",
+            "Empty",
+            "original_ID",
+            "kld_keywords",
+            "kld_cluster",
+        ],
+        ["7", "Owls", "", "x", "N/A", "", "", "old", "1"],
+        ["7-2", "Eels", "Deep", "y", "", "", "7", "old", "1"],
+    ]
+
+
+@pytest.mark.parametrize("ending", [".csv", ".ris"])
+def test_exporting_an_export_changes_nothing_but_the_marks(tmp_path, ending):
+    records = [record._replace(category="alps") for record in read(tmp_path, FILES["bibtex"]).records]
+    first, second = tmp_path / f"1{ending}", tmp_path / f"2{ending}"
+    back = export(first, records, **MARKS).records
+    again = export(second, back, **MARKS).records
+    assert first.read_bytes() == second.read_bytes()
+    assert again[0].category == "alps"
+    changed = export(second, back, kld_decision="exclude", kld_note="").records[0]
+    assert sorted(filter(all, marks_of(changed))) == sorted(
+        filter(all, (MARKS | {"kld_decision": "exclude", "kld_note": ""}).items())
+    )
+
+
+def test_ris_keeps_every_line_and_adds_tags_to_filter_on(tmp_path):
+    lines = [
+        "TY  - JOUR",
+        "ID  - 1",
+        "T1  - Owls",
+        "N2  - Wrapped",
+        "  text",
+        "ZZ  - a",
+        "ZZ  - a",
+        "KW  - night",
+        "prey",
+    ]
+    records = read(tmp_path, "\n".join([*lines, "ER  -"])).records
+    export(tmp_path / "out.ris", records, kld_suggested="include", kld_decision="", kld_confidence="0.9")
+    assert (tmp_path / "out.ris").read_text().splitlines() == [
+        *lines,
+        "KW  - kld_suggested: include",
+        "N1  - kld_confidence: 0.9",
+        "ER  - ",
+        "",
+    ]
+
+
+def test_marks_survive_a_reference_manager(tmp_path):
+    text = "TY  - JOUR\nTI  - Owls\nKW  - kld_decision: include\nnight\n"
+    text += "kld_cluster: 2\nN1  - <p>kld_note: Good</p>\nER  -"
+    records = read(tmp_path, text).records
+    assert dict(marks_of(records[0])) == {"kld_decision": "include", "kld_cluster": "2", "kld_note": "Good"}
+    (back,) = export(tmp_path / "out.ris", records, kld_decision="exclude").records
+    assert (back.title, back.keywords, dict(marks_of(back))["kld_decision"]) == ("Owls", "night", "exclude")
+
+
+def test_other_formats_get_the_usual_ris_tags(tmp_path):
+    content = "Title,Authors,Source title,Volume,Document Type,Shelf\n"
+    content += 'Owls,"Ng A., Li B.",Birds,4,Conference Paper,C3\n'
+    (back,) = export(tmp_path / "out.ris", read(tmp_path, content).records).records
+    wanted = {
+        ("TY", "CONF"),
+        ("AU", "Ng A."),
+        ("AU", "Li B."),
+        ("T2", "Birds"),
+        ("VL", "4"),
+        ("N1", "Shelf: C3"),
+    }
+    assert wanted <= set(original_fields(back))
+
+
+def test_text_is_no_formula_and_numbers_stay_numbers(tmp_path):
+    header, rows = ["=name", "n"], [["=SUM(A1)", -1.5], ["@x", 2], ["-3", float("nan")]]
+    write_table(tmp_path / "t.csv", header, rows)
+    assert rows_of(tmp_path / "t.csv") == [
+        ["'=name", "n"],
+        ["'=SUM(A1)", "-1.5"],
+        ["'@x", "2"],
+        ["-3", "nan"],
+    ]
+    write_table(tmp_path / "t.xlsx", header, rows)
+    with load_workbook(tmp_path / "t.xlsx") as workbook, zipfile.ZipFile(tmp_path / "t.xlsx") as archive:
+        assert workbook.get_sheet_by_index(0, load_merged_cells=False).to_python() == [
+            header,
+            *rows[:2],
+            ["-3", ""],
+        ]
+        assert b"<f>" not in archive.read("xl/worksheets/sheet1.xml")
+
+
+def test_a_text_longer_than_a_cell_survives_xlsx(tmp_path):
+    records = [Record("", "Book", "word\x01 🦉" * 12_000 + "."), Record("", "1984", "Short", year="1949")]
+    back = export(tmp_path / "out.xlsx", records)
+    assert [record[1:5] for record in back.records] == [record[1:5] for record in records]
+    with load_workbook(tmp_path / "out.xlsx") as workbook:
+        row = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()[2]
+    assert (row[1], row[-1]) == ("1984", 1949)
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
+def test_a_failed_export_leaves_the_older_file(tmp_path, name):
+    def rows():
+        yield ["one"]
+        raise Cancelled
+
+    (tmp_path / name).write_text("older")
+    with pytest.raises(Cancelled):
+        write_table(tmp_path / name, ["text"], rows())
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "older")]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("gone/t.csv", "Could not write"), ("t.pdf", "End its name in"), ("d.csv", "is a folder")],
+)
+def test_a_wrong_place_gets_a_message(tmp_path, name, cause):
+    (tmp_path / "d.csv").mkdir()
+    with pytest.raises(KldError, match=cause):
+        write_table(tmp_path / name, ["text"], [])
+
+
+def test_without_a_path_csv_goes_to_standard_output(capsys):
+    write_records(None, [Record(title="Grüße")], ["1"], {"kld_cluster": ["2"]})
+    assert capsys.readouterr().out == "id,title,abstract,kld_cluster\r\n1,Grüße,,2\r\n"
