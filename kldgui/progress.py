@@ -34,6 +34,10 @@ class Progress:
         """The progress of a step that covers this range of the whole."""
         return Progress(self.report, self.stop, label or self.label, self._scale(start), self._scale(end))
 
+    def steps(self, count: int) -> list["Progress"]:
+        """The progress of each of `count` equal steps."""
+        return [self.part(step / count, (step + 1) / count) for step in range(count)]
+
     def over(self, items: Sequence[T], every: int = 1) -> Iterator[T]:
         """Yield the items, reporting before each run of `every`."""
         for first in range(0, len(items), every):
