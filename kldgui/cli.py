@@ -19,6 +19,7 @@ from kldgui.project import edits, export
 from kldgui.project.analysis import Analysis
 from kldgui.project.clusters import clusters
 from kldgui.project.collection import record_ids
+from kldgui.project.comparison import experiment
 from kldgui.project.distances import distance_rows
 from kldgui.project.home import offer_nltk_folder
 from kldgui.project.lexicon import read_vocabulary, save_vocabulary
@@ -55,8 +56,12 @@ def commands() -> None:
 @click.argument("files", nargs=-1, type=_PATH)
 def window(files: Sequence[Path]) -> None:
     """Open the window."""
-    from kldgui.gui.app import run
+    try:
+        from kldgui.gui.app import run
+    except ImportError as error:
+        from kldgui.gui.requirements import explain_failure
 
+        raise click.ClickException(explain_failure(str(error))) from error
     sys.exit(run(files))
 
 
@@ -238,6 +243,19 @@ def categorize(analysis: Analysis, output: Path | None) -> None:
 def distances(analysis: Analysis, output: Path | None) -> None:
     """Write the square matrix of distances, D(row‖column)."""
     write_table(output, ["id", *record_ids(analysis)], distance_rows(analysis), analysis.progress)
+
+
+@_command(TABLE_ENDINGS)
+def compare(analysis: Analysis, output: Path | None) -> None:
+    """Score every term score, share kept, measure and link against the categories: nmi and f_measure.
+
+    Each row has its own recipe, so of the settings only --language, --stemmer, --epsilon and --seed count.
+    """
+    found = experiment(analysis)
+    if found.records < found.total:
+        _note(found.method)
+    table = found.table()
+    write_table(output, table.header, table.rows(), analysis.progress)
 
 
 @_command()

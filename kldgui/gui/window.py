@@ -5,10 +5,19 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import (
+    QAction,
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeySequence,
+)
 from PySide6.QtWidgets import QMainWindow, QMenu, QProgressBar, QStackedWidget
 
 from kldgui.gui.banner import Banner
+from kldgui.gui.dialogs.help import HelpDialog
 from kldgui.gui.files import Files
 from kldgui.gui.preferences import preferences
 from kldgui.gui.start_page import StartPage
@@ -27,7 +36,7 @@ Keys = QKeySequence.StandardKey
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        apply_theme(str(preferences().value("theme", "system")))
+        self._follow_system_theme()
         self.workers = Workers(self)
         self.files = Files(self, self.workers)
         self.workspace: Workspace | None = None
@@ -36,6 +45,7 @@ class Window(QMainWindow):
         self.banner, self.start_page, self._pages = Banner(), StartPage(), QStackedWidget()
         self._pages.addWidget(self.start_page)
         self.setCentralWidget(box(column(self.banner, self._pages)))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         self._add_status_bar()
         self._add_file_menu()
         self._add_other_menus()
@@ -152,6 +162,31 @@ class Window(QMainWindow):
             add(view, name, text, partial(self._set_theme, name), project=False)
             themes.addAction(self.commands[name]).setCheckable(True)
             self.commands[name].setChecked(preferences().value("theme", "system") == name)
+        add(
+            self.menuBar().addMenu("&Help"),
+            "help",
+            "&Help and shortcuts",
+            self._show_help,
+            "F1",
+            project=False,
+        )
+
+    def _show_help(self) -> None:
+        keys = {
+            action.shortcut().toString(QKeySequence.SequenceFormat.NativeText): action.iconText().partition(
+                ":"
+            )[0]
+            for action in self.commands.values()
+            if not action.shortcut().isEmpty()
+        }
+        sections = {
+            "Panels": {kind.title: kind.help for kind in PANELS},
+            "Everywhere": keys,
+            **{f"In {kind.title}": kind.shortcuts for kind in PANELS if kind.shortcuts},
+        }
+        dialog = HelpDialog(self, sections)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.show()
 
     def _show_session(self, panel: str) -> None:
         self.banner.hide()
@@ -199,6 +234,9 @@ class Window(QMainWindow):
     def _show_panel(self, title: str) -> None:
         if self.workspace:
             self.workspace.show_panel(title)
+
+    def _follow_system_theme(self) -> None:
+        apply_theme(str(preferences().value("theme", "system")))
 
     def _set_theme(self, name: str) -> None:
         preferences().setValue("theme", name)

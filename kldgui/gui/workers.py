@@ -12,7 +12,7 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
 from kldgui.errors import Cancelled, KldError
 from kldgui.progress import Progress
-from kldgui.project.compiling import Compiler
+from kldgui.project.compiling import Compiler, load_first_kernel
 
 
 @dataclass(eq=False)
@@ -73,6 +73,10 @@ class Workers(QObject):
             self._jobs.append(job)
             self._pool.submit(self._run, job, work)
         return job
+
+    def warm_up(self) -> None:
+        """Load numba while the user is still choosing a file. On the first run this starts the compiling."""
+        self.start(lambda _: load_first_kernel(), lambda _: None)
 
     def cancel_all(self) -> None:
         for job in self._jobs:

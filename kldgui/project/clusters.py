@@ -124,11 +124,11 @@ def cluster_names(analysis: Analysis) -> Names:
     shown = list(_phrase_names(analysis))
     claims: dict[int, list[tuple[float, bool, int, str]]] = {}
     for key, (name, records) in analysis.state.cluster_names.items():
-        labels = found.labels[np.unique(rows.row_of[list(records)])]
+        labels = found.labels[rows.rows(np.array(records))]
         shared = np.bincount(labels[labels >= 0], minlength=len(shown))
         if shared.any():
             cluster = int(shared.argmax())
-            older = np.count_nonzero(found.labels[np.unique(rows.row_of[: max(records) + 1])] == cluster)
+            older = np.count_nonzero(found.labels[rows.rows(np.arange(max(records) + 1))] == cluster)
             match = shared[cluster] / (len(labels) + older)
             claims.setdefault(cluster, []).append((match, 2 * shared[cluster] >= older, key, name))
     own = {}

@@ -33,6 +33,10 @@ def serve() -> None:
         print(name, flush=True)
 
 
+def load_first_kernel() -> None:
+    next(iter(KERNELS.values())).load()
+
+
 class Compiler:
     """Runs work whose kernels may not be in numba's cache yet, as on the first run after installing."""
 

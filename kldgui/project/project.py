@@ -38,6 +38,7 @@ class Project:
         self._overwritten: list[Overwritten] = []
         self._numbers = itertools.count()
         self._lock = threading.RLock()
+        self._closed = False
 
     @classmethod
     def open(cls, path: Path, *, write: bool = True, progress: Progress = SILENT) -> "Project":
@@ -78,8 +79,9 @@ class Project:
 
     @property
     def undo_label(self) -> str:
+        """Empty where there is nothing to undo. The first edit, which made the project, stays."""
         done = len(self._overwritten)
-        return self._edits[done - 1].label if done else ""
+        return self._edits[done - 1].label if done > 1 else ""
 
     @property
     def redo_label(self) -> str:
@@ -174,16 +176,19 @@ class Project:
                     copy.write_edits(0, self._edits, len(self._overwritten))
                 finally:
                     copy.close()
-            saved = Store(path)
-            self.close()
-            self._store = saved
+            if not self._closed:
+                earlier, self._store = self._store, Store(path)
+                if earlier:
+                    earlier.close()
         finally:
             if locked:
                 self._lock.release()
 
     def close(self) -> None:
-        if self._store:
-            self._store.close()
+        with self._lock:
+            self._closed = True
+            if self._store:
+                self._store.close()
 
     def _changes(self, table: str) -> list[Change]:
         return [change for edit in self._edits for change in edit.changes if change.table == table]

@@ -54,7 +54,7 @@ class State:
 
     records: tuple[Record, ...] = ()
     sources: Mapping[int, Source] = field(default_factory=dict)
-    """By rising number, in the order of their records."""
+    """In the order of their records."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The settings that were set."""
     ignored: Mapping[str, bool] = field(default_factory=dict)

@@ -1,5 +1,7 @@
 """The Clusters panel: the tree or k-means' groups, and the records of the selected branch."""
 
+from types import MappingProxyType
+
 import numpy as np
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QSpinBox, QStackedWidget
@@ -40,6 +42,17 @@ _MOST_BARS = 200
 class ClustersPanel(Panel):
     title = "Clusters"
     help = "The topics, as a tree that you can cut"
+    shortcuts = MappingProxyType(
+        {
+            "Up, Down": "The previous or next cluster",
+            "Left, Right": "The branch above, or the larger one below",
+            "[ and ]": "One cluster fewer or more",
+            "+, −, 0, wheel": "Zoom in, out, or to the whole tree",
+            "Page Up, Page Down, drag": "Scroll",
+            "Double-click": "Zoom to a branch",
+            "F2": "Rename the selected branch",
+        }
+    )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -1,6 +1,7 @@
 """What the panels have in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, TypeVar
 
 from PySide6.QtGui import QShowEvent
@@ -22,6 +23,8 @@ class Panel(QWidget):
     title = ""
     help = ""
     has_reader = True
+    shortcuts: Mapping[str, str] = MappingProxyType({})
+    """For Help: what each of the panel's own keys does."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
