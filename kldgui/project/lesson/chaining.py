@@ -32,7 +32,7 @@ class Outcome:
     """One recipe's tree, and what a cut makes of it."""
 
     tree: Tree
-    """Its heights are the merges' numbers: the distances lie too close together to show its shape."""
+    """Its heights only give the order of the merges: the distances lie too close to show its shape."""
     names: Sequence[str]
     """One for each cluster."""
     largest: float
@@ -105,7 +105,7 @@ def _outcome(analysis: Analysis) -> Outcome:
     largest = float(sizes.max() / sizes.sum())
     grown = tree(analysis)
     in_order = grown.linkage.copy()
-    in_order[:, 2] = np.arange(1, grown.leaves)
+    in_order[:, 2] = np.log(grown.leaves / np.arange(grown.leaves - 1, 0, -1))
     return Outcome(
         Tree.of(in_order, grown.rows), cluster_names(analysis).shown, largest, scored.nmi if scored else None
     )

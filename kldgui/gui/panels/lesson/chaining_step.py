@@ -38,19 +38,13 @@ class ChainingStep(Step):
 
     def show_answer(self, found: Chaining) -> None:
         known = found.categories
-        size = (
-            f"{len(known.classes):,} of {found.records:,}"
-            if len(known.classes) < found.records
-            else found.records
-        )
-        copes = (
-            ""
-            if found.plain.chains or self.part.currentData()
-            else " The plain recipe copes here: try titles only."
-        )
-        self.source.setText(
-            f"{size} records of the {'example' if found.is_example else 'collection'}, merges evenly spaced.{copes}"
-        )
+        source = f"{found.records:,} records of the {'example' if found.is_example else 'collection'}."
+        if len(known.classes) < found.records:
+            source = f"{len(known.classes):,} of the {source}"
+        if found.plain.chains or self.part.currentData():
+            self.source.setText(f"{source} Merges are drawn in order, not to scale.")
+        else:
+            self.source.setText(f"{source} The plain recipe copes here: try titles only.")
         self.formula.show_lines(
             (
                 "Plain, on average:  D(P, Q) = D(P, ∅) + D(Q, ∅) − shared = ",

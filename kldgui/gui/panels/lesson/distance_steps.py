@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from kldgui.gui.panels.lesson.count_table import CountTable
 from kldgui.gui.panels.lesson.probability_steps import PairStep
 from kldgui.gui.panels.lesson.step import Step
 from kldgui.gui.session import Session
 from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.formula import Math, Now, Over, Under, number
-from kldgui.gui.views.matrix import Grid, Matrix
 from kldgui.gui.views.widgets import button, counted
 from kldgui.project.distances import CASES
 from kldgui.project.lesson.measuring import Categorising, Comparison, categorising, comparing
@@ -98,16 +98,16 @@ class CategoryStep(Step):
     sentences = (
         "A category is its texts' counts added up, and the new text d goes to the nearest. "
         "To be fair to large and small categories, each distance is divided by the category's distance to "
-        "the empty document ∅, which has ε on every word. Edit the new text, and watch it change sides."
+        "the empty document ∅, which has ε on every word. Try another new text."
     )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, categorising)
         self.table, self.bars = (
-            Matrix("Counts of the categories"),
+            CountTable("Counts of the categories"),
             Bars("Distance to each category", spread=True),
         )
-        self.add_figures((self.table, 3), (self.bars, 2))
+        self.add_figures((self.table, 7), (self.bars, 3))
 
     def roles(self) -> Mapping[int, str]:
         return {len(LETTERS): "d"}
@@ -125,11 +125,11 @@ class CategoryStep(Step):
         shared = [
             (row, int(term)) for row in (best, len(names)) for term in np.flatnonzero(table[best] * table[-1])
         ]
-        self.table.show_grid(Grid([*names, "New"], found.words, table, table / (table.max() + 1)), shared)
+        self.table.show_counts([*names, "New"], found.words, table, shared)
         bars = []
         for heading, values in [
-            ("To the new text", found.to_text),
-            ("To the empty document", found.to_empty),
+            ("To d", found.to_text),
+            ("To ∅", found.to_empty),
             ("Their ratio", found.ratios),
         ]:
             bars.append(Bar(heading, heading=True))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QSlider
+from PySide6.QtCore import Qt
 
 from kldgui.engine.arrays import Floats
 from kldgui.gui.panels.lesson.step import Step
@@ -26,13 +26,12 @@ class _Stepped(Step):
 
     def add_stepper(self, name: str) -> None:
         self.frame = self.add_slider(name, 0, self.redraw)
-        actions = QSlider.SliderAction
-        self.back = button("Back", lambda: self.frame.triggerAction(actions.SliderSingleStepSub), "↓")
-        self.forward = button(
-            "Next", lambda: self.frame.triggerAction(actions.SliderSingleStepAdd), "↑", "primary"
-        )
-        self.controls.addWidget(self.back)
-        self.controls.addWidget(self.forward)
+        self.back = button("Back", lambda: self.nudge(-1), "One move back (↓)")
+        self.forward = button("Next", lambda: self.nudge(1), "One move on (↑)", "primary")
+        for stepper in (self.back, self.forward):
+            # Disabled at the end, it would hand the keyboard to a text, and the next key would edit that.
+            stepper.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self.controls.addWidget(stepper)
 
     def place_among(self, frames: int) -> int:
         self.frame.setMaximum(frames - 1)
@@ -111,7 +110,7 @@ class KMeansStep(_Stepped):
             self.seeds.append(choice(name, enumerate(LETTERS)))
             self.seeds[-1].setCurrentIndex(LETTERS.index(letter))
             self.seeds[-1].currentIndexChanged.connect(self.ask)
-            self.controls.addWidget(self.seeds[-1])
+            self.controls.insertWidget(len(self.seeds) - 1, self.seeds[-1])
         self.measure = self.add_setting_choice(
             "Distance", "measure", ["jeffreys", "kl", "jensen-shannon", "max", "cosine"]
         )

@@ -54,7 +54,11 @@ class KeywordStep(Step):
                 ("gain(", Now(found.words[last]), ") = (P − B) ln ", Over("P", "B"), " = "),
                 ("(", p, " − ", background, ") ln ", Over(p, background), " = ", Now(float(gains[last]))),
             ),
-            ("distance = 0", *added, " + …" * (kept > _LONGEST_SUM), " = ", Now(found.built[kept])),
+            (
+                "distance = ",
+                ("0", *added, " + …" * (kept > _LONGEST_SUM), " = ") if kept else "",
+                Now(found.built[kept]),
+            ),
         )
         bars = [
             Bar(word, float(share), f"{share:.1%}", "accent" if place < kept else "faint")

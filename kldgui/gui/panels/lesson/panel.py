@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QFileDialog, QSlider, QStackedWidget, QTabBar
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFileDialog, QStackedWidget, QTabBar
 
 from kldgui.errors import KldError
 from kldgui.gui.panels.lesson.chaining_step import ChainingStep
@@ -80,6 +80,7 @@ class LessonPanel(Panel):
         self.stage.installEventFilter(self)
         self._holder = column(self.stage)
         self.setLayout(self._holder)
+        self.setFocusProxy(self.stage)
         self._add_shortcuts()
         self._set_type(self.font().pointSizeF() * _ENLARGED)
 
@@ -97,20 +98,12 @@ class LessonPanel(Panel):
         return self._steps[self.tabs.currentIndex()]
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The stage gets the keys that no control has used, and closes by going back into the panel."""
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self.step.slider:
-            actions = {
-                Qt.Key.Key_Up: QSlider.SliderAction.SliderSingleStepAdd,
-                Qt.Key.Key_Down: QSlider.SliderAction.SliderSingleStepSub,
-            }
-            if action := actions.get(Qt.Key(event.key())):
-                self.step.slider.triggerAction(action)
-                return True
-        elif event.type() == QEvent.Type.Close and self.stage.isWindow():
+        """The stage closes by going back into the panel."""
+        if event.type() == QEvent.Type.Close and self.stage.isWindow():
             event.ignore()
             self._toggle_full_screen()
             return True
-        elif event.type() == QEvent.Type.Show:
+        if event.type() == QEvent.Type.Show:
             self.stage.setFocus()
         return False
 
@@ -119,6 +112,8 @@ class LessonPanel(Panel):
         for keys, action in [
             (["Right", "PgDown"], lambda: self.tabs.setCurrentIndex(self.tabs.currentIndex() + 1)),
             (["Left", "PgUp"], lambda: self.tabs.setCurrentIndex(max(self.tabs.currentIndex() - 1, 0))),
+            (["Up"], lambda: self.step.nudge(1)),
+            (["Down"], lambda: self.step.nudge(-1)),
             (["F5"], self._toggle_full_screen),
             (["Esc"], self._escape),
         ]:

@@ -7,11 +7,11 @@ import numpy as np
 
 from kldgui.engine.arrays import Floats
 from kldgui.engine.explanation import NEITHER
+from kldgui.gui.panels.lesson.count_table import CountTable
 from kldgui.gui.panels.lesson.step import Step
 from kldgui.gui.session import Session
 from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.formula import Cases, Now, Over, Under, number
-from kldgui.gui.views.matrix import Grid, Matrix
 from kldgui.project.lesson.measuring import BackOff, Counting, backing_off, counting
 from kldgui.project.lesson.texts import LETTERS
 
@@ -30,10 +30,13 @@ class CountingStep(Step):
     def __init__(self, session: Session) -> None:
         super().__init__(session, counting)
         self.text = self.add_text_choice("Text", "A")
-        self.table, self.bars = Matrix("Counts of the terms"), Bars("Probabilities of a text", spread=True)
-        self.add_figures((self.table, 2), (self.bars, 1))
+        self.table, self.bars = (
+            CountTable("Counts of the terms"),
+            Bars("Probabilities of a text", spread=True),
+        )
+        self.add_figures((self.table, 7), (self.bars, 3))
         self._word = ""
-        self.table.clicked.connect(self._choose)
+        self.table.matrix.clicked.connect(self._choose)
 
     def choices(self) -> tuple[Any, ...]:
         return self.text.currentIndex(), self._word
@@ -50,8 +53,7 @@ class CountingStep(Step):
                 (Over(Now(float(counts[term])), Now(found.tokens)), " = ", Now(found.shares[term])),
             )
         )
-        grid = Grid(LETTERS, found.words, found.table, found.table / (found.table.max() + 1))
-        self.table.show_grid(grid, [(found.text, term)])
+        self.table.show_counts(LETTERS, found.words, found.table, [(found.text, term)])
         own = np.flatnonzero(counts).tolist()
         bars = [
             Bar(found.words[n], found.shares[n], f"{counts[n]:.0f}/{found.tokens} = {found.shares[n]:.2f}")
@@ -61,7 +63,7 @@ class CountingStep(Step):
         self.bars.show_bars([heading, *bars], own.index(term) + 1 if term in own else -1)
 
     def _choose(self, text: int, term: int) -> None:
-        self._word = self.table.grid.columns[term]
+        self._word = self.table.matrix.grid.columns[term]
         self.text.setCurrentIndex(text)
         self.ask()
 

@@ -73,6 +73,11 @@ class Step(QWidget):
         if self.query.answer is not None:
             self.show_answer(self.query.answer)
 
+    def nudge(self, stops: int) -> None:
+        """Move the step's slider, if it has one."""
+        if self.slider:
+            self.slider.setValue(self.slider.value() + stops)
+
     def add_choice(self, name: str, items: Iterable[tuple[object, str]], chosen: int = 0) -> QComboBox:
         """A labelled list that asks anew when the user picks from it."""
         widget = choice(name, items)

@@ -1,0 +1,39 @@
+"""Counts of terms, which scroll sideways when the teacher's words outgrow the room."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QFrame, QScrollArea
+
+from kldgui.engine.arrays import Floats
+from kldgui.gui.views.matrix import Grid, Matrix
+
+_DARKEST = 0.55
+
+
+class CountTable(QScrollArea):
+    def __init__(self, name: str) -> None:
+        super().__init__(widgetResizable=True)
+        self.matrix = Matrix(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setWidget(self.matrix)
+
+    def show_counts(
+        self, rows: Sequence[str], words: Sequence[str], counts: Floats, chosen: Sequence[tuple[int, int]]
+    ) -> None:
+        self.matrix.show_grid(Grid(rows, words, counts, _DARKEST * counts / counts.max()), chosen)
+        self._widen()
+        if chosen:
+            middle = self.matrix.cell_rect(*chosen[0]).center().toPoint()
+            self.ensureVisible(middle.x(), middle.y(), self.matrix.unit, 0)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._widen()
+        return super().event(event)
+
+    def _widen(self) -> None:
+        """A cell shows its number only if it is as wide as a line is high."""
+        grid, advance = self.matrix.grid, self.matrix.fontMetrics().horizontalAdvance
+        names = max(map(advance, grid.rows), default=0)
+        self.matrix.setMinimumWidth(names + self.matrix.unit * (len(grid.columns) + 2))

@@ -1,0 +1,218 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel
+
+from kldgui.gui.views.figure import Figure
+from kldgui.project.lesson.texts import (
+    FIRST_LESSON,
+    LONGEST_TEXT,
+    Lesson,
+    Text,
+    open_lesson,
+    remembered_lesson,
+    save_lesson,
+)
+
+KEY = Qt.Key
+
+
+@pytest.fixture
+def lesson(app):
+    app.window.run_command("lesson")
+    app.settle()
+    app.qtbot.waitUntil(app.window.isActiveWindow)
+    return app.window.workspace.panel
+
+
+def press(app, *keys):
+    for key in keys:
+        app.keys(QApplication.focusWidget(), key)
+
+
+def go_to(app, lesson, number):
+    app.click(lesson.tabs, lesson.tabs.tabRect(number - 1).center())
+    return lesson.step
+
+
+def retype(app, editor, text):
+    editor.selectAll()
+    app.keys(editor, KEY.Key_Delete, text)
+
+
+def written(step):
+    return step.formula.accessibleDescription()
+
+
+def test_the_arrow_keys_give_the_whole_lesson_and_every_figure_exports(app, lesson, tmp_path):
+    press(app, KEY.Key_Left)
+    for place in range(8):
+        assert (lesson.tabs.currentIndex(), app.notices()) == (place, [])
+        assert any(map(str.isdigit, written(lesson.step)))
+        for figure in lesson.step.findChildren(Figure):
+            for ending, start in [("svg", b"<?xml"), ("pdf", b"%PDF")]:
+                figure.save(tmp_path / f"figure.{ending}")
+                assert (tmp_path / f"figure.{ending}").read_bytes().startswith(start)
+        press(app, KEY.Key_Right)
+    lesson.step.formula.save(tmp_path / "formula.png")
+    assert QImage(tmp_path / "formula.png").size() == 2 * lesson.step.formula.size()
+    press(app, KEY.Key_PageUp)
+    assert lesson.tabs.currentIndex() == 6
+
+
+def test_the_formula_follows_a_click_and_an_edit(app, lesson):
+    table = lesson.step.table.matrix
+    app.click(table, table.cell_rect(1, table.grid.columns.index("star")).center())
+    assert "P(star | B) = (2) / (6) = 0.333" in written(lesson.step)
+    retype(app, lesson.editor.words[1], "Stars and comets")
+    assert "(1) / (2) = 0.5" in written(lesson.step)
+
+
+def test_a_text_that_is_being_edited_keeps_its_arrow_keys(app, lesson):
+    app.click(lesson.editor.words[0].viewport())
+    press(app, KEY.Key_Right)
+    assert lesson.tabs.currentIndex() == 0
+    press(app, KEY.Key_Escape, KEY.Key_Right)
+    assert lesson.tabs.currentIndex() == 1
+
+
+def test_epsilon_makes_the_distance_finite(app, lesson):
+    step = go_to(app, lesson, 2)
+    assert "= ∞" in written(step)
+    press(app, KEY.Key_Up)
+    assert "∞" not in written(step)
+    assert written(step).endswith("= 1")
+
+
+def test_swapping_exchanges_the_two_directions(app, lesson):
+    step = go_to(app, lesson, 3)
+    before = [bar.text for bar in step.forms.bars if not bar.heading]
+    app.click(step.swap)
+    assert [bar.text for bar in step.forms.bars if not bar.heading] == [before[1], before[0], *before[2:]]
+
+
+def test_the_new_text_changes_its_category(app, lesson):
+    step = go_to(app, lesson, 4)
+    assert "= Sea" in written(step)
+    retype(app, lesson.editor.words[-1], "bake bread")
+    assert "= Food" in written(step)
+
+
+def test_merges_go_both_ways_and_follow_the_link(app, lesson):
+    step = go_to(app, lesson, 5)
+    press(app, *[KEY.Key_Up] * 4)
+    app.click(step.forward)
+    assert (step.table.grid.rows, step.tree.merges) == (["ABC", "DE", "FGH"], 5)
+    app.choose(step.linkage, "complete")
+    assert step.table.grid.rows == ["ABC", "DEF", "GH"]
+    app.click(step.back)
+    step.linkage.setFocus()
+    press(app, KEY.Key_Down)
+    assert (len(step.table.grid.rows), step.linkage.currentData()) == (5, "complete")
+
+
+def test_kmeans_runs_until_nothing_moves(app, lesson):
+    step = go_to(app, lesson, 6)
+    for _ in range(5):
+        app.click(step.forward)
+    assert "Nothing moves" in written(step)
+    assert (sorted(step.table.grid.columns), step.forward.isEnabled()) == (["ABC", "DEF", "GH"], False)
+    press(app, KEY.Key_Down)
+    assert step.forward.isEnabled()
+
+
+def test_keywords_grow_as_the_threshold_falls(app, lesson):
+    step = go_to(app, lesson, 7)
+    assert step.bars.bars[0].label == "The empty document"
+    press(app, *[KEY.Key_Down] * 3)
+    assert [bar.label for bar in step.bars.bars[:2]] == ["1 keyword", "star"]
+    app.choose(step.subject, 2)
+    assert "bake" in written(step) or "bread" in written(step)
+
+
+def test_titles_alone_chain(app, lesson):
+    step = go_to(app, lesson, 8)
+    app.choose(step.part, True)
+    assert step.query.answer.plain.chains
+    assert f"{step.query.answer.plain.largest:.0%}" in step.captions[0].text()
+
+
+def test_emptied_texts_say_what_to_do_and_reset_can_be_undone(app, lesson):
+    for words in lesson.editor.words:
+        retype(app, words, "")
+    emptied = lesson.editor.lesson
+    for number in range(1, 8):
+        go_to(app, lesson, number)
+        assert app.notices() == [
+            "The texts have no word that counts. Type some words into them, or press Reset."
+        ]
+    app.click(lesson.reset)
+    assert (lesson.editor.lesson, app.notices(), lesson.reset.text()) == (FIRST_LESSON, [], "Undo")
+    app.click(lesson.reset)
+    assert (lesson.editor.lesson, lesson.reset.text()) == (emptied, "Reset")
+
+
+def test_awkward_texts_stay_text_and_fit(app, lesson):
+    many = [" ".join(f"{a}{b}x{c}" for b in "klmnopq" for c in "klmnopq") for a in "abcdef"]
+    texts = [
+        Text("<b>&amp;</b>", "$x^2$ \\frac{a}{b} <img src=moon> 🌙 海水"),
+        Text("{0}", "moon " + "w" * 70),
+    ]
+    lesson.editor.show_lesson(Lesson((*texts, *(Text("many", words) for words in many)), "img frac"))
+    for number in range(1, 8):
+        go_to(app, lesson, number).grab()
+        assert app.notices() == []
+        assert app.window.minimumSizeHint().width() <= 1366
+    assert "<b>&amp;</b>" in written(go_to(app, lesson, 4))
+    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in lesson.findChildren(QLabel))
+
+
+def test_a_long_paste_is_cut_and_what_was_there_stays(app, lesson):
+    words = lesson.editor.words[0]
+    QGuiApplication.clipboard().setText("🌙 tide " * 100)
+    QTest.keySequence(words, QKeySequence(QKeySequence.StandardKey.Paste))
+    app.settle()
+    assert len(words.toPlainText()) == LONGEST_TEXT
+    assert words.toPlainText().endswith(FIRST_LESSON.texts[0].words)
+
+
+def test_texts_are_saved_opened_and_remembered(app, lesson, tmp_path):
+    retype(app, lesson.editor.categories[0], "Space")
+    app.answer_path(tmp_path / "mine")
+    app.click(lesson.save)
+    assert open_lesson(tmp_path / "mine.json").texts[0].category == "Space"
+    other = Lesson(FIRST_LESSON.texts[::-1], "bread")
+    save_lesson(other, tmp_path / "other.json")
+    app.answer_path(tmp_path / "other.json")
+    app.click(lesson.open)
+    assert lesson.editor.lesson == other
+    app.window.close()
+    assert remembered_lesson() == other
+
+
+def test_a_bad_file_leaves_the_texts(app, lesson, tmp_path):
+    (tmp_path / "bad.json").write_text("{")
+    app.answer_path(tmp_path / "bad.json")
+    app.click(lesson.open)
+    assert lesson.problem.isVisible()
+    assert "not a lesson" in lesson.problem.text()
+    assert lesson.editor.lesson == FIRST_LESSON
+
+
+@pytest.mark.parametrize("leave", ["escape", "close"])
+def test_full_screen_and_back(app, lesson, leave):
+    app.click(lesson.full_screen)
+    app.qtbot.waitUntil(lesson.stage.isActiveWindow)
+    assert lesson.stage.isFullScreen()
+    press(app, KEY.Key_Right)
+    assert "∞" in written(lesson.step)
+    press(app, KEY.Key_Escape) if leave == "escape" else lesson.stage.close()
+    app.settle()
+    assert (lesson.stage.window(), lesson.stage.isVisible()) == (app.window, True)
+
+
+def test_closing_the_window_ends_full_screen(app, lesson):
+    app.click(lesson.full_screen)
+    app.window.close()
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
