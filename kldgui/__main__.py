@@ -1,11 +1,14 @@
 """The entry point of `kldgui` and `python -m kldgui`."""
 
+import os
 import sys
 
 from kldgui.project import compiling
 
 
 def main() -> None:
+    # The engine runs its own slices on every core, and BLAS's threads would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.argv[1:] == [compiling.FLAG]:
         compiling.serve()
     else:

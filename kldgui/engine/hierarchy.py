@@ -1,7 +1,6 @@
 """Agglomerative clustering of a distance matrix, by the nearest-neighbour chain (Müllner 2011)."""
 
 from collections.abc import Callable
-from typing import Literal, get_args
 
 import numpy as np
 
@@ -11,9 +10,10 @@ from kldgui.engine.slices import in_slices
 from kldgui.errors import KldError
 from kldgui.progress import SILENT, Progress
 
-Linkage = Literal["single", "complete", "average", "ward"]
-LINKAGES: tuple[Linkage, ...] = get_args(Linkage)
+LINKAGES = ("single", "complete", "average", "ward")
 SINGLE, COMPLETE, AVERAGE, WARD = range(4)
+
+SIZE_POWER = 0.4
 
 REPORTS = 20
 """How often the merges so far are handed over while a tree grows."""
@@ -23,7 +23,7 @@ CELLS_A_SLICE = 500_000
 
 def link(
     square: Floats,
-    method: Linkage,
+    method: str,
     *,
     on_merges: Callable[[Floats], None] | None = None,
     progress: Progress = SILENT,
@@ -34,7 +34,7 @@ def link(
     linkage matrix, (n − 1, 4), equal to SciPy's where there are no ties. `on_merges` gets the merges so
     far, which are in no order of height.
     """
-    square = np.require(square, np.float64, "CW")
+    square = np.require(square, np.float64, ["C", "W"])
     count = len(square)
 
     def prepare(start: int, stop: int) -> None:
@@ -52,14 +52,16 @@ def link(
 
     in_slices(count, CELLS_A_SLICE // max(count, 1), prepare, progress.part(0, 0.1))
     report = None if on_merges is None else lambda merges: on_merges(as_distances(merges))
-    merges = agglomerate(square, np.ones(count), method, on_merges=report, progress=progress.part(0.1, 1))
+    merges = agglomerate(
+        square, np.ones(count, np.int64), method, on_merges=report, progress=progress.part(0.1, 1)
+    )
     return by_height(as_distances(merges))
 
 
 def agglomerate(
     costs: Floats,
-    sizes: Floats,
-    method: Linkage,
+    sizes: Ints,
+    method: str,
     *,
     on_merges: Callable[[Floats], None] | None = None,
     progress: Progress = SILENT,
@@ -71,7 +73,7 @@ def agglomerate(
     """
     count = len(sizes)
     merges = np.empty((max(count - 1, 0), 4))
-    sizes = sizes.astype(np.float64)
+    weights = sizes.astype(np.float64)
     nodes, active = np.arange(count), np.arange(count)
     chain = np.zeros(count + 1, np.int64)
     between_reports = -(-len(merges) // REPORTS) if on_merges else count
@@ -80,11 +82,43 @@ def agglomerate(
     for start in range(0, len(merges), step):
         progress(start / len(merges))
         stop = min(start + step, len(merges))
-        _follow_chain(costs, sizes, nodes, active, chain, merges, start, stop, LINKAGES.index(method))
+        _follow_chain(costs, weights, nodes, active, chain, merges, start, stop, LINKAGES.index(method))
         if on_merges and stop - reported >= between_reports:
             on_merges(merges[:stop])
             reported = stop
     return merges
+
+
+def link_centres(centres: Floats, sizes: Ints, apart: Callable[[Floats, Floats], Floats]) -> Floats:
+    """Merge a few clusters, given as (n, d) centres and (n,) sizes, by a tempered form of Ward's link.
+
+    `apart(a, b)` gives the symmetric distances, on a squared scale, between two sets of centres. Ward would
+    multiply them by 2·|A|·|B| / (|A| + |B|), and so split a large topic before it parts two small ones. That
+    factor is raised to the power `SIZE_POWER` here. The result is a linkage matrix.
+    """
+    count = len(sizes)
+    centres, sizes, nodes = centres.copy(), sizes.copy(), np.arange(count)
+    distances = apart(centres, centres).astype(np.float64)
+    np.fill_diagonal(distances, np.inf)
+    merges = np.empty((count - 1, 4))
+    for merge in range(count - 1):
+        costs = distances * ward_factors(sizes) ** SIZE_POWER
+        kept, gone = divmod(int(costs.argmin()), count)
+        size = sizes[kept] + sizes[gone]
+        merges[merge] = nodes[kept], nodes[gone], costs[kept, gone], size
+        centres[kept] += (centres[gone] - centres[kept]) * (sizes[gone] / size)
+        sizes[kept], nodes[kept], nodes[gone] = size, count + merge, -1
+        distances[gone] = distances[:, gone] = np.inf
+        others = np.isfinite(distances[kept])
+        distances[kept, others] = distances[others, kept] = apart(centres[[kept]], centres)[0, others]
+    # A merged centre can lie nearer to a third than its parts lay to each other.
+    merges[:, 2] = np.maximum.accumulate(merges[:, 2])
+    return merges
+
+
+def ward_factors(sizes: Ints) -> Floats:
+    """(n, n): 2·|A|·|B| / (|A| + |B|), by which Ward multiplies the squared distance between two centres."""
+    return 2 / np.add.outer(1 / sizes, 1 / sizes)
 
 
 def by_height(merges: Floats) -> Floats:

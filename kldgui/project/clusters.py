@@ -8,6 +8,7 @@ from kldgui.engine.arrays import Floats, Ints
 from kldgui.engine.clustering import paper_tree, recommended_tree
 from kldgui.engine.cutting import suggest_count
 from kldgui.engine.evaluation import f_measure, nmi, one_cluster_score
+from kldgui.engine.grouping import Groups, group_records
 from kldgui.engine.kmeans import kmeans
 from kldgui.engine.naming import name_groups
 from kldgui.engine.tree import Tree
@@ -59,6 +60,11 @@ class Scores:
         return cls(nmi(classes, labels), f_measure(classes, labels), one_cluster_score(classes))
 
 
+@stage("Grouping")
+def groups(analysis: Analysis) -> Groups:
+    return group_records(vocabulary(analysis).counts, neighbours(analysis), analysis.progress)
+
+
 @stage("Clustering")
 def tree(analysis: Analysis) -> Tree:
     counts, settings = vocabulary(analysis).counts, analysis.settings
@@ -72,8 +78,7 @@ def tree(analysis: Analysis) -> Tree:
             progress=analysis.progress,
         )
     return recommended_tree(
-        counts,
-        neighbours(analysis),
+        groups(analysis),
         measure=settings.measure,
         linkage=settings.linkage,
         on_growth=analysis.publish,
@@ -83,7 +88,7 @@ def tree(analysis: Analysis) -> Tree:
 
 @stage("Suggesting a cut")
 def suggested_count(analysis: Analysis) -> int:
-    return suggest_count(tree(analysis), vocabulary(analysis).counts, neighbours(analysis))
+    return suggest_count(tree(analysis), neighbours(analysis))
 
 
 @stage("Clustering")

@@ -1,0 +1,97 @@
+"""Nested groups of similar records, small enough for a distance matrix each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kldgui.engine.arrays import Floats, Ints, Sparse
+from kldgui.engine.copies import check_variety, distinct, find_originals
+from kldgui.engine.neighbours import Neighbours
+from kldgui.engine.products import membership, multiply, multiply_dense
+from kldgui.engine.refining import fits
+from kldgui.engine.smoothing import Profiles, own_shares, smooth, unit
+from kldgui.progress import SILENT, Progress
+
+TOP_GROUPS = 40
+LARGEST_GROUP = 500
+USUAL_GROUP = 200
+"""A group that is larger than the largest is split into groups of about this size."""
+KMEANS_ROUNDS = 5
+REFINING_ROUNDS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """All that the recommended tree needs, whatever the measure and the link."""
+
+    neighbours: Neighbours
+    profiles: Profiles
+    originals: Ints
+    """(N,) the first row with the same counts as each row; −1 for a row that is set aside."""
+    levels: tuple[Ints, ...]
+    """The distinct rows' groups, numbered from 0. Each level splits the large groups of the one before."""
+
+
+def group_records(counts: Sparse, neighbours: Neighbours, progress: Progress = SILENT) -> Groups:
+    """Group the records by their profiles. Records without a neighbour are set aside.
+
+    Raises `KldError` if the collection cannot be clustered.
+    """
+    originals = find_originals(counts, neighbours.indices[:, 0] >= 0)
+    check_variety(originals)
+    rows = distinct(originals)
+    progress(0.03)
+    own = own_shares(counts, neighbours)
+    progress(0.06)
+    profiles = smooth(own, neighbours.walk, rows, progress.part(0.1, 0.55))
+
+    # Records that are each other's nearest stay together, so that the first merges join them.
+    nearest = originals[neighbours.indices[:, 0]]
+    mutual = nearest[nearest[rows]] == rows
+    pairs = _renumber(np.where(mutual, np.minimum(rows, nearest[rows]), rows))
+    own, directions, pairing = own[rows], profiles.directions[rows], membership(pairs)
+    points = multiply(pairing, directions)
+
+    labels = spherical_kmeans(points, TOP_GROUPS, progress.part(0.55, 0.65))
+    if len(points) > TOP_GROUPS:
+        for step in progress.part(0.65, 0.9).steps(REFINING_ROUNDS):
+            labels = _renumber(multiply(pairing, fits(own, directions, labels[pairs], step)).argmax(axis=1))
+    levels = [labels]
+    while np.bincount(levels[-1]).max() > LARGEST_GROUP:
+        levels.append(_split_large(points, levels[-1], progress.part(0.9, 0.9)))
+    return Groups(neighbours, profiles, originals, tuple(labels[pairs] for labels in levels))
+
+
+def spherical_kmeans(points: Floats, count: int, progress: Progress = SILENT) -> Ints:
+    """Label float32 points with at most `count` groups of like direction, numbered from 0, none empty."""
+    if len(points) <= count:
+        return np.arange(len(points))
+    centres = points[np.random.default_rng(0).permutation(len(points))[:count]]
+    for step in progress.steps(KMEANS_ROUNDS):
+        labels = _renumber(multiply_dense(points, unit(centres).T, step).argmax(axis=1))
+        centres = multiply(membership(labels), points)
+    return labels
+
+
+def split(labels: Ints) -> list[Ints]:
+    """For each label from 0, the places that bear it, in order."""
+    members = membership(labels)
+    return np.split(members.indices, members.indptr[1:-1])
+
+
+def _split_large(points: Floats, labels: Ints, progress: Progress) -> Ints:
+    finer = labels * TOP_GROUPS
+    for members in split(labels):
+        if len(members) > LARGEST_GROUP:
+            count = min(TOP_GROUPS, len(members) // USUAL_GROUP)
+            parts = spherical_kmeans(points[members], count, progress)
+            if np.bincount(parts).max() > 0.9 * len(members):
+                # The profiles are all but the same, so an even split is as good as any.
+                parts = np.arange(len(members)) * count // len(members)
+            finer[members] += parts
+    return _renumber(finer)
+
+
+def _renumber(labels: Ints) -> Ints:
+    """Close the gaps between the labels in use."""
+    return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]

@@ -1,0 +1,115 @@
+"""Records back off to their neighbours, and become distributions over a few themes.
+
+A theme is the vocabulary of one neighbourhood of the collection. Two abstracts on one topic share few
+terms, but their terms belong to the same themes, so distances between these profiles tell topics apart.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kldgui.engine.arrays import Floats, Ints, Sparse
+from kldgui.engine.divergence import JENSEN_SHANNON, term_parts
+from kldgui.engine.hierarchy import CELLS_A_SLICE
+from kldgui.engine.neighbours import Neighbours, damped, shares
+from kldgui.engine.products import multiply
+from kldgui.engine.slices import in_slices
+from kldgui.progress import SILENT, Progress
+
+THEMES = 128
+THEME_STEPS = 2
+"""A theme gathers the records within this many steps of its first record."""
+THEME_BACK_OFF = 0.5
+"""The collection's weight in a theme, whose own terms weigh 1."""
+SMOOTHING_STEPS = 2
+REACH = 0.15
+"""How far a profile lies from the collection's. The same for all, so that no record is near to all."""
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """Where N records lie among T themes."""
+
+    directions: Floats
+    """(N, T) float32 of length 1: the way in which each record differs from the collection."""
+    background: Floats
+    """(T,) float32: the collection's distribution over the themes."""
+
+    def distributions(self, directions: Floats) -> Floats:
+        """Rows that are positive and sum to 1: the collection's distribution, tilted in each direction.
+
+        The mean of several directions gives the geometric mean of their distributions.
+        """
+        tilted = self.background * np.exp(directions * (2 * REACH / np.sqrt(self.background)))
+        return np.asarray(tilted / tilted.sum(axis=1, keepdims=True))
+
+    def apart(self, rows: Floats, columns: Floats, measure: str, progress: Progress = SILENT) -> Floats:
+        """(rows, columns) float32: D(row‖column) between the distributions of two sets of directions.
+
+        Each measure is scaled so that unrelated records lie about 1 apart. `cosine` compares the directions.
+        """
+        prepare = (lambda directions: unit(directions.copy())) if measure == "cosine" else self.distributions
+        p = prepare(rows)
+        q = p if columns is rows else prepare(columns)
+        if measure in ("kl", "jeffreys", "max"):
+            # KL between all pairs is one matrix product, where a sum of each term's part is far slower.
+            log_p = np.log(p / self.background)
+            log_q = log_p if q is p else np.log(q / self.background)
+            own_p, own_q = (p * log_p).sum(axis=1)[:, None], (q * log_q).sum(axis=1)
+
+        def block(run: slice) -> Floats:
+            if measure == "cosine":
+                return np.asarray(1 - p[run] @ q.T)
+            if measure == "jensen-shannon":
+                return np.asarray(term_parts(JENSEN_SHANNON, p[run, None], q).sum(axis=2) / REACH**2)
+            kl = own_p[run] - p[run] @ log_q.T
+            if measure != "kl":
+                reverse = own_q - log_p[run] @ q.T
+                kl = (kl + reverse) / 2 if measure == "jeffreys" else np.maximum(kl, reverse)
+            return np.asarray(kl / (4 * REACH**2))
+
+        square = np.empty((len(p), len(q)), np.float32)
+        size = CELLS_A_SLICE // (q.size if measure == "jensen-shannon" else len(q))
+        in_slices(
+            len(p), size, lambda *run: np.maximum(block(slice(*run)), 0, out=square[slice(*run)]), progress
+        )
+        return square
+
+
+def own_shares(counts: Sparse, neighbours: Neighbours) -> Sparse:
+    """(N, V) float32: each record's distribution over its own terms, damped and weighed by topicality."""
+    return shares(damped(counts, neighbours.topicality))
+
+
+def smooth(own: Sparse, walk: Sparse, rows: Ints, progress: Progress = SILENT) -> Profiles:
+    """The profiles of all N records. Themes start from a seeded sample of `rows`, which must have terms."""
+    firsts = np.random.default_rng(0).permutation(rows)[:THEMES]
+    members = np.zeros((own.shape[0], len(firsts)), np.float32)
+    members[firsts, np.arange(len(firsts))] = 1
+    for step in progress.part(0, 0.25).steps(THEME_STEPS):
+        members = multiply(walk, members, step)
+
+    by_term = own.T.tocsr()
+    collection = by_term @ np.ones(own.shape[0], np.float32)
+    collection /= collection.sum()
+    # Each term's distribution over the themes.
+    meanings = multiply(by_term, members, progress.part(0.3, 0.5))
+    del by_term, members
+    meanings /= meanings.sum(axis=0)
+    meanings += THEME_BACK_OFF * collection[:, None] + np.float32(1e-30)
+    meanings /= meanings.sum(axis=1, keepdims=True)
+    background = collection @ meanings
+
+    mixed = multiply(walk, multiply(own, meanings, progress.part(0.5, 0.7)), progress.part(0.7, 0.8))
+    np.sqrt(mixed, out=mixed)
+    mixed -= np.sqrt(background)
+    directions = unit(mixed)
+    for step in progress.part(0.8, 1).steps(SMOOTHING_STEPS):
+        directions = unit(multiply(walk, directions, step))
+    return Profiles(directions, background)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale each row to length 1, in place. A row of zeros stays as it is."""
+    vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-20)[:, None]
+    return vectors
