@@ -6,6 +6,7 @@ import numpy as np
 
 from kldgui.engine.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.gains import gains, smoothed
+from kldgui.engine.runs import run_owners
 from kldgui.engine.slices import in_slices
 from kldgui.engine.vectors import document_frequency, row_sums, with_values
 from kldgui.progress import SILENT, Progress
@@ -20,7 +21,7 @@ def transition_scores(counts: Sparse) -> Floats:
     """
     once = row_sums(with_values(counts, (counts.data == 1).astype(np.float64)))
     points = (np.sqrt(8 * once + 1) - 1) / 2
-    scores: Floats = 1 / (np.abs(points[_entry_rows(counts)] - counts.data) + 1)
+    scores: Floats = 1 / (np.abs(points[run_owners(counts.indptr)] - counts.data) + 1)
     return scores
 
 
@@ -34,7 +35,7 @@ def transition_standing(counts: Sparse, eligible: Bools, progress: Progress = SI
 
     def standings(block: Sparse) -> tuple[Ints, Floats]:
         usable = eligible[block.indices]
-        rows, terms = _entry_rows(block)[usable], block.indices[usable]
+        rows, terms = run_owners(block.indptr)[usable], block.indices[usable]
         order = np.lexsort((-holders[terms], -transition_scores(block)[usable], rows))
         lengths = np.bincount(rows)
         behind = np.cumsum(lengths)[rows] - np.arange(len(rows))
@@ -50,15 +51,11 @@ def kl_contribution(counts: Sparse, progress: Progress = SILENT) -> Floats:
     tokens = occurrences.sum()
 
     def record_gains(block: Sparse) -> tuple[Ints, Floats]:
-        lengths = row_sums(block)[_entry_rows(block)]
+        lengths = row_sums(block)[run_owners(block.indptr)]
         rest = smoothed(occurrences[block.indices] - block.data, tokens - lengths, size)
         return block.indices, gains(block.data / lengths, rest)
 
     return _gather(counts, record_gains, np.add, progress)
-
-
-def _entry_rows(counts: Sparse) -> Ints:
-    return np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
 
 
 def _gather(
