@@ -9,7 +9,7 @@ from kldgui.engine.arrays import Ints
 from kldgui.project import edits
 from kldgui.project.analysis import Analysis
 from kldgui.project.collection import collection, decisions
-from kldgui.project.state import State
+from kldgui.project.state import AUTHORS, State
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ def decide_together(analysis: Analysis, records: Ints, values: Mapping[str, str]
     personal = [
         row
         for row, decision in decisions(analysis).items()
-        if decision.by == "person" and any(getattr(decision, name) for name in values)
+        if any(getattr(decision, name) and getattr(decision, AUTHORS[name]) == "person" for name in values)
     ]
     free = np.setdiff1d(wanted, personal, assume_unique=True)
     return Bulk(rows.copies(free), values, "bulk", len(free), len(wanted) - len(free))

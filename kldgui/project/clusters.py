@@ -104,6 +104,7 @@ def clusters(analysis: Analysis) -> Clusters:
         count,
         settings.measure,
         seed=settings.seed,
+        neighbours=neighbours(analysis),
         on_step=analysis.publish,
         progress=analysis.progress,
     )

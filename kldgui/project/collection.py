@@ -70,18 +70,24 @@ def record_ids(analysis: Analysis) -> list[str]:
 
 
 @stage("Finding duplicates")
-def collection(analysis: Analysis) -> Collection:
+def copies_kept(analysis: Analysis, separated: tuple[int, ...]) -> Ints:
+    """(records,) the copy that is kept of each, if these records stand alone."""
     records = analysis.state.records
-    kept = find_duplicates(
+    return find_duplicates(
         [record.title for record in records],
         [record.abstract for record in records],
         [record.doi for record in records],
         [record.pmid for record in records],
         [record.year for record in records],
-        analysis.state.separated.keys(),
+        separated,
         analysis.progress,
     )
-    return Collection(records, *np.unique(np.asarray(kept, np.int64), return_inverse=True))
+
+
+@stage()
+def collection(analysis: Analysis) -> Collection:
+    kept = copies_kept(analysis, tuple(analysis.state.separated))
+    return Collection(analysis.state.records, *np.unique(np.asarray(kept, np.int64), return_inverse=True))
 
 
 @stage()
@@ -121,7 +127,7 @@ def categories(analysis: Analysis) -> Categories:
     chosen = {
         row: decision.category
         for row, decision in decisions(analysis).items()
-        if decision.category and decision.by != "accepted"
+        if decision.category and decision.category_by != "accepted"
     }
     return (
         _with_categories(imported_categories(analysis), chosen) if chosen else imported_categories(analysis)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from kldgui.project.settings import OPTIONS, with_implied
-from kldgui.project.state import ClusterName, Decision, State
+from kldgui.project.state import AUTHORS, ClusterName, Decision, State
 
 
 class Change(NamedTuple):
@@ -77,12 +77,11 @@ def decide(state: State, records: Iterable[int], by: str = "person", **values: A
     alike = defaultdict(list)
     for record in map(int, records):
         alike[state.decisions.get(record, Decision())].append(record)
-    stamp: dict[str, Any] = {} if values.keys() == {"note"} else {"by": by, "time": time.time()}
+    stamp: dict[str, Any] = {author: by for name, author in AUTHORS.items() if name in values}
+    if stamp:
+        stamp["time"] = time.time()
     changes = []
     for before, keys in alike.items():
-        if stamp and before.by == "accepted" != by:
-            # What is left of a suggestion must not pass for a person's decision.
-            before = Decision(note=before.note)
         after = before._replace(**stamp, **values)
         changes.append(
             Change("decisions", keys, after if after.verdict or after.category or after.note else None)

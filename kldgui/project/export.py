@@ -56,13 +56,14 @@ def decision_columns(analysis: Analysis) -> Extra:
     rows, decided = collection(analysis), decisions(analysis)
     if not decided:
         return {}
-    blank = Decision(by="")
+    blank = Decision()
     made = [decided.get(row, blank) for row in rows.row_of.tolist()]
     return {
         "kld_decision": [decision.verdict for decision in made],
         "kld_category": [decision.category for decision in made],
         "kld_note": [decision.note for decision in made],
-        "kld_decided_by": [decision.by if decision.verdict or decision.category else "" for decision in made],
+        "kld_decided_by": [decision.by if decision.verdict else "" for decision in made],
+        "kld_categorised_by": [decision.category_by if decision.category else "" for decision in made],
     }
 
 

@@ -64,6 +64,8 @@ class Project:
             tables: Tables = {name: {} for name in _TABLES}
             self._overwritten = [_apply(edit, tables) for edit in self._edits[:done]]
             self.state = self._with(tables)
+            if not all(0 <= record < len(self.state.records) for record in self.state.decisions):
+                raise damaged(store.path)
         except (KldError, LookupError, TypeError, AttributeError) as error:
             raise damaged(store.path) from error
         self._numbers = itertools.count(max(self._records, default=-1) + 1)

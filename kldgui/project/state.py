@@ -9,6 +9,8 @@ from kldgui.formats.record import Record
 from kldgui.project.settings import Settings
 
 VERDICTS = ("include", "exclude", "maybe")
+AUTHORS = {"verdict": "by", "category": "category_by"}
+"""The field of a `Decision` that says where each of its two parts came from."""
 
 
 class Decision(NamedTuple):
@@ -20,9 +22,12 @@ class Decision(NamedTuple):
     """It stands in for the category that the record came with."""
     note: str = ""
     by: str = "person"
-    """person (one record), bulk (a branch or a search), imported, or accepted (a suggestion)."""
+    """Whose the verdict is: person (one record), bulk (a branch or a search), imported, or accepted (a
+    suggestion)."""
     time: float = 0.0
     """Seconds since 1970."""
+    category_by: str = "person"
+    """Whose the category is, in the same words."""
 
 
 class Source(NamedTuple):

@@ -25,7 +25,7 @@ _CHUNK = 1000
 _SCHEMA = (
     "CREATE TABLE records (source INTEGER NOT NULL, id TEXT, title TEXT, abstract TEXT, authors TEXT, "
     "year TEXT, doi TEXT, pmid TEXT, category TEXT, keywords TEXT, format TEXT, "
-    "layout INTEGER NOT NULL, cells TEXT, raw TEXT) STRICT",
+    "layout INTEGER NOT NULL, cells TEXT, raw TEXT, abstract_start INTEGER, abstract_end INTEGER) STRICT",
     "CREATE TABLE layouts (number INTEGER PRIMARY KEY, names TEXT NOT NULL) STRICT",
     "CREATE TABLE edits (number INTEGER PRIMARY KEY, label TEXT NOT NULL, changes TEXT NOT NULL, "
     "undone INTEGER NOT NULL) STRICT",
@@ -119,10 +119,9 @@ class Store:
                     )
                 )
                 rows = [
-                    (source, *record[:-3], layout(record.names), _pack(record), record.raw)
-                    for record in records[start : start + _CHUNK]
+                    _pack(record, source, layout(record.names)) for record in records[start : start + _CHUNK]
                 ]
-                db.executemany(f"INSERT INTO records VALUES ({', '.join('?' * 14)})", rows)
+                db.executemany(f"INSERT INTO records VALUES ({', '.join('?' * 16)})", rows)
 
     def read_records(self, progress: Progress = SILENT) -> dict[int, list[Record]]:
         """The records of every source, by its number."""
@@ -135,8 +134,7 @@ class Store:
             rows, done = db.execute("SELECT * FROM records ORDER BY rowid"), 0
             while chunk := rows.fetchmany(_CHUNK):
                 for row in chunk:
-                    record = Record._make((*row[1:11], layouts[row[11]], _unpack(row[12], row[3]), row[13]))
-                    sources.setdefault(row[0], []).append(record)
+                    sources.setdefault(row[0], []).append(_unpack(row, layouts))
                 done += len(chunk)
                 progress(done / total)
         return sources
@@ -188,15 +186,22 @@ class Store:
             raise damaged(self.path) from error
 
 
-def _pack(record: Record) -> str:
-    """The original values as JSON, in which null saves a second copy of the abstract."""
-    if not record.values:
-        return ""
-    return json.dumps([None if value == record.abstract else value for value in record.values])
+def _pack(record: Record, source: int, layout: int | None) -> tuple[Any, ...]:
+    """A row of the table of records. It holds the abstract once: NULL or null stands for the other copy."""
+    abstract, cells = record.abstract, ""
+    if record.values:
+        cells = json.dumps([None if value == abstract else value for value in record.values])
+    at = record.raw.find(abstract[:20]) if abstract else -1
+    if at >= 0 and record.raw.startswith(abstract, at):
+        return (source, *record[:2], None, *record[3:10], layout, cells, record.raw, at, at + len(abstract))
+    return (source, *record[:10], layout, cells, record.raw, None, None)
 
 
-def _unpack(cells: str, abstract: str) -> tuple[str, ...]:
-    return tuple([abstract if value is None else value for value in json.loads(cells)]) if cells else ()
+def _unpack(row: tuple[Any, ...], layouts: dict[int, tuple[str, ...]]) -> Record:
+    layout, cells, raw, start, end = row[11:]
+    abstract = raw[start:end] if row[3] is None else row[3]
+    values = tuple([abstract if value is None else value for value in json.loads(cells)]) if cells else ()
+    return Record._make((*row[1:3], abstract, *row[4:11], layouts[layout], values, raw))
 
 
 def _decode(table: str, keys: list[Any], value: Any) -> Change:
