@@ -20,9 +20,10 @@ def explain_failure(said: str) -> str:
     if sys.platform == "linux":
         missing = sorted({*re.findall(r"(lib[\w.+-]+\.so\.\d+): cannot open", said), *_missing_libraries()})
         if missing:
+            packages = " ".join(dict.fromkeys(map(debian_package, missing)))
             return (
                 f"The window needs system libraries that are not installed: {', '.join(missing)}. "
-                f"On Debian and Ubuntu: sudo apt install {' '.join(dict.fromkeys(map(debian_package, missing)))}"
+                f"On Debian and Ubuntu: sudo apt install {packages}"
             )
         if "could not connect to display" in said or not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
             return _NO_DISPLAY

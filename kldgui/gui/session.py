@@ -216,6 +216,10 @@ class Query(QObject, Generic[T]):
             )
         self.status_changed.emit()
 
+    def resume(self) -> None:
+        """Take up again this query, and every other that was cancelled with it."""
+        self._session.changed.emit()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == _SHOW:
             self.refresh()

@@ -23,7 +23,7 @@ class Veil(QWidget):
         self._query, self._over = query, over
         self.message = label(wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._resume = button("Continue", query.refresh, role="primary")
+        self._resume = button("Continue", query.resume, role="primary")
         self.setLayout(column(STRETCH, self.message, row(STRETCH, self._resume, STRETCH), STRETCH, margin=24))
         self._delay = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._delay.timeout.connect(self._cover)

@@ -9,8 +9,8 @@ from kldgui import __version__
 from kldgui.gui.views.widgets import STRETCH, button, column, label, row
 
 _INTRODUCTION = (
-    "Open or drop your files, and the topics appear by themselves. Every change is stored as you make it, and "
-    "can be undone. Right-click a word to ignore or merge it, and a table or a figure to export it."
+    "Open or drop your files, and the topics appear by themselves. Every change is stored as you make it, "
+    "and can be undone. Right-click a word to ignore or merge it, and a table or a figure to export it."
 )
 
 

@@ -1,0 +1,134 @@
+"""The Corpus, Vocabulary and Vectors panels, and the reader, by mouse and keys."""
+
+import csv
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox, QLineEdit
+
+Key = Qt.Key
+
+
+def cells(table, title):
+    listing = table.listing
+    return [listing.columns[listing.header.index(title)].value(item) for item in listing.items.tolist()]
+
+
+def test_search_and_filters_narrow_the_table(example):
+    records = example.panel("Corpus").records
+    example.keys(records.search, "VARROA brood")
+    texts = [" ".join((r.title, r.abstract, r.keywords)).lower() for r in example.session.state.records]
+    assert records.table.listing.items.tolist() == [
+        n for n, t in enumerate(texts) if "varroa" in t and "brood" in t
+    ]
+    records.search.clear()
+    example.choose(records.category, "Nutrition")
+    assert records.count.text() == "20 of 120 records"
+    example.choose(records.year, int(year := cells(records.table, "Year")[0]))
+    assert set(cells(records.table, "Year")) == {year}
+    example.choose(records.cluster, 0)
+    assert set(cells(records.table, "Cluster")) <= {records.cluster.currentText()}
+
+
+def test_a_table_sorts_copies_and_exports(example, tmp_path):
+    table = example.panel("Corpus").records.table
+    header = table.horizontalHeader()
+    example.click(header.viewport(), QPoint(header.sectionViewportPosition(1) + 40, 8))
+    titles = cells(table, "Title")
+    assert [title[:40].casefold() for title in titles] == sorted(title[:40].casefold() for title in titles)
+    table.scrollToTop()
+    example.click_row(table, 1)
+    assert example.reader.text.record.title == titles[1]
+    QTest.keyClick(table, Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    example.settle()
+    assert titles[1] in QGuiApplication.clipboard().text().splitlines()[1]
+    example.answer_path(tmp_path / "table.csv")
+    example.menu_action(table.viewport(), QPoint(20, 20), "Export")
+    with (tmp_path / "table.csv").open(encoding="utf-8-sig") as file:
+        assert [row["Title"] for row in csv.DictReader(file)] == titles
+
+
+def test_the_reader_shows_markup_as_text_and_links_the_doi(app, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toEncoded().data()))
+    (tmp_path / "a.csv").write_text(
+        "title,abstract,doi,authors\n🐝 x<y & <blink>,Bees 🐝 and wasps,10.1000/a#b,Anon\n", "utf-8"
+    )
+    app.open(tmp_path / "a.csv")
+    records = app.panel("Corpus").records
+    app.click_row(records.table, 0)
+    app.keys(records.search, "wasps")
+    assert app.session.state.records[0].title in app.reader.text.toPlainText()
+    assert [chosen.cursor.selectedText() for chosen in app.reader.text.extraSelections()] == ["wasps"]
+    app.click(app.reader.doi)
+    assert opened == [b"https://doi.org/10.1000/a%23b"]
+
+
+def test_dragging_the_cut_off_shows_its_effect_and_sets_it(example):
+    panel = example.panel("Vocabulary")
+    example.drag(panel.plot, panel.plot.point(100, 1), panel.plot.point(3, 1))
+    assert example.session.state.settings.terms == "3"
+    assert panel.effect.text().startswith("3 of")
+    assert " 0 records left" not in panel.effect.text()
+    assert cells(panel.table, "Kept")[:4] == ["yes", "yes", "yes", "no"]
+
+
+def test_a_term_is_merged_and_ignored_from_its_menu(example):
+    panel = example.panel("Vocabulary")
+    table, point = panel.table, example.row_point(panel.table, 0)
+    (first, second), times = cells(table, "Term")[:2], sum(cells(table, "Times")[:2])
+    example.answer_text(second)
+    example.menu_action(table.viewport(), point, "Merge")
+    assert cells(table, "Times")[0] == times
+    example.menu_action(table.viewport(), point, "Ignore")
+    assert not {first, second} & set(cells(table, "Term"))
+
+
+def test_a_term_leads_to_its_records(example):
+    panel = example.panel("Vocabulary")
+    example.keys(panel.search, "varroa")
+    count = cells(panel.table, "Records")[0]
+    example.menu_action(panel.table.viewport(), example.row_point(panel.table, 0), "List")
+    assert len(example.window.workspace.panel.records.table.listing.items) == count
+
+
+def test_a_mistyped_setting_is_refused(example):
+    box = example.panel("Vocabulary").findChild(QLineEdit, "terms")
+    example.keys(box, "x", Key.Key_Return)
+    assert "amount of terms" in example.banner()
+    assert box.text() == "all"
+
+
+@pytest.mark.parametrize("kind", ["record", "cluster", "category", "selection"])
+def test_a_vector_sums_to_one(example, kind):
+    panel = example.panel("Vectors")
+    example.choose(panel.p.kind, kind)
+    assert sum(cells(panel.vector.table, "Probability")) == pytest.approx(1)
+    assert set(cells(panel.vector.table, "From")) == {"its own", "back-off"}
+    assert "β" in panel.vector.caption.text()
+
+
+@pytest.mark.parametrize("measure", ["jeffreys", "kl", "cosine"])
+def test_the_parts_add_up_to_the_distance(example, measure):
+    panel = example.panel("Vectors")
+    example.click(panel.tabs.tabBar(), panel.tabs.tabBar().tabRect(1).center())
+    example.choose(panel.findChild(QComboBox, "measure"), measure)
+    distance = float(panel.compared.caption.text().split()[1])
+    assert sum(cells(panel.compared.table, "Part")) == pytest.approx(distance, abs=1e-4)
+    assert sum(float(bar.text) for bar in panel.compared.bars.bars if bar.heading) == pytest.approx(
+        distance, abs=3e-4
+    )
+
+
+def test_the_nearest_category_comes_first_and_opens_its_words(example):
+    panel = example.panel("Vectors")
+    example.click(panel.tabs.tabBar(), panel.tabs.tabBar().tabRect(2).center())
+    bars = panel.nearest.bars
+    assert (np.diff([bar.value for bar in bars.bars]) >= 0).all()
+    assert bars.bars[0].label == example.reader.text.record.category
+    distance = cells(panel.nearest.table, "Distance")[1]
+    example.click(bars, bars.bar_rect(1).center())
+    assert panel.compared.caption.text().startswith(f"Distance {distance:.4f}")

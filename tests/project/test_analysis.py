@@ -1,0 +1,128 @@
+"""The cached stages, and what they make of a project."""
+
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kldgui.formats.record import Record
+from kldgui.project import edits
+from kldgui.project.analysis import Analysis, Cache
+from kldgui.project.branches import renaming
+from kldgui.project.bulk import decide_together
+from kldgui.project.clusters import cluster_names, clusters, tree
+from kldgui.project.collection import categories, collection, decisions, record_ids
+from kldgui.project.opening import open_in_memory, pasted
+from kldgui.project.stages import neighbours, terms, tokens
+from kldgui.project.state import State
+from kldgui.project.tables import Column, Listing
+from kldgui.resources import resource
+
+
+@pytest.fixture
+def project():
+    project = open_in_memory([resource("example.csv")], {})
+    project.apply(edits.set_settings(clusters=6))
+    return project
+
+
+@pytest.mark.parametrize(
+    ("edit", "recomputed"),
+    [
+        (edits.set_settings(clusters=3), {clusters}),
+        (edits.set_settings(linkage="average"), {tree, clusters}),
+        (edits.set_settings(terms="50%"), {neighbours, tree, clusters}),
+        (edits.ignore_word("mites"), {terms, neighbours, tree, clusters}),
+        (edits.set_settings(threshold=0.3), set()),
+        (edits.decide(State(), [4], verdict="include", category="New"), set()),
+    ],
+)
+def test_an_edit_recomputes_only_what_depends_on_it(project, edit, recomputed):
+    stages, cache = [collection, tokens, terms, neighbours, tree, clusters], Cache()
+    before = [stage(Analysis(project.state, cache)) for stage in stages]
+    project.apply(edit)
+    after = [stage(Analysis(project.state, cache)) for stage in stages]
+    assert {
+        stage for stage, old, new in zip(stages, before, after, strict=True) if old is not new
+    } == recomputed
+    assert np.array_equal(after[-1].labels, clusters(Analysis(project.state)).labels)
+
+
+def test_a_name_follows_its_records(project):
+    analysis = Analysis(project.state)
+    members = clusters(analysis).members(2)
+    project.apply(renaming(analysis, members, "Mine"))
+    project.apply(project.prepare([pasted("Honey", "Varroa mites in a honey bee colony.")]))
+    for changes in [{}, {"linkage": "complete"}, {"clusters": 9}, {"clusters": 2}, {"method": "kmeans"}]:
+        later = Analysis(replace(project.state, options={**project.state.options, **changes}))
+        holder = np.bincount(clusters(later).labels[members]).argmax()
+        assert [n for n, name in enumerate(cluster_names(later).shown) if name.startswith("Mine")] == [holder]
+
+
+def test_naming_a_wide_cluster_keeps_the_names_inside_it(project):
+    members = clusters(Analysis(project.state)).members(0)
+    project.apply(renaming(Analysis(project.state), members, "Narrow"))
+    project.apply(edits.set_settings(clusters=1))
+    project.apply(renaming(Analysis(project.state), np.arange(120), "Everything"))
+    assert cluster_names(Analysis(project.state)).shown == ["Everything"]
+    project.apply(edits.set_settings(clusters=6))
+    assert cluster_names(Analysis(project.state)).shown[0] == "Narrow"
+
+
+def test_a_bulk_decision_spares_a_persons(project):
+    project.apply(edits.decide(project.state, [1], verdict="include"))
+    bulk = decide_together(Analysis(project.state), np.arange(3), {"verdict": "exclude"})
+    project.apply(bulk.edit(project.state))
+    made = decisions(Analysis(project.state))
+    assert [(made[row].verdict, made[row].by) for row in range(3)] == [
+        ("exclude", "bulk"),
+        ("include", "person"),
+        ("exclude", "bulk"),
+    ]
+    assert (bulk.changed, bulk.spared) == (2, 1)
+
+
+def test_a_decision_reaches_a_duplicate_that_is_added_later():
+    bare = Record(title="Varroa mites in winter colonies of honey bees", doi="10.1/a")
+    state = State(records=(bare,))
+    state = State(
+        records=(bare, bare._replace(abstract="Mites.")),
+        decisions={0: edits.decide(state, [0], verdict="maybe").changes[0].value},
+    )
+    analysis = Analysis(state)
+    assert collection(analysis).record_of.tolist() == [1]
+    assert decisions(analysis)[0].verdict == "maybe"
+
+
+@given(st.lists(st.sampled_from(["", "1", "2", "a", "a-2", "1-2"]), max_size=12))
+def test_ids_are_distinct_and_stay_when_records_are_added(given_ids):
+    records = tuple(Record(id=name) for name in given_ids)
+    ids = record_ids(Analysis(State(records=records)))
+    assert len(set(ids)) == len(ids)
+    assert record_ids(Analysis(State(records=records[:-1]))) == ids[:-1]
+
+
+def test_categories_ignore_letter_case():
+    records = tuple(
+        Record(title=f"Title {n}", category=name) for n, name in enumerate(["Bees", "ants", "BEES", ""])
+    )
+    known = categories(Analysis(State(records=records)))
+    assert (known.names, known.classes.tolist()) == (("ants", "Bees"), [1, 0, 1, -1])
+
+
+@given(st.lists(st.sampled_from(["", "a", "B", "b", "é"]), max_size=12), st.booleans())
+def test_sorting_ignores_case_keeps_ties_and_puts_blanks_last(texts, descending):
+    found = Listing([Column("Text", texts)], np.arange(len(texts))).sorted(0, descending).items.tolist()
+    filled = sorted(
+        (n for n, text in enumerate(texts) if text), key=lambda n: texts[n].casefold(), reverse=descending
+    )
+    assert found == filled + [n for n, text in enumerate(texts) if not text]
+
+
+def test_the_command_line_loads_neither_qt_nor_a_heavy_library_before_it_needs_it():
+    code = "import sys, kldgui.cli; print(*sorted({'PySide6', 'nltk', 'numba', 'pymarc'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
