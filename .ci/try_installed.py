@@ -1,0 +1,62 @@
+"""Open every panel of an installed kldgui on its example, and run every command, with no network."""
+
+import csv
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from kldgui.cli import commands
+from kldgui.gui.veil import Veil
+from kldgui.gui.window import Window
+from kldgui.gui.workspace import PANELS
+from kldgui.resources import resource
+
+faults: list[object] = []
+
+
+def refuse_network(event: str, arguments: object) -> None:
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        faults.append(f"used the network: {arguments}")
+        raise OSError("offline")
+
+
+def try_window() -> None:
+    app, window = QApplication([]), Window()
+    window.show()
+    assert not QIcon(str(resource("icon.svg"))).pixmap(32).isNull()
+    for command in ["example", *(kind.title for kind in PANELS)]:
+        window.run_command(command)
+        while app.processEvents() or window.workers.busy:
+            time.sleep(0.01)
+        faults.extend(veil.message.text() for veil in window.findChildren(Veil) if veil.isVisible())
+    assert window.summary.text().startswith("120 records"), window.summary.text()
+    window.close()
+
+
+def try_commands() -> None:
+    with resource("example.csv").open(encoding="utf-8") as file:
+        rows = [
+            (row["id"], row["abstract"], int(row["category"] == "Nutrition")) for row in csv.DictReader(file)
+        ]
+    with Path("review.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("id", "abstract", "label"), *rows])
+    start = ",".join({label: name for name, _, label in rows}.values())
+    options = {"simulate": ["--start", start], "keywords": ["--background", "english"]}
+    for name in commands.commands.keys() - {"window"}:
+        commands([name, "review.csv", "-o", f"{name}.csv", *options.get(name, [])], standalone_mode=False)
+        assert len(Path(f"{name}.csv").read_text("utf-8").splitlines()) > 120, name
+    subprocess.run(
+        [Path(sys.executable).parent / "kldgui", "convert", "review.csv", "-o", "review.xlsx"], check=True
+    )
+
+
+assert "site-packages" in resource("").parts
+sys.addaudithook(refuse_network)
+sys.excepthook = lambda *fault: (faults.append(fault[1]), sys.__excepthook__(*fault))
+try_window()
+try_commands()
+assert not faults, faults
