@@ -12,6 +12,7 @@ from kldgui.formats.record import Entries, Record, names_and_values
 from kldgui.formats.source import Source
 from kldgui.formats.values import one_line, plain_abstract, plain_doi, plain_pmid, plain_year
 
+_BROKEN = "Its BibTeX is broken: a brace, a quotation mark or a comma is missing or extra."
 _ENTRY = re.compile(r"^[ \t]*@\w+\s*[{(][^\n=]*,?\s*[\w-]+\s*=", re.MULTILINE)
 _BLOCK = re.compile(r"[ \t\ufeff]*@\w+\s*[{(]")
 _COMMENT = re.compile(r"\s*%+\s*(?:[\w-]+\s*=|@\w+\s*[{(]|$)")
@@ -50,7 +51,7 @@ def read(source: Source) -> Entries:
             elif whole is None:
                 yield (
                     line,
-                    "Its BibTeX is broken: check its braces, quotation marks and commas.",
+                    _BROKEN,
                 )
 
 

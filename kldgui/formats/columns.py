@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from pathlib import Path
 
 from kldgui.errors import KldError
 
@@ -41,6 +42,7 @@ _OTHER_PROSE = re.compile(
     "note|comment|fund|reference|citation|affiliation|address|copyright|rights|term|mesh|^kld"
 )
 _REMARK = re.compile(r"(?<=\w)\s*(?:\[[^]]*\]|\([^)]*\))\s*$")
+_LIST = re.compile("[;,]")
 _PREVIEW_ROWS = 20
 _WORDS_OF_A_TITLE = 3
 _WORDS_OF_AN_ABSTRACT = 25
@@ -53,9 +55,15 @@ class AmbiguousColumns(KldError):
     """
 
     def __init__(
-        self, message: str, header: Sequence[str], rows: Sequence[Sequence[str]], guess: Mapping[str, str]
+        self,
+        message: str,
+        path: Path,
+        header: Sequence[str],
+        rows: Sequence[Sequence[str]],
+        guess: Mapping[str, str],
     ) -> None:
         super().__init__(message)
+        self.path = path
         self.header = tuple(header)
         self.rows = tuple(map(tuple, rows[:_PREVIEW_ROWS]))
         self.guess = dict(guess)
@@ -102,9 +110,9 @@ def match_names(header: Sequence[str]) -> dict[str, list[int]]:
 
 
 def choose_columns(
-    name: str, header: Sequence[str], rows: Sequence[Sequence[str]], chosen: Mapping[str, str] | None
+    path: Path, header: Sequence[str], rows: Sequence[Sequence[str]], chosen: Mapping[str, str] | None
 ) -> dict[str, list[int]]:
-    """Each field's columns in the file `name`, whose first `rows` are as wide as its header.
+    """Each field's columns in a file whose first `rows` are as wide as its header.
 
     `chosen` maps a field to a column's name, or to "" for none, and overrides the usual names.
     """
@@ -113,7 +121,7 @@ def choose_columns(
         # What is the same in every row is no id, whatever its name.
         columns["id"] = [column for column in columns.get("id", []) if len({row[column] for row in rows}) > 1]
     for field, wanted in (chosen or {}).items():
-        columns[field] = [_find(name, header, wanted)] if wanted else []
+        columns[field] = [_find(path.name, header, wanted)] if wanted else []
     for field, other in (("title", "abstract"), ("abstract", "title")):
         if chosen and field in chosen and other not in chosen:
             columns[other] = [column for column in columns.get(other, []) if column not in columns[field]]
@@ -124,7 +132,7 @@ def choose_columns(
         or (chosen and "title" in columns and chosen.keys() & {"title", "abstract"})
     ):
         return columns
-    return columns | _unnamed_text(name, header, rows, columns)
+    return columns | _unnamed_text(path, header, rows, columns)
 
 
 def _find(name: str, header: Sequence[str], wanted: str) -> int:
@@ -136,9 +144,10 @@ def _find(name: str, header: Sequence[str], wanted: str) -> int:
 
 
 def _unnamed_text(
-    name: str, header: Sequence[str], rows: Sequence[Sequence[str]], columns: Mapping[str, list[int]]
+    path: Path, header: Sequence[str], rows: Sequence[Sequence[str]], columns: Mapping[str, list[int]]
 ) -> dict[str, list[int]]:
     """The text column of a table in which no column is named like an abstract."""
+    name = path.name
     named = {column for found in columns.values() for column in found}
     words = {
         column: _typical_words([row[column] for row in rows])
@@ -170,9 +179,16 @@ def _unnamed_text(
                 'Put the texts in a column named "title" or "abstract".'
             )
         question = f'{name} has no column named "title", "abstract" or "text".'
-        guess.update(zip(("abstract", "title"), (header[column] for column in texts), strict=False))
+        # A title comes early in a table, and unlike a list of authors it has few separators.
+        titles = sorted(
+            texts[1:], key=lambda column: (all(_LIST.search(row[column]) for row in rows), column)
+        )
+        guess.update(
+            zip(("abstract", "title"), (header[column] for column in texts[:1] + titles), strict=False)
+        )
     raise AmbiguousColumns(
         f"{question} Say which columns hold the title and the abstract: {_listed(header)}.",
+        path,
         header,
         rows,
         guess,

@@ -38,7 +38,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source, columns: Mapping[str, str] | None) -> Entries:
     separator, _ = _sample(source)
     rows = _rows(source.name, source.lines(keep_ends=True), separator)
-    return read_table(source.name, "tsv" if separator[0] == "\t" else "csv", rows, columns, separator)
+    return read_table(source.path, "tsv" if separator[0] == "\t" else "csv", rows, columns, separator)
 
 
 def _sample(source: Source) -> tuple[str, list[list[str]]]:
@@ -121,7 +121,7 @@ def _loose_row(line: str, separator: str, width: int) -> list[str] | str:
 
 
 def write(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Cell]], separator: str) -> None:
-    """Write a table in which no text is a live formula. Fractions keep nine significant digits.
+    """Write a table in which no text is a live formula. Fractions keep nine digits; NaN is left empty.
 
     The lines are joined here because `csv.writer` takes several times as long over abstracts and over
     the rows of a matrix.
@@ -129,7 +129,7 @@ def write(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Cell]], s
 
     def written(cell: Cell) -> str:
         if not isinstance(cell, str):
-            return _FRACTION % cell if isinstance(cell, float) else str(cell)
+            return (_FRACTION % cell).replace("nan", "") if isinstance(cell, float) else str(cell)
         if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
             cell = "'" + cell
         # Any separator is quoted, since a spreadsheet may be set to split at another than ours.
@@ -139,7 +139,8 @@ def write(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Cell]], s
 
     for row in chain([header], rows):
         if len(row) > 1 and isinstance(row[1], float) and set(map(type, row[1:])) == {float}:
-            line = written(row[0]) + ((separator + _FRACTION) * (len(row) - 1)) % tuple(row[1:])
+            numbers = ((separator + _FRACTION) * (len(row) - 1)) % tuple(row[1:])
+            line = written(row[0]) + numbers.replace("nan", "")
         else:
             line = separator.join(map(written, row)) or '""'
         file.write(line + "\r\n")

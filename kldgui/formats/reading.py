@@ -58,7 +58,7 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
             problems.append(Problem(line, found))
         elif found.title or found.abstract:
             records.append(found)
-        elif found.doi or found.pmid or found.authors or _ID.fullmatch(found.id):
+        elif found.doi or found.pmid or (found.authors and found.year) or _ID.fullmatch(found.id):
             records.append(found)
             problems.append(Problem(line, f"{READ_BUT} it has no title and no abstract."))
         else:

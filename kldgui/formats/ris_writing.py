@@ -7,7 +7,6 @@ from kldgui.formats import ris
 from kldgui.formats.columns import fields_named, name_key
 from kldgui.formats.fields import original_fields
 from kldgui.formats.record import Record
-from kldgui.formats.values import one_line
 
 _NOTES = ("kld_note", "kld_confidence", "kld_decided_by", ris.ID_MARK)
 """Columns that would make useless tags. The others become keywords."""
@@ -57,7 +56,8 @@ def entry(record: Record, id: str, marks: Mapping[str, str]) -> str:
 
 
 def _line(tag: str, value: str) -> str:
-    return f"{tag}  - {one_line(value)}"
+    """A line end within a value could start a tag of its own."""
+    return f"{tag}  - {' '.join(value.strip().splitlines())}"
 
 
 def _own_lines(raw: str, replaced: Collection[str]) -> Iterator[str]:

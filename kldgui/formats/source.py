@@ -27,6 +27,7 @@ class Source:
     """One file to read. Going through its text reports the progress."""
 
     def __init__(self, path: Path, progress: Progress) -> None:
+        self.path = path
         self.name = path.name
         self.ending = Path(path.name.lower().removesuffix(".gz")).suffix
         self.progress = progress

@@ -52,7 +52,7 @@ def read(source: Source, columns: Mapping[str, str] | None) -> Entries:
     tables = tables or sorted(sheets, key=lambda sheet: sheet.height)[-1:]
     for sheet in tables:
         limits.check_record_count(source.name, sheet.height - SAMPLE_ROWS)
-        for row, found in read_table(source.name, format, _rows(source, sheet), columns):
+        for row, found in read_table(source.path, format, _rows(source, sheet), columns):
             yield (
                 row,
                 f"{found} (sheet {sheet.name})" if isinstance(found, str) and len(tables) > 1 else found,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from operator import itemgetter
+from pathlib import Path
 from typing import TypeAlias
 
 from kldgui.formats.columns import FIELDS, choose_columns, count_words, is_web_of_science, match_names
@@ -63,7 +64,7 @@ def _find_header(rows: Sequence[Sequence[str]]) -> tuple[Sequence[str], int]:
 
 
 def read_table(
-    name: str, format: str, rows: Rows, chosen: Mapping[str, str] | None, separator: str = ""
+    path: Path, format: str, rows: Rows, chosen: Mapping[str, str] | None, separator: str = ""
 ) -> Entries:
     """The records under the table's header. `chosen` is the user's mapping of fields to columns."""
     rows = (row for row in rows if any(map(str.strip, row[1])))
@@ -79,7 +80,7 @@ def read_table(
     # Some databases write more cells in every row than they name.
     width = max(_used_width(header), widths[len(widths) // 2])
     names = _names(header, width)
-    columns = choose_columns(name, names, [(row + [""] * width)[:width] for row in sample], chosen)
+    columns = choose_columns(path, names, [(row + [""] * width)[:width] for row in sample], chosen)
     if format == "tsv" and is_web_of_science(names):
         format = "wos-tab"
     build = record_builder(format, columns)
@@ -120,6 +121,12 @@ def _names(header: Sequence[str], width: int) -> tuple[str, ...]:
             name = f"{name} ({number})"
         names[name] = None
     return tuple(names)
+
+
+def preview_record(header: tuple[str, ...], cells: tuple[str, ...], chosen: Mapping[str, str]) -> Record:
+    """The record that a row gives if each field is in the column chosen for it, or else is empty."""
+    columns = {field: [header.index(name)] for field, name in chosen.items() if name}
+    return record_builder("", columns)(header, cells)
 
 
 def record_builder(

@@ -92,11 +92,11 @@ def test_write_then_read(tmp_path, ending, rows):
     same = one_line if ending == ".ris" else str
     back = export(tmp_path / f"out{ending}", records).records
     for before, after in zip(records, back, strict=True):
-        assert (after.title, after.abstract) == (same(before.title), same(before.abstract))
+        assert (same(after.title), same(after.abstract)) == (same(before.title), same(before.abstract))
         if ending != ".ris":
             assert after.values[-1] == before.values[0]
         elif before.values[0].strip():
-            assert ("N1", same(f"remark: {before.values[0]}")) in original_fields(after)
+            assert same(f"remark: {before.values[0]}") == same(dict(original_fields(after))["N1"])
 
 
 def test_the_columns_of_a_table(tmp_path):
@@ -189,7 +189,7 @@ def test_text_is_no_formula_and_numbers_stay_numbers(tmp_path):
         ["'=name", "n"],
         ["'=SUM(A1)", "-1.5"],
         ["'@x", "2"],
-        ["-3", "nan"],
+        ["-3", ""],
     ]
     write_table(tmp_path / "t.xlsx", header, rows)
     with load_workbook(tmp_path / "t.xlsx") as workbook, zipfile.ZipFile(tmp_path / "t.xlsx") as archive:
