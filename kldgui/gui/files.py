@@ -1,6 +1,7 @@
 """Opening, adding, saving and exporting, on workers. A failure leaves what is open as it was."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +9,14 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from kldgui.errors import KldError
+from kldgui.formats.columns import AmbiguousColumns
 from kldgui.formats.reading import Imported
 from kldgui.formats.writing import check_ending
+from kldgui.gui.dialogs.columns import ColumnsDialog
 from kldgui.gui.dialogs.paste import PasteDialog
 from kldgui.gui.preferences import remember_project
 from kldgui.gui.session import Session
-from kldgui.gui.views.widgets import ask_where_to_save, counted
+from kldgui.gui.views.widgets import ask_where_to_save, counted, open_dialog
 from kldgui.gui.workers import Job, Workers
 from kldgui.progress import Progress
 from kldgui.project.analysis import Analysis
@@ -26,6 +29,7 @@ from kldgui.project.report import write_report
 from kldgui.project.store import SUFFIX, is_project
 
 Reading = Callable[[Progress], Sequence[Imported]]
+OnFailed = Callable[[Exception], None]
 
 _EXPORTS = {".ris": "RIS, for Zotero and EndNote", ".csv": "CSV", ".xlsx": "Excel"}
 
@@ -50,19 +54,29 @@ class Files(QObject):
         """A project file, or other files as a new project. Files after a project are added to it."""
         first, rest = paths[0], paths[1:]
         if not is_project(first):
-            self.start(lambda progress: read_files(paths, columns or {}, progress), panel)
+            self.start(
+                lambda progress: read_files(paths, columns or {}, progress),
+                panel,
+                partial(self._ask_for_columns, columns or {}, partial(self.open, paths, panel)),
+            )
         elif self._is_open(first):
             self.add(rest)
         else:
             self._open(lambda progress: Project.open(first, progress=progress), panel, lambda: self.add(rest))
 
-    def start(self, read: Reading, panel: str) -> None:
+    def start(self, read: Reading, panel: str, on_failed: OnFailed | None = None) -> None:
         """Make what `read` gives a new project."""
-        self._open(lambda progress: start_untitled(read(progress), progress), panel, self.imported.emit)
+        self._open(
+            lambda progress: start_untitled(read(progress), progress), panel, self.imported.emit, on_failed
+        )
 
     def add(self, paths: Sequence[Path], columns: Columns | None = None) -> None:
         if paths and self.session:
-            self._add(self.session, lambda progress: read_files(paths, columns or {}, progress))
+            self._add(
+                self.session,
+                lambda progress: read_files(paths, columns or {}, progress),
+                partial(self._ask_for_columns, columns or {}, partial(self.add, paths)),
+            )
         elif paths:
             self.open(paths, columns=columns)
 
@@ -166,11 +180,26 @@ class Files(QObject):
     def _ask_for_files(self, title: str) -> list[Path]:
         return [Path(name) for name in QFileDialog.getOpenFileNames(self._window, title)[0]]
 
+    def _ask_for_columns(self, known: Columns, retry: Callable[[Columns], None], error: Exception) -> None:
+        """Reading failed. If a table's columns are the cause, let the user map them and read again."""
+        if isinstance(error, AmbiguousColumns):
+            dialog, path = ColumnsDialog(self._window, error, self._workers), error.path
+            dialog.accepted.connect(lambda: retry({**known, path: dialog.columns}))
+            open_dialog(dialog)
+        elif isinstance(error, KldError):
+            self.failed.emit(error)
+
     def _cancel_opening(self) -> None:
         if self._opening:
             self._opening.cancel()
 
-    def _open(self, work: Callable[[Progress], Project], panel: str, then: Callable[[], Any]) -> None:
+    def _open(
+        self,
+        work: Callable[[Progress], Project],
+        panel: str,
+        then: Callable[[], Any],
+        on_failed: OnFailed | None = None,
+    ) -> None:
         def show(project: Project) -> None:
             if project.path and not is_untitled(project.path):
                 remember_project(project.path)
@@ -178,7 +207,7 @@ class Files(QObject):
             then()
 
         self._cancel_opening()
-        self._opening = self._workers.start(work, show, on_dropped=put_away)
+        self._opening = self._workers.start(work, show, on_failed, on_dropped=put_away)
 
     def _replace(self, session: Session | None, panel: str) -> None:
         old, self.session = self.session, session
@@ -187,11 +216,15 @@ class Files(QObject):
             put_away(old.project)
         self.opened.emit(panel)
 
-    def _add(self, session: Session, read: Reading) -> None:
+    def _add(self, session: Session, read: Reading, on_failed: OnFailed | None = None) -> None:
         def add(edit: Edit) -> None:
             first = len(session.state.records)
             if session.apply(edit):
                 session.read(first)
                 self.imported.emit()
 
-        session.run(lambda analysis: session.project.prepare(read(analysis.progress), analysis.progress), add)
+        session.run(
+            lambda analysis: session.project.prepare(read(analysis.progress), analysis.progress),
+            add,
+            on_failed,
+        )

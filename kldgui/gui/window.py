@@ -16,18 +16,23 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QMenu, QProgressBar, QStackedWidget
 
+from kldgui.errors import MissingData
 from kldgui.gui.banner import Banner
+from kldgui.gui.brown import BrownExample
+from kldgui.gui.dialogs.duplicates import DuplicatesDialog
 from kldgui.gui.dialogs.help import HelpDialog
+from kldgui.gui.dialogs.import_report import ImportReportDialog
+from kldgui.gui.downloads import Downloads
 from kldgui.gui.files import Files
 from kldgui.gui.preferences import preferences
 from kldgui.gui.start_page import StartPage
 from kldgui.gui.theme import THEMES, apply_theme
 from kldgui.gui.views.figure import Figure
 from kldgui.gui.views.table import Table
-from kldgui.gui.views.widgets import Line, box, button, column, counted, label, no_mnemonic, row
+from kldgui.gui.views.widgets import Line, box, button, column, counted, label, no_mnemonic, open_dialog, row
 from kldgui.gui.workers import Workers
 from kldgui.gui.workspace import PANELS, Workspace
-from kldgui.project.home import is_untitled
+from kldgui.project.home import is_untitled, offer_nltk_folder
 from kldgui.resources import resource
 
 Keys = QKeySequence.StandardKey
@@ -37,12 +42,15 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self._follow_system_theme()
+        offer_nltk_folder()
         self.workers = Workers(self)
         self.files = Files(self, self.workers)
         self.workspace: Workspace | None = None
         self.commands: dict[str, QAction] = {}
         self._need_project: list[QAction] = []
         self.banner, self.start_page, self._pages = Banner(), StartPage(), QStackedWidget()
+        self._downloads = Downloads(self.banner, self.workers)
+        self._brown = BrownExample(self, self.files, self._downloads)
         self._pages.addWidget(self.start_page)
         self.setCentralWidget(box(column(self.banner, self._pages)))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
@@ -71,7 +79,10 @@ class Window(QMainWindow):
         self.statusBar().showMessage(text, 7000)
 
     def show_failure(self, error: Exception) -> None:
-        self.banner.show_message(str(error), "problem")
+        if isinstance(error, MissingData):
+            self._downloads.offer(error.package)
+        else:
+            self.banner.show_message(str(error), "problem")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -124,6 +135,7 @@ class Window(QMainWindow):
         add(menu, "open", "&Open…", files.ask_to_open, Keys.Open, project=False)
         add(menu, "open_folder", "Open a &folder…", files.ask_to_open_folder, project=False)
         add(menu, "example", "Open the e&xample", partial(files.open, example), project=False)
+        add(menu, "brown", "Open the &Brown example", self._brown.open, project=False)
         add(None, "lesson", "Lesson", partial(files.open, example, "Lesson"), project=False)
         menu.addSeparator()
         add(menu, "add", "&Add files…", files.ask_to_add, "Ctrl+Shift+O")
@@ -199,6 +211,8 @@ class Window(QMainWindow):
             session.changed.connect(self._follow_project)
             session.failed.connect(self.show_failure)
             session.told.connect(self.tell)
+            session.download_wanted.connect(self._downloads.start)
+            self._downloads.arrived.connect(session.downloaded)
             session.command_wanted.connect(self.run_command)
             self.workspace.summarised.connect(self.summary.setText)
             if isinstance(sizes := preferences().value("splitter"), QByteArray):
@@ -267,10 +281,12 @@ class Window(QMainWindow):
             self.tell(text)
 
     def _show_imports(self) -> None:
-        pass
+        if self.files.session:
+            open_dialog(ImportReportDialog(self, self.files.session))
 
     def _review_duplicates(self) -> None:
-        pass
+        if self.files.session:
+            open_dialog(DuplicatesDialog(self, self.files.session))
 
     def _show_progress(self, activity: str, done: float) -> None:
         self._progress.setVisible(bool(activity))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDialog,
     QFileDialog,
     QFrame,
     QHBoxLayout,
@@ -167,6 +168,12 @@ def popup_menu(parent: QWidget) -> QMenu:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return menu
+
+
+def open_dialog(dialog: QDialog) -> None:
+    """Show a dialog over its window without waiting for it, and delete it once it closes."""
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
 
 
 def ask_for_text(parent: QWidget | None, title: str, question: str, text: str = "") -> str | None:
