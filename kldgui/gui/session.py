@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from kldgui.engine.arrays import Ints
-from kldgui.errors import KldError
+from kldgui.errors import KldError, MissingData
 from kldgui.gui.workers import Job, Workers
 from kldgui.progress import Progress
 from kldgui.project import edits
@@ -35,6 +35,10 @@ class Session(QObject):
     failed = Signal(Exception)
     panel_wanted = Signal(str)
     listing_wanted = Signal()
+    nearness_wanted = Signal()
+    download_wanted = Signal(str)
+    """The name of a package of language data that is missing."""
+    downloaded = Signal()
     command_wanted = Signal(str)
     """The name of one of the window's menu commands."""
     closed = Signal()
@@ -183,6 +187,7 @@ class Query(QObject, Generic[T]):
         self._reads: Reads | None = None
         self._job: Job | None = None
         session.changed.connect(self.refresh)
+        session.downloaded.connect(self._ask_again)
         session.closed.connect(self.forget)
         session.workers.cancelled.connect(self._note_cancelled)
         widget.installEventFilter(self)
@@ -190,6 +195,11 @@ class Query(QObject, Generic[T]):
     @property
     def busy(self) -> bool:
         return self._job is not None
+
+    def download_missing(self) -> None:
+        """Have the language data fetched for lack of which it failed."""
+        if isinstance(self.error, MissingData):
+            self._session.download_wanted.emit(self.error.package)
 
     def ask(self, *arguments: Any) -> None:
         """From now on, answer `function(analysis, *arguments)`."""
@@ -224,6 +234,11 @@ class Query(QObject, Generic[T]):
         if event.type() == _SHOW:
             self.refresh()
         return False
+
+    def _ask_again(self) -> None:
+        """Even an answer may be the poorer for data that was missing."""
+        self._reads = None
+        self.refresh()
 
     def _drop(self) -> None:
         if self._job:

@@ -45,6 +45,12 @@ class StartPage(QWidget):
                 "Invented studies, model-written and model-labelled",
                 "link",
             ),
+            self._button(
+                "Brown: is your text news, editorial, review or hobby?",
+                "brown",
+                "The example of the method's sources, on the Brown corpus. It asks before downloading that.",
+                "link",
+            ),
             self._button("The method, as a fifteen-minute lesson", "lesson", role="link"),
             STRETCH,
         )

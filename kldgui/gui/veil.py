@@ -6,10 +6,11 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from kldgui.errors import KldError
+from kldgui.errors import KldError, MissingData
 from kldgui.gui.session import Query
 from kldgui.gui.theme import colours, translucent
 from kldgui.gui.views.widgets import STRETCH, button, column, label, row
+from kldgui.project.downloads import PACKAGES
 
 _PATIENCE = 250
 """Milliseconds before dimming, so that quick answers do not flicker."""
@@ -24,7 +25,9 @@ class Veil(QWidget):
         self.message = label(wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._resume = button("Continue", query.resume, role="primary")
-        self.setLayout(column(STRETCH, self.message, row(STRETCH, self._resume, STRETCH), STRETCH, margin=24))
+        self.download = button("", query.download_missing, role="primary")
+        buttons = row(STRETCH, self._resume, self.download, STRETCH)
+        self.setLayout(column(STRETCH, self.message, buttons, STRETCH, margin=24))
         self._delay = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._delay.timeout.connect(self._cover)
         query.status_changed.connect(self._follow)
@@ -61,12 +64,16 @@ class Veil(QWidget):
 
     def _cover(self) -> None:
         query = self._query
-        if query.error:
+        if isinstance(query.error, MissingData):
+            text = PACKAGES[query.error.package].need
+            self.download.setText(PACKAGES[query.error.package].offer)
+        elif query.error:
             text = str(query.error) if isinstance(query.error, KldError) else "This could not be computed."
         else:
             text = "Cancelled." if query.cancelled else "Working…" if query.answer is None else ""
         self.message.setText(text)
         self._resume.setVisible(query.cancelled)
+        self.download.setVisible(isinstance(query.error, MissingData))
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, query.busy)
         self._fit()
         self.show()

@@ -4,10 +4,12 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from kldgui.gui.panels.clusters import ClustersPanel
+from kldgui.gui.panels.compare.panel import ComparePanel
 from kldgui.gui.panels.corpus import CorpusPanel
 from kldgui.gui.panels.keywords import KeywordsPanel
 from kldgui.gui.panels.lesson.panel import LessonPanel
 from kldgui.gui.panels.panel import Panel
+from kldgui.gui.panels.triage.panel import TriagePanel
 from kldgui.gui.panels.vectors import VectorsPanel
 from kldgui.gui.panels.vocabulary import VocabularyPanel
 from kldgui.gui.reader import Reader
@@ -21,6 +23,8 @@ PANELS: list[type[Panel]] = [
     VectorsPanel,
     ClustersPanel,
     KeywordsPanel,
+    TriagePanel,
+    ComparePanel,
     LessonPanel,
 ]
 

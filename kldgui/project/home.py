@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -22,8 +23,12 @@ def nltk_folder() -> Path:
 
 
 def offer_nltk_folder() -> None:
-    """Let nltk find what the user has downloaded here. Call it before nltk is imported."""
-    os.environ["NLTK_DATA"] = os.pathsep.join(filter(None, [os.environ.get("NLTK_DATA"), str(nltk_folder())]))
+    """Let nltk find what the user has downloaded here, without the time that importing nltk takes."""
+    folder, listed = str(nltk_folder()), os.environ.get("NLTK_DATA", "").split(os.pathsep)
+    os.environ["NLTK_DATA"] = os.pathsep.join(filter(None, dict.fromkeys([folder, *listed])))
+    # nltk reads the variable only once, when it is imported.
+    if (data := sys.modules.get("nltk.data")) and folder not in data.path:
+        data.path.insert(0, folder)
 
 
 def new_untitled(name: str) -> Path:

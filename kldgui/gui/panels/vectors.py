@@ -36,7 +36,8 @@ class _Page(QWidget):
     def __init__(self, session: Session, name: str) -> None:
         super().__init__()
         self.caption, self.bars, self.table = Line(), Bars(name), Table(name, session.workers)
-        self.setLayout(column(self.caption, split((scrolling(self.bars), 1), (self.table, 1))))
+        self.top = row(self.caption)
+        self.setLayout(column(self.top, split((scrolling(self.bars), 1), (self.table, 1))))
 
 
 class VectorsPanel(Panel):
@@ -52,6 +53,8 @@ class VectorsPanel(Panel):
         )
         swap = button("Swap", self._swap, "Exchange P and Q")
         against = row(label("Q", "heading"), self.q, swap, labelled_setting(session, "measure"))
+        self.paste = button("Paste a text…", lambda: session.command_wanted.emit("paste"), "Try another text")
+        self.nearest.top.addWidget(self.paste)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.vector, "Its words")
         self.tabs.addTab(box(column(against, self.compared)), "Compared with another")
@@ -69,6 +72,7 @@ class VectorsPanel(Panel):
         self.p.changed.connect(self._ask)
         self.q.changed.connect(self._ask)
         self.tabs.currentChanged.connect(self._highlight)
+        session.nearness_wanted.connect(self._turn_to_nearest)
         self.q.show_subject(Subject("cluster"))
         self._ask()
 
@@ -88,6 +92,10 @@ class VectorsPanel(Panel):
         if q.kind != "empty":
             self.p.show_subject(q)
             self.q.show_subject(p)
+
+    def _turn_to_nearest(self) -> None:
+        self.p.show_subject(Subject("record", self.session.current))
+        self.tabs.setCurrentWidget(self.nearest)
 
     def _open_category(self, place: int) -> None:
         self.q.show_subject(Subject("category", self.nearest.bars.bars[place].label))
