@@ -13,6 +13,8 @@ ENOUGH = 1000
 """Calibration stops after the fold that brings this many held-out rows."""
 SHOWN = 3
 """The number of best categories kept for each row."""
+TRUST = 0.4
+"""The weight of a held-out verdict against the prior: screened rows are the hard ones, not a fair sample."""
 _CELLS_AT_ONCE = 500_000
 
 Learner = Callable[[Ints, Progress], Floats]
@@ -56,15 +58,21 @@ def hold_out(
 
 
 def suggest_categories(
-    learn: Learner, scores: Floats, classes: Ints, familiarity: Floats, progress: Progress = SILENT
+    learn: Learner,
+    scores: Floats,
+    classes: Ints,
+    familiarity: Floats,
+    noise: float = 1e-6,
+    progress: Progress = SILENT,
 ) -> Suggestions:
     """Confidence is the softmax of the `scores` that `learn` gives on all labels, at one fitted sharpness.
 
     `familiarity` (N,), from 0 to 1, flattens the scores of a row that is unlike the whole collection. A row
     fits none where no category is more likely than not, and it is claimed less than 19 in 20 examples are.
+    Scores that spread less than `noise` are not magnified.
     """
     rows, tried = hold_out(
-        lambda some, part: _standardised(learn(some, part), part),
+        lambda some, part: _standardised(learn(some, part), noise, part),
         classes,
         enough=ENOUGH,
         progress=progress.part(0, 0.9),
@@ -79,7 +87,7 @@ def suggest_categories(
         beliefs[place] += np.log(chances + 1e-4).sum()
     sharpness = float(_softmax(beliefs) @ sharpnesses)
 
-    scores = _standardised(scores, progress)
+    scores = _standardised(scores, noise, progress)
     best, confidence, claims = [], [], []
     for block in _blocks(scores, progress.part(0.95, 1)):
         best.append(np.argsort(-scores[block], axis=1, kind="stable")[:, :SHOWN])
@@ -108,13 +116,14 @@ def suggest_verdicts(
             lambda some, _: standardised(learn(some)), classes, enough=ENOUGH, progress=progress
         )
     signs = 2 * classes[rows] - 1
-    slopes, shifts = (grid.ravel() for grid in np.meshgrid(np.geomspace(0.3, 6, 20), np.linspace(-9, 4, 40)))
-    beliefs = -0.5 * (np.log(slopes / 1.2) / 0.4) ** 2 - 0.5 * ((shifts + 3) / 1.5) ** 2
+    # Among the hard rows the curve looks flatter than it is, so it may only be steeper than usual.
+    slopes, shifts = (grid.ravel() for grid in np.meshgrid(np.geomspace(1.4, 8, 20), np.linspace(-9, 4, 40)))
+    beliefs = -0.5 * (np.log(slopes / 1.5) / 0.6) ** 2 - 0.5 * ((shifts + 3.75) / 1.2) ** 2
     for first in progress.part(1, 1).over(range(0, len(rows), 200)):
         some = slice(first, first + 200)
-        beliefs -= np.logaddexp(0, -signs[some] * (np.outer(slopes, tried[some]) + shifts[:, None])).sum(
-            axis=1
-        )
+        beliefs -= TRUST * np.logaddexp(
+            0, -signs[some] * (np.outer(slopes, tried[some]) + shifts[:, None])
+        ).sum(axis=1)
     slope, shift = _softmax(beliefs) @ slopes, _softmax(beliefs) @ shifts
 
     def chances(values: Floats) -> Floats:
@@ -131,12 +140,21 @@ def suggest_verdicts(
     )
 
 
+def leads(scores: Floats, progress: Progress = SILENT) -> Floats:
+    """(N,) how far each row's best score is ahead of its second; 0 where it has no two."""
+    result = np.zeros(len(scores))
+    for block in _blocks(scores, progress):
+        second, first = np.partition(scores[block], -2, axis=1)[:, -2:].T
+        np.subtract(first, second, out=result[block], where=np.isfinite(second))
+    return result
+
+
 def _blocks(scores: Floats, progress: Progress) -> Iterator[slice]:
     step = max(1, _CELLS_AT_ONCE // scores.shape[1])
     return (slice(first, first + step) for first in progress.over(range(0, len(scores), step)))
 
 
-def _standardised(scores: Floats, progress: Progress) -> Floats:
+def _standardised(scores: Floats, noise: float, progress: Progress) -> Floats:
     """Each row less its mean, all over their common spread, which makes learners and folds comparable."""
     result, squares, cells = np.empty(scores.shape, np.float32), 0.0, 0
     for block in _blocks(scores, progress.part(1, 1)):
@@ -145,7 +163,7 @@ def _standardised(scores: Floats, progress: Progress) -> Floats:
         values -= known * (values.sum(axis=1) / np.maximum(known.sum(axis=1), 1))[:, None]
         squares, cells = squares + float((values**2).sum()), cells + int(known.sum())
         result[block] = np.where(known | ~known.any(axis=1, keepdims=True), values, -np.inf)
-    result /= max((squares / max(cells, 1)) ** 0.5, 1e-6)
+    result /= max((squares / max(cells, 1)) ** 0.5, noise)
     return result
 
 

@@ -16,6 +16,9 @@ from kldgui.engine.vectors import document_frequency, unit_rows, with_values
 from kldgui.progress import SILENT, Progress
 
 TITLE_WEIGHT = 1.5
+TERM_PAIR_WEIGHT = 1.4
+RARITY = 0.75
+"""The power of the idf where pairs count. Nearly all are rare, and would drown the words."""
 DIMENSIONS = 64
 STEPS = 2
 """How far the walk goes when it averages a neighbourhood."""
@@ -65,7 +68,10 @@ def find_features(
     holders = tally(np.concatenate([np.empty(0, np.int32), *(b.indices for b in blocks)]), len(members))
     used = (holders > 1) | ((members[:, 1] == _WORD) & (members[:, 0] < count))
     weights = 1 + np.log((1 + len(tokens)) / (1 + holders))
+    if pairs:
+        weights **= RARITY
     weights[members[:, 1] == _TITLE_WORD] *= TITLE_WEIGHT
+    weights[(members[:, 1] >= 0) & (members < count).all(axis=1)] *= TERM_PAIR_WEIGHT
     places, width = np.cumsum(used, dtype=np.int32) - 1, int(used.sum())
     weighed = [csr_array((0, width), dtype=np.float32)]
     for block in progress.part(0.7, 1).over(blocks):
@@ -104,9 +110,19 @@ def _occurrences(
     words = np.flatnonzero(known)
     titles = np.flatnonzero(known & (units < terms) & titled[rows] & (lines == lines[offsets[rows]]))
     joined = np.flatnonzero(pairs & known[:-1] & known[1:] & (gaps[1:] <= PAUSE) & (rows[:-1] == rows[1:]))
-    places = np.concatenate([words, titles, joined])
+    # Terms with only small words between them: "review of the literature".
+    named = np.flatnonzero(known & (units < terms))
+    left, right = named[:-1], named[1:]
+    breaks = np.cumsum(gaps > PAUSE)
+    bridged = pairs & (right > left + 1) & (breaks[left] == breaks[right]) & (rows[left] == rows[right])
+    places = np.concatenate([words, titles, joined, left[bridged]])
     seconds = np.concatenate(
-        [np.full(len(words), _WORD), np.full(len(titles), _TITLE_WORD), units[joined + 1]]
+        [
+            np.full(len(words), _WORD),
+            np.full(len(titles), _TITLE_WORD),
+            units[joined + 1],
+            units[right[bridged]],
+        ]
     )
     return rows[places], np.column_stack([units[places], seconds])
 

@@ -1,17 +1,20 @@
 """The ranker for screening: the relevant records are rare, and none may be missed."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from kldgui.engine.arrays import Bools, Floats, Ints
 from kldgui.engine.scoring import Evidence, Scorer, fit_scorer
 
-COST = 0.4
+COST = 0.7
 RELEVANT_WEIGHT = 5.0
 """How much more the relevant rows weigh together than the irrelevant ones."""
 FAVOUR = 0.6
-BORROWED = 0.33
+BORROWED = 0.25
+AGAINST = 0.7
+"""The share of its weight that a word against keeps: what the irrelevant say does not rule a row out."""
 STAND_INS = 100
 """The number of unread rows that stand for the irrelevant until one is known."""
 BATCHES = 200
@@ -46,9 +49,11 @@ def fit_screener(evidence: Evidence, rows: Ints, relevant: Bools) -> Scorer:
     usual = 1 / (1 + (extra * holders).sum() / max(features.words.nnz, 1))
     freedom = np.full(len(held), usual, np.float32)
     freedom[seen] = usual * (1 + extra)
-    return fit_scorer(
+    scorer = fit_scorer(
         evidence, rows, relevant, COST * costs / costs.mean(), borrowed=BORROWED, freedom=freedom
     )
+    weights = scorer.word_weights
+    return replace(scorer, word_weights=np.maximum(weights, AGAINST * weights))
 
 
 def best_first(scores: Floats, rows: Ints) -> Ints:

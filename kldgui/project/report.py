@@ -19,7 +19,7 @@ from kldgui.project.report_figures import colour, curve_figure, tree_figure
 from kldgui.project.screening import screened
 from kldgui.project.settings import OPTIONS
 from kldgui.project.stages import language, vocabulary
-from kldgui.project.triage_status import check, found_curve, tally
+from kldgui.project.triage_status import outlook, tally
 
 KEYWORDS = 8
 
@@ -108,13 +108,13 @@ def _flow(analysis: Analysis) -> str:
 
 
 def _progress(analysis: Analysis) -> str:
-    found, sample = found_curve(analysis), check(analysis)
-    if len(found) < 2:
+    found = outlook(analysis)
+    if len(found.curve) < 2:
         return ""
-    summary = sample.summary if sample else "No random sample of the unread records was checked."
-    if not sample and not tally(analysis).undecided + tally(analysis).count(by="accepted"):
+    summary = found.check.summary if found.check else "No random sample of the unread records was checked."
+    if not found.unread:
         summary = "Every record was screened."
-    return f"<h2>Relevant records found</h2>\n{curve_figure(found)}\n<p>{escape(summary)}</p>"
+    return f"<h2>Relevant records found</h2>\n{curve_figure(found.curve)}\n<p>{escape(summary)}</p>"
 
 
 def _clusters(analysis: Analysis) -> str:
@@ -154,7 +154,7 @@ def _categories(analysis: Analysis) -> str:
     if not known.names:
         return ""
     sizes = np.bincount(known.classes[known.classes >= 0]).tolist()
-    accepted = Counter(one.category for one in decisions(analysis).values() if one.by == "accepted")
+    accepted = Counter(one.category for one in decisions(analysis).values() if one.category_by == "accepted")
     rows = [[escape(name), size, accepted[name]] for name, size in zip(known.names, sizes, strict=True)]
     return "<h2>Categories</h2>\n" + _table(["Category", "Records", "Accepted suggestions"], rows)
 

@@ -31,7 +31,7 @@ class Screened:
 def screened(analysis: Analysis) -> Screened:
     made = decisions(analysis)
     rows = [row for row, one in made.items() if one.verdict in SUGGESTED_VERDICTS and one.by != "accepted"]
-    order = np.argsort([made[row].time for row in rows], kind="stable")
+    order = np.lexsort((rows, [made[row].time for row in rows]))
     relevant = np.array([made[row].verdict == "include" for row in rows], bool)
     return Screened(np.array(rows, np.int64)[order], relevant[order])
 

@@ -8,7 +8,7 @@ from kldgui.engine.arrays import Bools, Floats, Ints
 from kldgui.engine.calibration import Learner, Suggestions, hold_out, suggest_categories
 from kldgui.engine.categories import category_distances
 from kldgui.engine.features import familiarity, find_features, neighbourhoods
-from kldgui.engine.scoring import Evidence, Scorer
+from kldgui.engine.scoring import TOLERANCE, Evidence, Scorer
 from kldgui.engine.suggestions import category_scores, fit_category
 from kldgui.engine.vectors import has_terms, sum_groups
 from kldgui.errors import KldError
@@ -83,11 +83,11 @@ def scores(analysis: Analysis) -> Floats:
 def category_suggestions(analysis: Analysis) -> Suggestions:
     method = analysis.settings.categoriser
     learn = _learner(analysis, method)
-    familiar = has_terms(vocabulary(analysis).counts).astype(np.float32)
+    familiar, noise = has_terms(vocabulary(analysis).counts).astype(np.float32), 1e-6
     if method == "recommended":
-        familiar = familiarity(neighbours(analysis).similarities)
+        familiar, noise = familiarity(neighbours(analysis).similarities), 4 * TOLERANCE
     return suggest_categories(
-        learn, scores(analysis), categories(analysis).classes, familiar, analysis.progress
+        learn, scores(analysis), categories(analysis).classes, familiar, noise, analysis.progress
     )
 
 

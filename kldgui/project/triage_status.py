@@ -1,6 +1,5 @@
 """How far the screening has come: the counts, the curve, and the check on a random sample."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass
 
@@ -13,6 +12,8 @@ from kldgui.project.analysis import Analysis, stage
 from kldgui.project.collection import collection, decisions
 from kldgui.project.edits import Change, Edit
 from kldgui.project.screening import screened
+
+_WORDS = {"include": "included", "maybe": "maybe", "exclude": "excluded"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,13 @@ class Tally:
     def undecided(self) -> int:
         return self.imported - self.duplicates - self.made.total()
 
+    @property
+    def summary(self) -> str:
+        parts = [f"{self.count(verdict):,} {words}" for verdict, words in _WORDS.items()]
+        if accepted := self.count(by="accepted"):
+            parts.append(f"{accepted:,} accepted")
+        return " · ".join([*parts, f"{self.undecided:,} undecided"])
+
 
 @dataclass(frozen=True, eq=False)
 class Check:
@@ -49,16 +57,48 @@ class Check:
     summary: str
 
 
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """What bears on stopping."""
+
+    curve: Ints
+    """The number included after 0, 1, 2, ... rows were included or excluded."""
+    unread: int
+    needed: int
+    """The least sample that can show 95% of the relevant rows to have been found."""
+    check: Check | None
+
+    @property
+    def trend(self) -> str:
+        found = int(self.curve[-1])
+        if not found:
+            return "No record is included yet."
+        dry = int(np.count_nonzero(self.curve == found)) - 1
+        lately = f"None of the last {dry:,} was included." if dry > 1 else "They are still coming."
+        return f"{found:,} included so far, {self.unread:,} unread. {lately}"
+
+    def promise(self, size: int) -> str:
+        """What a sample of this size would show if nothing in it were relevant."""
+        missed = most_relevant(self.unread, min(size, self.unread), 0)
+        return f"If none of them is relevant: {_bound(missed, int(self.curve[-1]))}"
+
+
+def _bound(missed: int, found: int) -> str:
+    sure = f"with {1 - RISK:.0%} confidence, "
+    if not missed:
+        return sure + "no relevant record is still unread."
+    share = f", so at least {100 * found // (found + missed)}% have been found" if found else ""
+    return (
+        sure
+        + f"at most {missed:,} relevant {'record is' if missed == 1 else 'records are'} still unread{share}."
+    )
+
+
 @stage()
 def tally(analysis: Analysis) -> Tally:
     rows = collection(analysis)
     made = Counter((one.verdict, one.by) for one in decisions(analysis).values() if one.verdict)
     return Tally(len(rows.records), len(rows.records) - len(rows), made)
-
-
-def found_curve(analysis: Analysis) -> Ints:
-    """The number included after 0, 1, 2, ... records were included or excluded."""
-    return np.concatenate([[0], np.cumsum(screened(analysis).relevant)])
 
 
 @stage()
@@ -71,13 +111,7 @@ def _verdicts(analysis: Analysis) -> tuple[Bools, Bools, Bools]:
     return marks == 0, marks == 3, marks >= 2
 
 
-def suggested_sample(analysis: Analysis) -> tuple[int, int]:
-    """The number of unread rows, and how many of them must all prove irrelevant to show 95% recall."""
-    unread, included, _ = _verdicts(analysis)
-    return int(unread.sum()), sample_size(int(unread.sum()), int(included.sum()))
-
-
-def draw_sample(analysis: Analysis, size: int) -> Edit:
+def draw_sample(analysis: Analysis, size: int) -> tuple[Edit, str]:
     """Draw from the unread rows. The pool is stored with the sample, since the bound speaks of that pool."""
     pool = collection(analysis).record_of[_verdicts(analysis)[0]]
     if not len(pool):
@@ -85,7 +119,8 @@ def draw_sample(analysis: Analysis, size: int) -> Edit:
     number = analysis.state.triage.get("sample", {}).get("number", 0) + 1
     drawn = np.random.default_rng([analysis.settings.seed, number]).permutation(pool)[: max(1, size)]
     sample = {"number": number, "pool": pool.tolist(), "drawn": drawn.tolist()}
-    return Edit("Draw a random sample", [Change("triage", ["sample"], sample)])
+    edit = Edit("Draw a random sample", [Change("triage", ["sample"], sample)])
+    return edit, "Decide every record of the sample, and the result appears."
 
 
 @stage()
@@ -115,19 +150,17 @@ def check(analysis: Analysis) -> Check | None:
     # Finding more than the bound allows disproves it, and then only the unread limit what is missed.
     missed = min(int(unread.sum()), (left - since if since <= left else len(pool)) + int(outside.sum()))
     summary = (
-        f"A random sample of {len(drawn):,} of {len(pool):,} unread records held {found:,} that "
-        f"{'was' if found == 1 else 'were'} or might be relevant. With {1 - RISK:.0%} confidence, "
+        f"In a random sample of {len(drawn):,} of {len(pool):,} unread records, {found or 'none'} "
+        f"{'were' if found > 1 else 'was'} included or marked maybe: {_bound(missed, int(included.sum()))}"
     )
-    summary += (
-        f"at most {missed:,} relevant {'record is' if missed == 1 else 'records are'} still unread"
-        if missed
-        else "no relevant record is still unread"
-    )
-    if missed and (kept := int(included.sum())):
-        summary += f": at least {math.floor(100 * kept / (kept + missed))}% have been found"
-    summary += "."
     if outside.any():
         summary += f" That counts all {int(outside.sum()):,} unread records that the sample did not cover."
     if number > 1:
         summary += f" This was sample number {number}; each further try makes a lucky result likelier."
     return Check(len(drawn), waiting, missed, summary)
+
+
+def outlook(analysis: Analysis) -> Outlook:
+    unread = int(_verdicts(analysis)[0].sum())
+    curve = np.concatenate([[0], np.cumsum(screened(analysis).relevant)])
+    return Outlook(curve, unread, sample_size(unread, int(curve[-1])), check(analysis))

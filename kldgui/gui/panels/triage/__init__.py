@@ -1,0 +1,1 @@
+"""The Triage panel and its parts."""

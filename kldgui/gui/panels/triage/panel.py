@@ -1,0 +1,294 @@
+"""The Triage panel: one record at a time, decided by keyboard, in the order that the decisions teach."""
+
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QTabWidget
+
+from kldgui.gui.panels.panel import Panel
+from kldgui.gui.panels.triage.accepting import AcceptTab
+from kldgui.gui.panels.triage.category_dialog import CategoryDialog
+from kldgui.gui.panels.triage.keypad import Keypad
+from kldgui.gui.panels.triage.reasons import ReasonsTab
+from kldgui.gui.panels.triage.records import RecordsTab
+from kldgui.gui.panels.triage.starting import StartButton
+from kldgui.gui.panels.triage.stopping import StopTab
+from kldgui.gui.reader import Reader
+from kldgui.gui.session import Session
+from kldgui.gui.views.widgets import STRETCH, Line, box, button, choice, column, label, row, scaled, split
+from kldgui.project import edits
+from kldgui.project.state import Decision
+from kldgui.project.triage import JOBS, ORDERS, Queue, category_names, progress_line, queue, usual_job
+from kldgui.project.triage_log import describe
+
+_PATIENCE = 120
+"""Milliseconds to wait for the new ranking, before the one before it chooses the next record."""
+
+
+class TriagePanel(Panel):
+    """A key decides only the record that has been drawn on screen. Keys typed between records do nothing."""
+
+    title = "Triage"
+    help = "Include, exclude and sort records, with suggestions"
+    has_reader = False
+    shown = Signal()
+    """A record is on screen and can be decided."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._queue: Queue | None = None
+        self._moving_on = True
+        self._drawn = self._noted = -1
+        self._skipped: dict[int, None] = {}
+        self._made: list[tuple[int, Decision | None]] = []
+        """The records changed here, latest last, each with what it had before: undo returns to them."""
+        self._decisions: object = session.state.decisions
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
+        self._lay_out()
+        self.ranking = self.watch(queue, self._take_queue)
+        self._usual = self.watch(usual_job, self._start)
+        self._usual.ask()
+        self.watch(category_names, self.keypad.show_categories).ask()
+        self._tally = self.watch(progress_line, self.counts.setText)
+        self._connect()
+
+    @property
+    def ready(self) -> bool:
+        """Whether a key would decide the record in the reader."""
+        return not self._moving_on and self._drawn == self.session.current and self._knows(self._drawn)
+
+    def _lay_out(self) -> None:
+        session = self.session
+        self.job, self.order = choice("Job", JOBS.items()), choice("Order", ORDERS.items())
+        self.start = StartButton(session, self._search)
+        self.report = button(
+            "Report…",
+            lambda: session.command_wanted.emit("report"),
+            "PRISMA counts, clusters and methods, as one web page.",
+        )
+        self.reader, self.keypad, self.standing, self.counts = (
+            Reader(session),
+            Keypad(),
+            Line(role="heading"),
+            Line(role="faint"),
+        )
+        self.reasons, self.records = ReasonsTab(session, self), RecordsTab(session)
+        self.accepting, self.stopping = AcceptTab(session), StopTab(session)
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Triage")
+        self.tabs.addTab(self.reasons, "Why")
+        # The abstract needs the height that the nearest records have under it elsewhere.
+        self.tabs.addTab(box(column(self.reader.nearest, STRETCH)), "Similar")
+        self.reader.text.setFont(scaled(self.font(), 1.1))
+        self.tabs.addTab(self.records, "Find and change")
+        self.tabs.addTab(self.accepting, "Accept in bulk")
+        self.tabs.addTab(self.stopping, "When to stop")
+        desk = box(column(self.standing, self.reader, self.keypad))
+        top = row(self.job, label("Order", "faint"), self.order, self.counts, self.start, self.report)
+        self.setLayout(column(top, body := split((self.tabs, 2), (desk, 3))))
+        body.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setFocusProxy(self.reader.text)
+
+    def _connect(self) -> None:
+        self.job.currentIndexChanged.connect(self._change_job)
+        self.order.currentIndexChanged.connect(self._rank)
+        self.keypad.decided.connect(self._decide)
+        self.keypad.skipped.connect(self._skip)
+        self.keypad.undone.connect(self.session.undo)
+        self.keypad.category_wanted.connect(self._choose_category)
+        self.keypad.note.editingFinished.connect(self._store_note)
+        self.keypad.note.returnPressed.connect(self.reader.text.setFocus)
+        self.stopping.sample_wanted.connect(self._read_sample)
+        self.ranking.status_changed.connect(self._show_standing)
+        self.session.current_changed.connect(self._show_record)
+        self.session.changed.connect(self._follow_state)
+        self.session.closed.connect(self._store_note)
+        self._patience.timeout.connect(self._move_on)
+        self.reader.text.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint and self._drawn != self.session.current:
+            self._drawn = self.session.current
+            self.shown.emit()
+        return False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_record()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._store_note()
+        self._patience.stop()
+
+    def _start(self, job: str) -> None:
+        self._usual.forget()
+        self.job.setCurrentIndex(self.job.findData(job))
+        self._change_job()
+
+    def _change_job(self) -> None:
+        self._usual.forget()
+        self.accepting.follow(self.job.currentData())
+        self._tally.ask(self.job.currentData())
+        self._rank()
+
+    def _rank(self) -> None:
+        self._wait()
+        self.ranking.ask(self.job.currentData(), self.order.currentData(), tuple(self._skipped))
+
+    def _wait(self) -> None:
+        """The next record is the new ranking's first. Until it comes, the workers do nothing else for us."""
+        self._moving_on = True
+        self.reasons.follow("", -1)
+
+    def _take_queue(self, found: Queue) -> None:
+        self._queue = found
+        if self._moving_on:
+            self._move_on()
+        else:
+            self._show_decision()
+
+    def _move_on(self) -> None:
+        self._patience.stop()
+        if not self._queue:
+            return
+        records = self._queue.records
+        if self.ranking.busy:
+            decided, job = self.session.state.decisions, self.job.currentData()
+            records = [
+                one for one in records if one not in self._skipped and not getattr(decided.get(one), job, "")
+            ]
+            if not records:
+                return
+        self._go_to(records[0] if records else -1)
+
+    def _go_to(self, record: int) -> None:
+        if record == self.session.current:
+            self._show_record()
+        self._moving_on = False
+        self.session.read(record)
+        self._show_standing()
+
+    def _show_record(self) -> None:
+        self._store_note()
+        self._drawn = -1
+        self.reader.text.viewport().update()
+        self.reasons.follow(self.job.currentData(), self.session.current)
+        self._show_decision()
+
+    def _knows(self, record: int) -> bool:
+        return (
+            self._queue is not None
+            and record >= 0
+            and self._queue.collection.records is self.session.state.records
+        )
+
+    def _decision(self) -> Decision:
+        record = self.session.current
+        if not self._queue or not self._knows(record):
+            return Decision()
+        return (
+            self.session.state.decisions.get(record, Decision())
+            if self.ranking.busy
+            else self._queue.decision(record)
+        )
+
+    def _show_decision(self) -> None:
+        decision, note = self._decision(), self.keypad.note
+        self.keypad.show_decision(decision)
+        if not note.isModified():
+            note.setText(decision.note)
+            self._noted = self.session.current
+        note.setEnabled(self._knows(self.session.current))
+        self._show_standing()
+
+    def _show_standing(self) -> None:
+        found, ranking = self._queue, self.ranking
+        if ranking.cancelled:
+            text = "Ranking was cancelled. Choose an order to go on."
+        elif not found:
+            text = "Preparing…"
+        elif made := describe(self._decision()):
+            text = f"Decided: {made}. Backspace clears it."
+        elif not found.waiting:
+            text = "No record is waiting. Go through them under Find and change, or write the report."
+        else:
+            text = found.remark or f"{found.waiting:,} to go"
+        if not (found and self._moving_on and ranking.busy):
+            self.standing.setText(text)
+
+    def _decide(self, field: str, value: str) -> None:
+        """Without a field, clear the decision."""
+        if not self.ready:
+            return
+        record, finished = self.session.current, field == self.job.currentData()
+        self._store_note()
+        following = self.records.successor(record) if finished else record
+        if following < 0:
+            self._wait()
+        if not self._store(record, {field: value} if field else {"verdict": "", "category": ""}):
+            self._go_to(record)
+        elif following < 0:
+            self._patience.start()
+        else:
+            self._go_to(following)
+
+    def _store(self, record: int, values: dict[str, str]) -> bool:
+        assert self._queue
+        state = self.session.state
+        self._decisions = None
+        stored = self.session.apply(edits.decide(state, self._queue.copies(record), "person", **values))
+        if stored:
+            self._made.append((record, state.decisions.get(record)))
+        return stored
+
+    def _store_note(self) -> None:
+        note = self.keypad.note
+        if note.isModified():
+            note.setModified(False)
+            if self._knows(self._noted):
+                self._store(self._noted, {"note": note.text().strip()})
+
+    def _follow_state(self) -> None:
+        """Undo leads back to its record. Other changes to the decisions lead to the new first record."""
+        before, now = self._decisions, self.session.state.decisions
+        self._decisions = now
+        if before is None or before is now:
+            return
+        if self._made and now.get(self._made[-1][0]) == self._made[-1][1]:
+            self._patience.stop()
+            record = self._made.pop()[0]
+            if self.isVisible():
+                self._go_to(record)
+        else:
+            self._wait()
+
+    def _skip(self) -> None:
+        if self.ready:
+            self._skipped.pop(self.session.current, None)
+            self._skipped[self.session.current] = None
+            self._rank()
+            self._patience.start()
+
+    def _choose_category(self) -> None:
+        if not self.ready:
+            return
+        record, suggested = self.session.current, self.reasons.advice.answer
+        best = suggested.names if suggested and self.job.currentData() == "category" else []
+        dialog = CategoryDialog([*best, *self.keypad.names], self)
+
+        def file() -> None:
+            if dialog.name and record == self.session.current:
+                self._decide("category", dialog.name)
+
+        dialog.accepted.connect(file)
+        dialog.open()
+
+    def _search(self) -> None:
+        self.tabs.setCurrentWidget(self.records)
+        self.records.kind.setCurrentIndex(0)
+        self.records.search.setFocus()
+        self.session.told.emit("Search, then decide the records one by one, or all that are listed.")
+
+    def _read_sample(self) -> None:
+        self.job.setCurrentIndex(self.job.findData("verdict"))
+        self.order.setCurrentIndex(self.order.findData("sample"))
+        self._rank()
+        self.reader.text.setFocus()

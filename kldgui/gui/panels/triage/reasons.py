@@ -1,0 +1,85 @@
+"""The suggestion for the record on show, and the parts of its score."""
+
+from PySide6.QtWidgets import QWidget
+
+from kldgui.gui.session import Query, Session
+from kldgui.gui.term_menu import offer_terms_of_bars
+from kldgui.gui.veil import Veil
+from kldgui.gui.views.bars import Bar, Bars
+from kldgui.gui.views.widgets import Line, box, column, scrolling
+from kldgui.project.triage_advice import Advice, Grounds, advice, grounds
+
+
+class ReasonsTab(QWidget):
+    """Its queries run while `panel` is on show, since the reader's highlights need them on any tab."""
+
+    def __init__(self, session: Session, panel: QWidget) -> None:
+        super().__init__()
+        self._session, self._panel = session, panel
+        self._asked = ("", -1)
+        self.heading = Line(role="heading")
+        self.best = Bars("Suggestions", 0.4)
+        self.best.clicked.connect(self._explain_other)
+        self.parts = Bars("The parts of the score", 0.4)
+        offer_terms_of_bars(self.parts, session)
+        top, bottom = box(column(self.best)), box(column(scrolling(self.parts)))
+        top.setFixedHeight(round(self.best.unit * 5) + 1)
+        hint = Line("Right-click a word to ignore it, or to highlight it always.", "faint")
+        self.setLayout(column(self.heading, top, bottom, hint))
+        self.advice = Query(session, panel, advice, self._show_advice)
+        self.grounds = Query(session, panel, grounds, self._show_grounds)
+        Veil(self.advice, top)
+        Veil(self.grounds, bottom)
+
+    def follow(self, job: str, record: int) -> None:
+        """Show this record's suggestion, or with −1 none."""
+        self._asked = job, record
+        self.heading.setText("Suggestion")
+        self.best.show_bars([])
+        self.parts.show_bars([])
+        for query in (self.grounds, self.advice):
+            query.forget()
+            if record >= 0:
+                query.ask(job, record)
+
+    def _show_advice(self, found: Advice) -> None:
+        tones = {"include": "good", "exclude": "bad"} if self._asked[0] == "verdict" else {}
+        texts = [
+            "over 99%" if sure > 0.99 else "under 1%" if sure < 0.01 else f"{sure:.0%}"
+            for sure in found.confidence
+        ]
+        if found.fits_none:
+            best = "It fits none of the categories"
+        elif tones:
+            best = f"The chance that it is relevant: {texts[found.names.index('include')]}"
+        else:
+            best = f"Suggestion: {found.names[0]}, {texts[0]} sure"
+        self.heading.setText(best + " (a first guess)" * found.guess)
+        shown = zip(found.names, found.confidence, texts, strict=True)
+        self.best.show_bars([Bar(name, sure, text, tones.get(name, "accent")) for name, sure, text in shown])
+
+    def _explain_other(self, place: int) -> None:
+        if self._asked[0] == "category":
+            self.best.show_bars(self.best.bars, place)
+            self.grounds.ask(*self._asked, self.best.bars[place].label)
+
+    def _show_grounds(self, found: Grounds) -> None:
+        def bar(name: str, part: float, word: str = "") -> Bar:
+            return Bar(name, part, f"{part:+.3f}", "good" if part > 0 else "bad", word=word)
+
+        def total(name: str, part: float) -> Bar:
+            return Bar(name, text=f"{part:+.3f}", heading=True)
+
+        reasons = found.reasons
+        self.parts.show_bars(
+            [
+                total("Its own words", reasons.own_words),
+                *(bar(word, part, word) for word, part in found.words),
+                Bar("all the others", text=f"{found.other_words:+.3f}"),
+                total("Records like it", reasons.neighbours),
+                total("Any record (the prior)", reasons.prior),
+                total(f"Sum: the score for “{found.name}”", reasons.score),
+            ]
+        )
+        if self._panel.isVisible():
+            self._session.mark(found.record, found.marks)

@@ -1,0 +1,71 @@
+"""Find records and decisions, and change them."""
+
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
+
+from kldgui.gui.decision_menu import add_decision_actions
+from kldgui.gui.session import Query, Session
+from kldgui.gui.veil import Veil
+from kldgui.gui.views.table import Table
+from kldgui.gui.views.widgets import Line, choice, column, counted, row
+from kldgui.project.tables import Listing
+from kldgui.project.triage_log import KINDS, decision_listing
+
+
+class RecordsTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.search = QLineEdit(placeholderText="Search records and notes", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search records and notes")
+        self.kind = choice("Which records", KINDS.items())
+        self.table = Table("Decisions", session.workers, "No record matches.")
+        self.count = Line(role="faint")
+        self.all = QPushButton("Decide all listed")
+        self.all.setMenu(menu := QMenu(self.all))
+        menu.aboutToShow.connect(self._offer_all)
+        self.setLayout(column(row(self.search, self.kind), self.table, row(self.count, self.all)))
+        self.query = Query(session, self, decision_listing, self._show)
+        Veil(self.query, self.table)
+        self.query.status_changed.connect(self._enable)
+        self.search.textChanged.connect(self._ask)
+        self.search.returnPressed.connect(self._read_first)
+        self.kind.currentIndexChanged.connect(self._ask)
+        self.table.item_chosen.connect(session.read)
+        self.table.menu_opening.connect(self._offer_selected)
+        session.current_changed.connect(self._follow_reader)
+        self._ask()
+
+    def successor(self, record: int) -> int:
+        """If the user is working through a narrowed list, step from this record to the next. Else −1."""
+        narrowed = self.search.text().strip() or self.kind.currentIndex()
+        place, items = self.table.currentIndex().row() + 1, self.table.listing.items
+        if not (self.isVisible() and narrowed and self.table.current_item == record and place < len(items)):
+            return -1
+        self.table.show_item(int(items[place]))
+        return int(items[place])
+
+    def _ask(self) -> None:
+        self.query.ask(self.kind.currentData(), self.search.text())
+
+    def _show(self, listing: Listing) -> None:
+        self.table.show_listing(listing)
+        self._follow_reader()
+        self.count.setText(counted(len(listing.items), "record"))
+
+    def _enable(self) -> None:
+        self.all.setEnabled(not self.query.busy and bool(len(self.table.listing.items)))
+
+    def _follow_reader(self) -> None:
+        if self.table.current_item != self._session.current:
+            self.table.show_item(-1)
+
+    def _read_first(self) -> None:
+        self.table.setFocus()
+        self.table.selectRow(0)
+
+    def _offer_all(self) -> None:
+        self.all.menu().clear()
+        add_decision_actions(self.all.menu(), self._session, self.table.listing.items, self.search.text())
+
+    def _offer_selected(self, menu: QMenu) -> None:
+        add_decision_actions(menu, self._session, self.table.selected_items)

@@ -1,0 +1,118 @@
+"""The ways to start from decisions that were made elsewhere."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QFormLayout,
+    QMenu,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
+
+from kldgui.gui.panels.triage.storing import make_and_store
+from kldgui.gui.session import Session
+from kldgui.gui.views.widgets import STRETCH, box, button, choice, column, label, row, scrolling
+from kldgui.project.state import VERDICTS
+from kldgui.project.triage_start import column_values, from_column, from_earlier, from_examples, guess_verdict
+
+Columns = Mapping[str, Sequence[tuple[str, int]]]
+_LISTED_VALUES = 40
+
+
+class StartButton(QPushButton):
+    def __init__(self, session: Session, search: Callable[[], None]) -> None:
+        super().__init__("Start from")
+        self._session = session
+        menu = QMenu(self)
+        menu.addAction("A search", search)
+        menu.addAction("A few known records…", lambda: ExamplesDialog(session, self).open())
+        menu.addAction("A branch of the tree", self._branch)
+        menu.addAction("A column…", lambda: session.run(column_values, self._column))
+        menu.addAction("An earlier project or export…", self._earlier)
+        menu.addAction(
+            "The decisions in the open export", lambda: make_and_store(session, from_earlier, None)
+        )
+        self.setMenu(menu)
+
+    def _branch(self) -> None:
+        self._session.panel_wanted.emit("Clusters")
+        self._session.told.emit("Right-click a branch to include it, exclude it or make it a category.")
+
+    def _column(self, columns: Columns) -> None:
+        ColumnDialog(self._session, columns, self).open()
+
+    def _earlier(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Take decisions from a project or an export")[0]:
+            make_and_store(self._session, from_earlier, Path(name))
+
+
+class ExamplesDialog(QDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Start from known records")
+        self.lines = QPlainTextEdit(
+            placeholderText="One DOI, PMID, id or whole title a line", tabChangesFocus=True
+        )
+        self.lines.setAccessibleName("Known records")
+        self.confirm = button("Include them", self.accept, role="primary")
+        buttons = row(STRETCH, button("Cancel", self.reject), self.confirm)
+        self.setLayout(
+            column(label("Which records do you know to be relevant?"), self.lines, buttons, margin=10)
+        )
+        self.accepted.connect(lambda: make_and_store(session, from_examples, self.lines.toPlainText()))
+        self.finished.connect(self.deleteLater)
+        self.resize(520, 280)
+
+
+class ColumnDialog(QDialog):
+    def __init__(self, session: Session, columns: Columns, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Start from a column")
+        self._session, self._columns = session, columns
+        self.meanings: dict[str, QComboBox] = {}
+        self.column = choice("Column", zip(columns, columns, strict=True), 16)
+        self.holds = choice("What it holds", [(True, "decisions"), (False, "categories")])
+        self._values = scrolling(QWidget())
+        self.confirm = button(
+            "Take them", self.accept, "Records that are already decided stay as they are.", "primary"
+        )
+        buttons = row(STRETCH, button("Cancel", self.reject), self.confirm)
+        top = row(label("The column"), self.column, label("holds"), self.holds, STRETCH)
+        self.setLayout(column(top, self._values, buttons, margin=10))
+        self.column.currentIndexChanged.connect(self._guess)
+        self.holds.currentIndexChanged.connect(self._show_values)
+        self.accepted.connect(self._take)
+        self.finished.connect(self.deleteLater)
+        self._guess()
+        self.resize(480, 300)
+
+    def _guess(self) -> None:
+        values = self._columns[self.column.currentData()]
+        self.holds.setCurrentIndex(0 if any(guess_verdict(value) for value, _ in values) else 1)
+        self._show_values()
+
+    def _show_values(self) -> None:
+        form, self.meanings = QFormLayout(), {}
+        values = self._columns[self.column.currentData()]
+        for value, count in values[:_LISTED_VALUES]:
+            caption = label(f"{value[:40]}  ({count:,})")
+            if self.holds.currentData():
+                self.meanings[value] = meaning = choice(
+                    value, [("", "leave undecided"), *zip(VERDICTS, VERDICTS, strict=True)]
+                )
+                meaning.setCurrentIndex(meaning.findData(guess_verdict(value)))
+                form.addRow(caption, meaning)
+            else:
+                form.addRow(caption)
+        if len(values) > _LISTED_VALUES:
+            form.addRow(label(f"and {len(values) - _LISTED_VALUES:,} rarer values", "faint"))
+        self._values.setWidget(box(form))
+
+    def _take(self) -> None:
+        verdicts = {value: meaning.currentData() for value, meaning in self.meanings.items()}
+        make_and_store(self._session, from_column, self.column.currentData(), verdicts or None)

@@ -1,0 +1,69 @@
+"""When to stop: the curve of relevant records found, and the check on a random sample."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from kldgui.gui.panels.triage.storing import make_and_store
+from kldgui.gui.session import Query, Session
+from kldgui.gui.views.plot import Axis, Plot, Series
+from kldgui.gui.views.widgets import STRETCH, button, column, label, row
+from kldgui.project.triage_status import Outlook, draw_sample, outlook
+
+
+class StopTab(QWidget):
+    sample_wanted = Signal()
+    """The user wants to read the sample."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._drawing = False
+        self.curve = Plot(
+            "Relevant records found",
+            Axis("Records included or excluded", least=0, whole=True),
+            Axis("Included", least=0, whole=True),
+        )
+        self.trend, self.result, self.promise = (
+            label(wrap=True),
+            label(role="heading", wrap=True),
+            label(role="faint", wrap=True),
+        )
+        self.amount = QSpinBox(minimum=1, suffix=" records")
+        self.amount.setAccessibleName("Size of the sample")
+        self.draw = button(
+            "Draw a random sample", self._draw, "A hypergeometric bound on the relevant records missed."
+        )
+        self.resume = button("Read the sample", self.sample_wanted.emit, role="primary")
+        controls = row(self.amount, self.draw, self.resume, STRETCH)
+        self.setLayout(column(self.curve, self.trend, self.result, controls, self.promise))
+        self.amount.valueChanged.connect(self._show_promise)
+        self.query = Query(session, self, outlook, self._show)
+        self.query.ask()
+
+    def _show(self, found: Outlook) -> None:
+        self.curve.show_series([Series(np.arange(len(found.curve), dtype=float), found.curve.astype(float))])
+        self.trend.setText(found.trend)
+        self.result.setText(
+            found.check.summary
+            if found.check
+            else "How many were missed? A random sample of the unread tells."
+        )
+        reading = bool(found.check and len(found.check.waiting))
+        self.resume.setVisible(reading)
+        for control in (self.amount, self.draw, self.promise):
+            control.setVisible(not reading and found.unread > 0)
+        self.amount.setMaximum(max(found.unread, 1))
+        self.amount.setValue(found.needed)
+        self._show_promise()
+        if reading and self._drawing:
+            self._drawing = False
+            self.sample_wanted.emit()
+
+    def _show_promise(self) -> None:
+        if self.query.answer:
+            self.promise.setText(self.query.answer.promise(self.amount.value()))
+
+    def _draw(self) -> None:
+        make_and_store(self._session, draw_sample, self.amount.value())
+        self._drawing = True

@@ -1,0 +1,115 @@
+"""Which record Triage shows next.
+
+A job is the field of `Decision` that is being filled in: verdict (screening) or category.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kldgui.engine.arrays import Bools, Floats, Ints
+from kldgui.engine.calibration import leads
+from kldgui.engine.screening import best_first
+from kldgui.errors import KldError
+from kldgui.project.analysis import Analysis, stage
+from kldgui.project.clusters import clusters
+from kldgui.project.collection import Collection, categories, collection, decisions, imported_categories
+from kldgui.project.screening import relevance, screening_evidence
+from kldgui.project.state import Decision
+from kldgui.project.suggestions import scores
+from kldgui.project.triage_status import check, tally
+
+JOBS = {"verdict": "Include or exclude", "category": "Sort into categories"}
+ORDERS = {
+    "likely": "Most likely first",
+    "uncertain": "Least certain first",
+    "cluster": "By cluster",
+    "sample": "The random sample",
+}
+_AHEAD = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Queue:
+    records: list[int]
+    """The first of the records that wait, in order. Skipped ones come last."""
+    waiting: int
+    remark: str
+    """How far the sample is read, or why the order is not the one asked for."""
+    collection: Collection
+    decisions: Mapping[int, Decision]
+    """By row."""
+
+    def decision(self, record: int) -> Decision:
+        return self.decisions.get(int(self.collection.row_of[record]), Decision())
+
+    def copies(self, record: int) -> list[int]:
+        copies: list[int] = self.collection.copies([self.collection.row_of[record]]).tolist()
+        return copies
+
+
+@stage(keep=2)
+def undecided(analysis: Analysis, job: str) -> Bools:
+    """(rows,) whether the job's field is still empty. An accepted suggestion fills it."""
+    waiting = (
+        categories(analysis).classes < 0 if job == "category" else np.ones(len(collection(analysis)), bool)
+    )
+    waiting[[row for row, decision in decisions(analysis).items() if getattr(decision, job)]] = False
+    return waiting
+
+
+def queue(analysis: Analysis, job: str, order: str, skipped: Sequence[int] = ()) -> Queue:
+    """The same state gives the same queue. Before there is anything to learn from, it is in file order."""
+    rows, remark = collection(analysis), ""
+    waiting: Ints = np.flatnonzero(undecided(analysis, job))
+    count = len(waiting)
+    sample = check(analysis) if (job, order) == ("verdict", "sample") else None
+    if sample and len(sample.waiting):
+        waiting, remark = sample.waiting, sample.summary
+    else:
+        try:
+            waiting = best_first(_urgency(analysis, job, order), waiting)
+        except KldError as error:
+            remark = str(error)
+        if order == "cluster":
+            try:
+                labels = clusters(analysis).labels[waiting]
+                waiting = waiting[np.lexsort((labels, labels < 0))]
+            except KldError as error:
+                remark = str(error)
+    records = rows.record_of[waiting[: _AHEAD + len(skipped)]].tolist()
+    turns = {record: turn for turn, record in enumerate(skipped, 1)}
+    records.sort(key=lambda record: turns.get(record, 0))
+    return Queue(records[:_AHEAD], count, remark, rows, decisions(analysis))
+
+
+def _urgency(analysis: Analysis, job: str, order: str) -> Floats:
+    if job == "category":
+        lead = leads(scores(analysis), analysis.progress)
+        return -lead if order == "uncertain" else lead
+    # Prepared before the first decision needs it.
+    screening_evidence(analysis)
+    return -np.abs(relevance(analysis)) if order == "uncertain" else relevance(analysis)
+
+
+def category_names(analysis: Analysis) -> list[str]:
+    """The imported categories, then the user's in the order made, so that a new one moves no other's key."""
+    names: dict[str, str] = {}
+    for name in [*imported_categories(analysis).names, *analysis.state.categories]:
+        names.setdefault(name.casefold(), name)
+    return list(names.values())
+
+
+def progress_line(analysis: Analysis, job: str) -> str:
+    if job == "verdict":
+        return tally(analysis).summary
+    waiting = undecided(analysis, job)
+    return f"{np.count_nonzero(~waiting):,} with a category · {np.count_nonzero(waiting):,} without"
+
+
+def usual_job(analysis: Analysis) -> str:
+    """Sorting, if only that has been started and is unfinished; else screening."""
+    known = categories(analysis)
+    begun = len(known.names) > 1 and set(known.names) != {"0", "1"} and (known.classes < 0).any()
+    return "category" if begun and undecided(analysis, "verdict").all() else "verdict"

@@ -1,0 +1,246 @@
+import csv
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from kldgui.formats.fields import original_fields
+from kldgui.formats.reading import read_file
+from kldgui.project import screening
+from kldgui.project.simulation import simulate
+from tests import reviews
+
+ENTER = Qt.Key.Key_Return
+
+
+def write_csv(path, made, **columns):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(
+            [["id", "title", "abstract", *columns]]
+            + [[*one[:3], *(value(n) for value in columns.values())] for n, one in enumerate(made)]
+        )
+    return path
+
+
+class Desk:
+    """The panel, with keys that go wherever the focus is."""
+
+    def __init__(self, app, *paths):
+        self.app = app
+        app.open(*paths)
+        self.panel = app.panel("Triage")
+        self.wait()
+
+    @property
+    def current(self):
+        return self.app.session.current
+
+    @property
+    def decisions(self):
+        return self.app.session.state.decisions
+
+    def wait(self):
+        self.app.settle()
+        self.app.qtbot.waitUntil(lambda: self.panel.ready or self.current < 0)
+
+    def press(self, *keys):
+        for key in keys:
+            self.app.window.activateWindow()
+            self.app.qtbot.waitUntil(self.app.window.isActiveWindow)
+            self.app.keys(QApplication.focusWidget(), key)
+            self.wait()
+
+    def screen(self, count):
+        for _ in range(count):
+            self.press("e" if self.current % 3 else "i")
+
+    def tab(self, tab):
+        self.panel.tabs.setCurrentWidget(tab)
+        self.app.settle()
+        return tab
+
+    def start_from(self, words):
+        next(action for action in self.panel.start.menu().actions() if words in action.text()).trigger()
+        self.app.settle()
+        return QApplication.activeModalWidget()
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """However busy the machine is, the next record is the new ranking's."""
+    monkeypatch.setattr("kldgui.gui.panels.triage.panel._PATIENCE", 60_000)
+
+
+@pytest.fixture
+def desk(app, tmp_path):
+    return Desk(
+        app,
+        write_csv(
+            tmp_path / "a.csv", reviews.records(90), screen=lambda n: ["yes", "no", "no"][n % 3] * (n < 60)
+        ),
+    )
+
+
+def test_keys_decide_in_the_order_that_simulate_gives_and_no_button_moves(desk):
+    keypad = desk.panel.keypad
+    places = [key.geometry().translated(keypad.pos()) for key in (*keypad.verdicts.values(), keypad.other)]
+    desk.screen(6)
+    assert (
+        list(desk.decisions)
+        == simulate(reviews.analysis_of(reviews.as_review(reviews.records(90))), ["r0"])[:6]
+    )
+    assert {decision.by for decision in desk.decisions.values()} == {"person"}
+    assert places == [
+        key.geometry().translated(keypad.pos()) for key in (*keypad.verdicts.values(), keypad.other)
+    ]
+
+
+def test_fast_typing_and_a_held_key_decide_only_what_was_shown(desk):
+    QTest.keyClicks(desk.panel.reader.text, "ieeee")
+    desk.wait()
+    assert {record: one.verdict for record, one in desk.decisions.items()} == {0: "include"}
+    QTest.simulateEvent(desk.panel.reader.text, True, Qt.Key.Key_E, Qt.KeyboardModifier.NoModifier, "e", True)
+    assert list(desk.decisions) == [0]
+
+
+def test_a_slow_ranking_does_not_hold_up_the_next_record(desk, monkeypatch):
+    release, fit = threading.Event(), screening.fit_screener
+    monkeypatch.setattr(screening, "fit_screener", lambda *given: release.wait(20) and fit(*given))
+    desk.panel._patience.setInterval(0)
+    try:
+        with desk.app.qtbot.waitSignal(desk.panel.shown):
+            QTest.keyClick(desk.panel.reader.text, "i")
+        assert desk.current == 1
+    finally:
+        release.set()
+    desk.wait()
+    assert desk.current == 1
+
+
+def test_note_category_skip_undo_and_clear(desk):
+    desk.press("n", "is it mice?", ENTER)
+    desk.app.answer(lambda dialog: (QTest.keyClicks(dialog.box, "R&D"), QTest.keyClick(dialog.box, ENTER)))
+    desk.press("c", "m")
+    assert desk.decisions[0][:3] == ("maybe", "R&D", "is it mice?")
+    assert (desk.current, desk.panel.keypad.note.text()) == (1, "")
+    desk.press("s", "1", "e")
+    assert desk.decisions[2][:2] == ("exclude", "R&D")
+    desk.press("u")
+    assert (desk.current, desk.decisions[2].verdict) == (2, "")
+    desk.press(Qt.Key.Key_Backspace)
+    assert list(desk.decisions) == [0]
+
+
+def test_a_note_stays_with_its_record_when_another_is_opened(desk):
+    desk.press("n", "mine")
+    desk.app.session.read(7)
+    assert {record: one.note for record, one in desk.decisions.items()} == {0: "mine"}
+
+
+def test_reasons_are_highlighted_and_a_word_can_be_ignored_there(desk):
+    desk.press("i")
+    desk.app.session.read(1)
+    desk.wait()
+    desk.press("e")
+    parts = desk.panel.reasons.parts
+    word = parts.bars[1].word
+    assert word.lower() in reviews.TOPICS["bees"]
+    assert "good" in {mark.tone for mark in desk.panel.reader.text.marks}
+    desk.app.menu_action(parts, parts.bar_rect(1).center(), "Always highlight")
+    assert "warn" in {mark.tone for mark in desk.panel.reader.text.marks}
+    desk.app.menu_action(parts, parts.bar_rect(1).center(), "Ignore")
+    assert word not in [bar.word for bar in parts.bars]
+
+
+def test_search_hits_are_decided_in_turn_then_found_and_changed(desk):
+    desk.start_from("search")
+    desk.press("r3", ENTER, "i", "m")
+    assert {record: one.verdict for record, one in desk.decisions.items()} == {3: "include", 30: "maybe"}
+    records = desk.panel.records
+    records.search.clear()
+    desk.app.choose(records.kind, "maybe")
+    desk.app.click_row(records.table, 0)
+    desk.wait()
+    assert desk.panel.keypad.verdicts["maybe"].isChecked()
+    desk.app.click(desk.panel.keypad.verdicts["exclude"])
+    assert desk.decisions[30].verdict == "exclude"
+
+
+def test_known_records_start_the_ranking(desk):
+    dialog = desk.start_from("known")
+    QTest.keyClicks(dialog.lines, "r1")
+    desk.app.click(dialog.confirm)
+    assert desk.decisions[1].verdict == "include"
+    assert desk.current % 3 == 1
+
+
+def test_a_column_then_bulk_acceptance_then_a_random_sample(desk):
+    desk.app.click(desk.start_from("column").confirm)
+    assert [desk.decisions[n].verdict for n in (0, 1)] == ["include", "exclude"]
+    accepting = desk.tab(desk.panel.accepting)
+    desk.app.keys(accepting.slider, Qt.Key.Key_Home)
+    assert "takes 30 of 30" in accepting.outcome.text()
+    desk.app.click(accepting.accept)
+    assert [desk.decisions[n].by for n in range(60, 90)] == ["accepted"] * 30
+    assert desk.current == -1
+    stopping = desk.tab(desk.panel.stopping)
+    stopping.amount.setValue(4)
+    desk.app.click(stopping.draw)
+    desk.wait()
+    desk.screen(4)
+    assert "In a random sample of 4 of 30 unread" in stopping.result.text()
+
+
+def test_sorting_takes_the_suggested_category_from_the_keyboard(app, tmp_path):
+    desk = Desk(
+        app, write_csv(tmp_path / "a.csv", reviews.records(), label=lambda n: reviews.topic(n) * (n < 12))
+    )
+    record = desk.current
+    assert desk.panel.reasons.heading.text().startswith(f"Suggestion: {reviews.topic(record)}")
+    app.answer(lambda dialog: QTest.keyClick(dialog.box, ENTER))
+    desk.press("c")
+    assert desk.decisions[record].category == reviews.topic(record)
+    assert desk.current != record
+
+
+def test_from_two_exports_to_a_reopened_project_its_ris_file_and_its_report(app, tmp_path):
+    made = reviews.records(30)
+    ris = tmp_path / "b.ris"
+    ris.write_text(
+        "".join(
+            f"TY  - JOUR\nTI  - {one.title}\nAB  - {one.abstract}\nER  - \n\n"
+            for one in [*made[18:], made[0]]
+        )
+    )
+    desk = Desk(app, write_csv(tmp_path / "a.csv", made[:18]), ris)
+    desk.press("n", "seed paper", ENTER)
+    desk.screen(12)
+    included = sum(record % 3 == 0 for record in desk.decisions if record < 30)
+    app.answer_path(tmp_path / "review.kldgui")
+    app.window.run_command("save")
+    app.settle()
+    desk.press("m", "n", "unfinished")
+    upcoming = desk.current
+    app.window.run_command("close")
+
+    desk = Desk(app, tmp_path / "review.kldgui")
+    assert (desk.current, desk.panel.keypad.note.text()) == (upcoming, "unfinished")
+    app.window.files.export(tmp_path / "out.ris")
+    app.answer_path(tmp_path / "report.html")
+    app.click(desk.panel.report)
+    exported = [dict(original_fields(one)) for one in read_file(tmp_path / "out.ris").records]
+    assert [one.get("kld_decision", "") for one in exported] == [
+        desk.decisions[n].verdict if n in desk.decisions else "" for n in range(31)
+    ]
+    assert (exported[30]["kld_decision"], exported[0]["kld_note"]) == ("include", "seed paper")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    for name, count in [
+        ("imported", 31),
+        ("removed", 1),
+        ("screened", 13),
+        ("included", included),
+        ("maybe", 1),
+    ]:
+        assert f"{name}: <b>{count}</b>" in page

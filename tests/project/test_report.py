@@ -1,0 +1,74 @@
+from html.parser import HTMLParser
+
+import pytest
+
+from kldgui.errors import KldError
+from kldgui.formats.record import Record
+from kldgui.project import edits
+from kldgui.project.analysis import Analysis
+from kldgui.project.clusters import cluster_names
+from kldgui.project.report import write_report
+from kldgui.project.settings import OPTIONS
+from tests.reviews import analysis_of, project_of, records, screen
+
+
+class Page(HTMLParser):
+    def __init__(self, analysis, folder):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), set(), ""
+        write_report(analysis, folder / "report.html")
+        self.feed((folder / "report.html").read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes.update(name for name, _ in attributes)
+
+    def handle_data(self, text):
+        self.text += text
+
+
+def test_the_counts_the_clusters_and_every_setting(tmp_path):
+    made = records()
+    made[0] = made[0]._replace(doi="10.1000/a")
+    project = project_of([*made, made[0]], clusters=3)
+    screen(project, range(9))
+    screen(project, [10], "bulk")
+    analysis = screen(project, [11, 13], "accepted")
+    page = Page(analysis, tmp_path)
+    for line in [
+        "Records imported: 61",
+        "Duplicates removed: 1",
+        "Records screened: 10",
+        "Records included: 3",
+        "Records excluded: 7",
+        "6 one by one, 1 in bulk",
+        "Not screened: 50",
+        "2 excluded by accepting a suggestion",
+        *cluster_names(analysis).shown,
+        *(f"{name.replace('_', ' ')} = " for name in OPTIONS),
+    ]:
+        assert line in page.text
+    assert "svg" in page.tags
+    assert not page.attributes & {"src", "href"}
+
+
+def test_the_users_text_stays_text(tmp_path):
+    project, text = project_of(records(), clusters=3), "<script>a & b</script>"
+    project.apply(edits.name_cluster(project.state, text, range(0, 60, 3)))
+    project.apply(edits.decide(project.state, [0], category=text))
+    project.apply(edits.ignore_word(text))
+    page = Page(Analysis(project.state), tmp_path)
+    assert "script" not in page.tags
+    assert page.text.count(text) == 4
+
+
+@pytest.mark.parametrize("made", [records(1), [Record("a", "The"), Record("b", "Of")]])
+def test_a_collection_without_clusters_is_still_counted(tmp_path, made):
+    assert f"Records imported: {len(made)}" in Page(analysis_of(made), tmp_path).text
+
+
+def test_another_kind_of_file_is_not_overwritten(tmp_path):
+    (path := tmp_path / "records.csv").write_text("title")
+    with pytest.raises(KldError, match="no web page"):
+        write_report(analysis_of(records(3)), path)
+    assert path.read_text() == "title"
