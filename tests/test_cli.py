@@ -140,6 +140,11 @@ def test_bad_input_gets_its_cause(write, text, options, message):
     assert result.stdout == ""
 
 
+def test_two_records_that_share_one_word_make_a_tree(write):
+    rows = table("cluster", write("title\nhoney bee\nbee wax\n"), "--clusters", 2)
+    assert [row["kld_cluster"] for row in rows] in (["1", "2"], ["2", "1"])
+
+
 def test_an_input_is_never_replaced(write):
     path = write("title\nhoney bee\nbee wax\n")
     assert "also an input" in run("distances", path, "-o", path).stderr

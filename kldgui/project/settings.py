@@ -9,6 +9,9 @@ from kldgui.engine.languages import LANGUAGES
 from kldgui.engine.vocabulary import parse_amount
 from kldgui.errors import KldError
 
+FEW_RECORDS = 20
+"""Under this many records, the words that only one of them holds are most of what tells them apart."""
+
 
 @dataclass(frozen=True)
 class Option:
@@ -70,7 +73,11 @@ class Settings:
         "all", "Keep", "How many of the ranked terms to keep: all, a number, or a share (40%)."
     )
     min_records: int = _option(
-        2, "Ignore words in fewer than", "The least document frequency of a term.", least=1, most=100_000
+        0,
+        "Ignore words in fewer records than",
+        f"The least document frequency of a term. By default 2, or 1 under {FEW_RECORDS} records.",
+        most=100_000,
+        zero="Automatic",
     )
     epsilon: float = _option(
         0.0,

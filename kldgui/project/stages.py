@@ -12,6 +12,7 @@ from kldgui.engine.vectors import Space
 from kldgui.engine.vocabulary import Ranking, Vocabulary, fixed_terms, rank_terms
 from kldgui.project.analysis import Analysis, stage
 from kldgui.project.collection import collection
+from kldgui.project.settings import FEW_RECORDS
 
 
 @stage("Reading the words")
@@ -46,9 +47,8 @@ def terms(analysis: Analysis) -> Terms:
 @stage("Ranking terms")
 def _ranking(analysis: Analysis) -> Ranking:
     counts, settings = terms(analysis).counts, analysis.settings
-    return rank_terms(
-        counts, score=settings.term_score, min_records=settings.min_records, progress=analysis.progress
-    )
+    least = settings.min_records or (1 if counts.shape[0] < FEW_RECORDS else 2)
+    return rank_terms(counts, score=settings.term_score, min_records=least, progress=analysis.progress)
 
 
 @stage("Choosing the vocabulary")
