@@ -8,6 +8,7 @@ import numpy as np
 from kldgui.engine.arrays import Floats, Ints, Sparse
 from kldgui.engine.divergence import Index, coordinates
 from kldgui.engine.kmeans_start import fill_empty_clusters, starting_labels
+from kldgui.engine.neighbours import Neighbours, find_neighbours
 from kldgui.engine.slices import in_slices
 from kldgui.engine.vectors import Space, has_terms, scale_rows, sum_groups, unit_rows, with_values
 from kldgui.errors import KldError
@@ -31,6 +32,7 @@ def kmeans(
     measure: str,
     *,
     seed: int = 0,
+    neighbours: Neighbours | None = None,
     start: Ints | None = None,
     on_step: Callable[[KMeans], None] | None = None,
     progress: Progress = SILENT,
@@ -39,20 +41,25 @@ def kmeans(
 
     The mean is the best centre for `kl` and `cosine`. For the other measures a step can raise the total;
     the run then ends before that step. There are `count` clusters, or one a record if the records are fewer.
-    `start` gives (N,) first labels that leave no cluster empty, in place of the seeded ones.
+    `start` gives (N,) first labels that leave no cluster empty, in place of the seeded ones. Those rest on
+    the rows' `neighbours`, which are searched for unless they are given.
     """
     filled = has_terms(counts)
     if not filled.any():
         raise KldError("No record holds a term of the vocabulary. Keep more terms, or add records with text.")
     members = counts if filled.all() else counts[filled]
     count = min(max(count, 1), members.shape[0])
+    if start is None:
+        neighbours = neighbours or find_neighbours(counts, progress.part(0, 0.3))
+        labels = starting_labels(counts, neighbours, count, seed, progress.part(0.3, 0.5))
+    else:
+        labels = start[filled]
     vectors, floor = coordinates(space, members, measure)
-    labels = starting_labels(members, count, seed, progress.part(0, 0.5)) if start is None else start[filled]
     result = KMeans(np.empty(0, np.int64), np.empty(0))
     while True:
         # The number of steps is unknown, so each takes a share of what is left of the bar.
         left = 0.5 * 0.8 ** len(result.totals)
-        index = Index(centres(vectors, floor, labels, count), floor, measure)
+        index = Index(centres(vectors, floor, labels, count), floor, measure, progress)
         own, nearest, least = _assign(index, vectors, labels, progress.part(1 - left, 1 - 0.8 * left))
         if len(result.totals) and own.sum() >= result.totals[-1]:
             return result

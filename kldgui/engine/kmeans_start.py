@@ -1,18 +1,41 @@
-"""Where k-means starts."""
+"""Where k-means starts.
+
+A short text's rare terms tie it to whichever centre it is part of, so few records ever move, and a start
+from chance stays close to chance. The start is therefore a clustering of the records' smoothed profiles.
+"""
 
 import numpy as np
 
 from kldgui.engine.arrays import Floats, Ints, Sparse
-from kldgui.engine.divergence import distances
-from kldgui.engine.vectors import Space
+from kldgui.engine.grouping import spherical_kmeans
+from kldgui.engine.neighbours import Neighbours
+from kldgui.engine.products import membership, multiply
+from kldgui.engine.smoothing import own_shares, smooth
+from kldgui.engine.vectors import has_terms
 from kldgui.progress import SILENT, Progress
 
+_MOST_TRIES = 10
+_PAIRS_TRIED = 10_000_000
+"""Records times clusters times tries. Many clusters need fewer tries, as their luck evens out."""
 
-def starting_labels(counts: Sparse, count: int, seed: int, progress: Progress = SILENT) -> Ints:
-    """(N,) seeded first clusters for rows that all have terms. None of the `count` ≤ N is empty."""
-    seeds = np.random.default_rng(seed).choice(counts.shape[0], count, replace=False)
-    matrix = distances(Space.of(counts), counts, counts[seeds], "cosine", progress)
-    return fill_empty_clusters(matrix.argmin(axis=1), matrix.min(axis=1), count)
+
+def starting_labels(
+    counts: Sparse, neighbours: Neighbours, count: int, seed: int, progress: Progress = SILENT
+) -> Ints:
+    """First clusters for the rows that have terms: the tightest of several seeded tries, with none empty."""
+    rows = np.flatnonzero(has_terms(counts))
+    points = smooth(own_shares(counts, neighbours), neighbours.walk, rows, progress.part(0, 0.5)).directions
+    random = np.random.default_rng(seed)
+    tries = int(np.clip(_PAIRS_TRIED // (len(rows) * count), 1, _MOST_TRIES))
+    attempts = []
+    for step in progress.part(0.5, 1).steps(tries):
+        order = random.permutation(len(rows))
+        labels = np.empty(len(rows), np.int64)
+        labels[order] = spherical_kmeans(points[rows[order]], count, step)
+        tightness = np.linalg.norm(multiply(membership(labels), points[rows]), axis=1).sum()
+        attempts.append((tightness, labels))
+    labels = max(attempts, key=lambda attempt: attempt[0])[1]
+    return fill_empty_clusters(labels, -neighbours.similarities[rows, 0], count)
 
 
 def fill_empty_clusters(labels: Ints, misfits: Floats, count: int) -> Ints:
