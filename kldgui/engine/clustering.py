@@ -14,7 +14,7 @@ from kldgui.engine.hierarchy import CELLS_A_SLICE, REPORTS, agglomerate, link, l
 from kldgui.engine.neighbours import Neighbours
 from kldgui.engine.products import membership, multiply
 from kldgui.engine.slices import in_slices
-from kldgui.engine.smoothing import Profiles, own_shares, smooth
+from kldgui.engine.smoothing import Profiles, find_profiles
 from kldgui.engine.tree import Tree
 from kldgui.engine.vectors import Space, has_terms
 from kldgui.errors import KldError
@@ -99,9 +99,7 @@ def recommended_distances(
     everyone = np.arange(len(originals))
     if not counts.nnz:
         return np.full((len(everyone),) * 2, np.nan, np.float32)
-    profiles = smooth(
-        own_shares(counts, neighbours), neighbours.walk, distinct(originals), progress.part(0, 0.1)
-    )
+    profiles = find_profiles(counts, neighbours, progress.part(0, 0.1))
     square = _blend(profiles, neighbours, originals, everyone, measure, progress.part(0.1, 0.8))
 
     def settle(start: int, stop: int) -> None:

@@ -17,7 +17,7 @@ LARGEST_GROUP = 500
 USUAL_GROUP = 200
 """A group that is larger than the largest is split into groups of about this size."""
 KMEANS_ROUNDS = 5
-REFINING_ROUNDS = 2
+REFINING_ROUNDS = 3
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,7 @@ CUTS = (4, 10)
 """The numbers of coarse clusters that count beside the groups themselves."""
 CLUSTER_SHARE = 0.35
 """The share of a cluster's distribution that comes from its members; the collection gives the rest."""
-WORDS_WEIGHT = 1.5
+WORDS_WEIGHT = 2
 """What a nat of KL from a record's own terms counts for, against the cosine of its profile."""
 
 

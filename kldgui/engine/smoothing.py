@@ -9,11 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from kldgui.engine.arrays import Floats, Ints, Sparse
+from kldgui.engine.copies import distinct, find_originals
 from kldgui.engine.divergence import JENSEN_SHANNON, term_parts
 from kldgui.engine.hierarchy import CELLS_A_SLICE
 from kldgui.engine.neighbours import Neighbours, damped, shares
 from kldgui.engine.products import multiply
 from kldgui.engine.slices import in_slices
+from kldgui.engine.vectors import has_terms
 from kldgui.progress import SILENT, Progress
 
 THEMES = 128
@@ -22,7 +24,7 @@ THEME_STEPS = 2
 THEME_BACK_OFF = 0.5
 """The collection's weight in a theme, whose own terms weigh 1."""
 SMOOTHING_STEPS = 2
-REACH = 0.15
+REACH = 0.08
 """How far a profile lies from the collection's. The same for all, so that no record is near to all."""
 
 
@@ -74,6 +76,12 @@ class Profiles:
             len(p), size, lambda *run: np.maximum(block(slice(*run)), 0, out=square[slice(*run)]), progress
         )
         return square
+
+
+def find_profiles(counts: Sparse, neighbours: Neighbours, progress: Progress = SILENT) -> Profiles:
+    """The profiles of all N records, of which at least one must have terms."""
+    rows = distinct(find_originals(counts, has_terms(counts)))
+    return smooth(own_shares(counts, neighbours), neighbours.walk, rows, progress)
 
 
 def own_shares(counts: Sparse, neighbours: Neighbours) -> Sparse:

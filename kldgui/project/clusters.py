@@ -11,6 +11,7 @@ from kldgui.engine.evaluation import f_measure, nmi, one_cluster_score
 from kldgui.engine.grouping import Groups, group_records
 from kldgui.engine.kmeans import kmeans
 from kldgui.engine.naming import name_groups
+from kldgui.engine.smoothing import Profiles, find_profiles
 from kldgui.engine.tree import Tree
 from kldgui.project.analysis import Analysis, stage
 from kldgui.project.collection import categories, collection
@@ -87,8 +88,15 @@ def tree(analysis: Analysis) -> Tree:
 
 
 @stage("Suggesting a cut")
+def _profiles(analysis: Analysis) -> Profiles:
+    return find_profiles(vocabulary(analysis).counts, neighbours(analysis), analysis.progress)
+
+
+@stage("Suggesting a cut")
 def suggested_count(analysis: Analysis) -> int:
-    return suggest_count(tree(analysis), neighbours(analysis))
+    grown = tree(analysis)
+    recommended = analysis.settings.preset == "recommended"
+    return suggest_count(grown, groups(analysis).profiles if recommended else _profiles(analysis))
 
 
 @stage("Clustering")
