@@ -36,14 +36,21 @@ def paper_tree(
     progress: Progress = SILENT,
 ) -> Tree:
     """Link the records by their plain distances. Records without terms are set aside."""
+    rows, square = paper_distances(space, counts, measure, progress.part(0, 0.6))
+    report = None if on_growth is None else lambda merges: on_growth(Tree.of(merges, rows))
+    return Tree.of(link(square, linkage, on_merges=report, progress=progress.part(0.6, 1)), rows)
+
+
+def paper_distances(
+    space: Space, counts: Sparse, measure: str, progress: Progress = SILENT
+) -> tuple[Ints, Floats]:
+    """The rows that have terms, and the square of plain distances that the paper's tree links."""
     _check_measure(measure)
     rows = np.flatnonzero(has_terms(counts))
     check_matrix(len(rows))
     check_variety(find_originals(counts, has_terms(counts)))
     kept = counts[rows]
-    square = distances(space, kept, kept, measure, progress.part(0, 0.6))
-    report = None if on_growth is None else lambda merges: on_growth(Tree.of(merges, rows))
-    return Tree.of(link(square, linkage, on_merges=report, progress=progress.part(0.6, 1)), rows)
+    return rows, distances(space, kept, kept, measure, progress)
 
 
 def recommended_tree(
