@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 
 from kldgui.project import compiling
 
@@ -9,6 +10,10 @@ from kldgui.project import compiling
 def main() -> None:
     # The engine runs its own slices on every core, and BLAS's threads would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if app := getattr(sys, "_MEIPASS", None):
+        from kldgui.project.shipped_kernels import use_shipped_kernels
+
+        use_shipped_kernels(Path(app))
     if sys.argv[1:] == [compiling.FLAG]:
         compiling.serve()
     else:

@@ -24,6 +24,13 @@ class _NotCached(Exception):
     pass
 
 
+def kernel_names() -> list[str]:
+    """Import the whole engine, and name every kernel in it."""
+    for module in pkgutil.iter_modules(kldgui.engine.__path__):
+        importlib.import_module(f"kldgui.engine.{module.name}")
+    return list(KERNELS)
+
+
 def serve() -> None:
     """Compile each kernel that standard input names, and answer with a line."""
     for line in sys.stdin:
@@ -109,9 +116,7 @@ class Compiler:
                 self._changed.wait(0.03)
 
     def _start(self) -> None:
-        for module in pkgutil.iter_modules(kldgui.engine.__path__):
-            importlib.import_module(f"kldgui.engine.{module.name}")
-        self._waiting = list(KERNELS)
+        self._waiting = kernel_names()
         for _ in range(min(THREADS, 4)):
             self._feeders.append(
                 threading.Thread(target=self._feed, args=[self._spawn()], name="kldgui-compiler")
