@@ -112,13 +112,13 @@ def _names_in_formula(formula: re.Match[str]) -> str:
 
 
 def _without_notices(text: str) -> str:
-    if text.startswith(("©", "Copyright ©")):
-        text = _FIRST_SENTENCE.sub("", text, count=1)
+    if text.startswith(("©", "Copyright ©")) and (opening := _FIRST_SENTENCE.match(text)):
+        text = text[opening.end() :]
     if "©" not in text and not any(map(text[-_SIGN_REACH:].__contains__, _SIGNS_OF_NOTICE)):
         return text
     # PsycInfo repeats its notice after the abstract in each language.
     text = _PSYCINFO_NOTICE.sub("", text).rstrip()
-    for notice in _NOTICE.finditer(text, max(0, len(text) - _NOTICE_REACH)):
+    for notice in _NOTICE.finditer(text, max(text.startswith("©"), len(text) - _NOTICE_REACH)):
         before, after = text[: notice.start()], text[notice.end() :]
         # The sign also follows the names of products and questionnaires in mid-sentence.
         if notice[0] != "©" or before.rstrip()[-1:] in '.?!)]"”。' or re.match(r" ?(?:19|20)\d\d\b", after):

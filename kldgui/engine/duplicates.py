@@ -115,7 +115,11 @@ class _Copies:
             self._join(block, self._same_by_title)
 
     def join_by_misspelt_title(self, block: list[int]) -> None:
-        self._join(block, self._same_by_misspelt_title)
+        # A long series differs in its numbers, which no misspelling does.
+        for same_numbers in _blocks(
+            ((likeness.digits(self._keys[row]), row) for row in block), self._progress
+        ):
+            self._join(same_numbers, self._same_by_misspelt_title)
 
     def _join(self, block: list[int], same: Callable[[int, int], bool]) -> None:
         distinct: list[int] = []

@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
 
@@ -40,6 +41,7 @@ _SIGN_OF_MARKUP = re.compile(r"[\\&<[]")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff"
 _WORD = re.compile(f"[{_UNSPACED}]|[0-9]+|[^ 0-9{_UNSPACED}]+")
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
+_DIGITS = re.compile("[0-9]+")
 _SIGNS = "+#"
 """Signs that tell subjects apart, as in C, C++ and C#."""
 _ASCII_GAPS = bytes(set(range(128)) - set((string.ascii_letters + string.digits + _SIGNS).encode()))
@@ -114,13 +116,16 @@ def halves(key: str) -> tuple[str, ...]:
     return key[:size], key[-size:]
 
 
+def digits(key: str) -> str:
+    """The digits in a title's key, after a sign that keeps the result from being empty."""
+    return "#" + "".join(_DIGITS.findall(key))
+
+
 def one_edit_apart(first: str, second: str) -> bool:
     """Whether one letter added, dropped, changed or swapped with the next makes the one text the other."""
     if abs(len(first) - len(second)) > 1 or first == second:
         return False
-    at = next((at for at, (one, other) in enumerate(zip(first, second, strict=False)) if one != other), None)
-    if at is None:
-        return True
+    at = bisect_left(range(len(first)), True, key=lambda at: first[: at + 1] != second[: at + 1])
     one, other = first[at:], second[at:]
     swapped = one[:2] == other[1::-1] and one[2:] == other[2:]
     return swapped or one[1:] in (other, other[1:]) or one == other[1:]

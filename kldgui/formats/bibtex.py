@@ -49,10 +49,7 @@ def read(source: Source) -> Entries:
             elif isinstance(whole, model.String):
                 strings[whole.key.lower()] = _value(whole.value, strings)
             elif whole is None:
-                yield (
-                    line,
-                    _BROKEN,
-                )
+                yield line, _BROKEN
 
 
 def _blocks(source: Source) -> Iterator[tuple[int, str]]:
@@ -69,7 +66,7 @@ def _blocks(source: Source) -> Iterator[tuple[int, str]]:
 
 
 def _value(written: str, strings: Mapping[str, str]) -> str:
-    """A field's text without its delimiters, with abbreviations spelt out and parts joined by # put together."""
+    """A field's text without delimiters, with abbreviations spelt out and the parts around # joined."""
     parts, start, depth, quoted = [], 0, 0, False
     for sign in _BRACE_OR_JOIN.finditer(written) if "#" in written else ():
         depth += (sign[0] == "{") - (sign[0] == "}")

@@ -43,6 +43,7 @@ _OTHER_PROSE = re.compile(
 )
 _REMARK = re.compile(r"(?<=\w)\s*(?:\[[^]]*\]|\([^)]*\))\s*$")
 _LIST = re.compile("[;,]")
+_LONGEST_NAME = 60
 _PREVIEW_ROWS = 20
 _WORDS_OF_A_TITLE = 3
 _WORDS_OF_AN_ABSTRACT = 25
@@ -85,7 +86,8 @@ _RANKS = {
 @lru_cache(maxsize=4096)
 def fields_named(name: str) -> Mapping[str, int]:
     """The fields that a column of this name usually holds, each with a rank: the lower, the surer."""
-    if len(name) > 60:
+    # Only a tag is named by two letters, and it has nothing between them.
+    if len(name_key(name)) == 2 and name_key(name) not in name.casefold():
         return {}
     for penalty, key in ((0, name_key(name)), (100, name_key(_REMARK.sub("", name)))):
         if found := {field: ranks[key] + penalty for field, ranks in _RANKS.items() if key in ranks}:
@@ -95,7 +97,7 @@ def fields_named(name: str) -> Mapping[str, int]:
 
 def is_web_of_science(header: Sequence[str]) -> bool:
     """Whether the columns are named by the tags of Web of Science."""
-    return {"pt", "ti"} <= set(map(name_key, header))
+    return {"pt", "ti"} <= {name.strip().lower() for name in header if len(name) <= _LONGEST_NAME}
 
 
 def match_names(header: Sequence[str]) -> dict[str, list[int]]:
@@ -103,7 +105,7 @@ def match_names(header: Sequence[str]) -> dict[str, list[int]]:
     ranked: dict[str, list[tuple[int, int]]] = {}
     keywords_plus = is_web_of_science(header)
     for column, name in enumerate(header):
-        if not (keywords_plus and name_key(name) == "id" and column > 0):
+        if len(name) <= _LONGEST_NAME and not (keywords_plus and name_key(name) == "id" and column > 0):
             for field, rank in fields_named(name).items():
                 ranked.setdefault(field, []).append((rank, column))
     return {field: [column for _, column in sorted(found)] for field, found in ranked.items()}

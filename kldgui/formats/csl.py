@@ -37,29 +37,27 @@ def read(source: Source) -> Entries:
     while (found := scanner.search(_OBJECT_OR_END if wrapper else _OBJECT, keep=False)) and found[0] == "{":
         line = scanner.line
         try:
-            yield line, _record(_decode(scanner))
+            item, end = _decode(scanner)
+            record = _record(item)
         except (json.JSONDecodeError, RecursionError) as error:
-            cause = (
-                error.msg.removesuffix(" at").lower()
-                if isinstance(error, ValueError)
-                else "nested too deeply"
-            )
-            yield line, f"Its JSON is broken: {cause}."
+            cause = error.msg.removesuffix(" at") if isinstance(error, ValueError) else "nested too deeply"
+            yield line, f"Its JSON is broken: {cause.lower()}."
             if not _skip_object(scanner):
                 return
+        else:
+            scanner.advance(end)
+            yield line, record
 
 
-def _decode(scanner: Scanner) -> dict[str, Any]:
+def _decode(scanner: Scanner) -> tuple[dict[str, Any], int]:
+    """The object at the start, and its end."""
     while True:
         try:
-            item, end = _DECODER.raw_decode(scanner.text, scanner.start)
+            return _DECODER.raw_decode(scanner.text, scanner.start)
         except json.JSONDecodeError as error:
             cut_off = error.msg.startswith("Unterminated") or error.pos > len(scanner.text) - _LONGEST_TOKEN
             if not (cut_off and scanner.grow()):
                 raise
-        else:
-            scanner.advance(end)
-            return dict(item)
 
 
 def _skip_object(scanner: Scanner) -> bool:

@@ -38,6 +38,8 @@ def read_elements(source: Source, names: str, build: Callable[[Element], Record 
                 line,
                 f"Its XML is broken on line {line + error.lineno - 1}: {expat.ErrorString(error.code)}.",
             )
+        except RecursionError:
+            yield line, "Its XML is nested too deeply."
         else:
             if record or not text:
                 yield line, record or "Its XML is broken: the record is never closed."

@@ -49,6 +49,7 @@ def test_only_the_subject_is_left(text):
         "Prices rose from $5 to $12 a share at Acme <ACM>, where x<y and z>0.",
         "We draw one conclusion: owls hunt. Results show that voles hide.",
         "Background noise hides voles. Methods that listen fail.",
+        f"© {'owls and voles ' * 30}hunt. They hide.",
         "OWL: a language for ontologies.",
     ],
 )

@@ -64,6 +64,15 @@ def test_a_harvest_with_deleted_and_wrapped_records(tmp_path):
         assert (papers_of(imported), imported.problems) == (PAPERS, ())
 
 
+def test_a_record_nested_too_deeply_is_one_problem(tmp_path):
+    for text in (
+        TEXTS["csl-json"].replace('"DOI": ""', f'"DOI": {"[" * 900}{"]" * 900}'),
+        TEXTS["endnote-xml"].replace("<year>2021</year>", "<a>" * 5000 + "</a>" * 5000),
+    ):
+        imported = read(tmp_path, text)
+        assert (papers_of(imported), len(imported.problems)) == ([PAPERS[0], PAPERS[2]], 1)
+
+
 def test_qualified_dublin_core(tmp_path):
     values = [
         ("title", "none", "Owls"),

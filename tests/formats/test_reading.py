@@ -99,7 +99,7 @@ def test_damage_gives_records_or_a_message(tmp_path, format, where, lost, insert
         ("a.ris", b"\xef\xbb\xbf \n\n", "is empty"),
         ("a.csv", bytes(range(256)) * 9, "not a text file"),
         ("a.pdf", b"%PDF-1.7\n1 0 obj\n", "not a text file"),
-        ("a.csv", b"x,y\n1,2\n3,4\n", "no text column"),
+        ("a.csv", b"a,b\n1,2\n3,4\n", "no text column"),
         ("a.csv", b"1,2\n3,4\n", "no text column"),
         ("a.csv", b"title,abstract\n", "no record"),
         ("a.json", b"[]", "no record"),
