@@ -15,7 +15,7 @@ from kldgui.project.analysis import Analysis, Cache, stage
 from kldgui.project.clusters import cluster_names, clusters, scores, tree
 from kldgui.project.collection import Categories, categories, collection
 from kldgui.project.settings import with_implied
-from kldgui.project.stages import space, vocabulary
+from kldgui.project.stages import neighbours, space, vocabulary
 from kldgui.project.state import State
 from kldgui.resources import resource
 
@@ -60,6 +60,8 @@ class Chaining:
     mean_apart: float
     """D(P, ∅) + D(Q, ∅): the distance if nothing were shared."""
     mean_distance: float
+    neighbours: int
+    """How many each record backs off to."""
     plain: Outcome
     smoothed: Outcome
 
@@ -87,6 +89,7 @@ def chaining(analysis: Analysis, linkage: str, titles_only: bool) -> Chaining:
     chained = _outcome(plain)
     counts, shared_space = vocabulary(plain).counts[chained.tree.rows], space(plain)
     holders, pairs = document_frequency(counts), counts.shape[0] * (counts.shape[0] - 1)
+    recommended = under("recommended")
     return Chaining(
         is_example,
         len(collection(source)),
@@ -95,8 +98,9 @@ def chaining(analysis: Analysis, linkage: str, titles_only: bool) -> Chaining:
         float(holders @ (holders - 1) / pairs),
         2 * float(distances_to_empty(shared_space, counts).mean()),
         float(distances(shared_space, counts, counts, "jeffreys").sum() / pairs),
+        neighbours(recommended).indices.shape[1],
         chained,
-        _outcome(under("recommended")),
+        _outcome(recommended),
     )
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from kldgui.engine.smoothing import SMOOTHING_STEPS
 from kldgui.gui.panels.lesson.step import Step
 from kldgui.gui.session import Session
 from kldgui.gui.views.formula import Now, Raised
@@ -18,8 +19,7 @@ class ChainingStep(Step):
     sentences = (
         "Two short texts share so few words that their distance mostly measures each one alone, "
         "and the plain tree tends to add them one by one to a single chain. "
-        "The remedy is more back-off: each text first borrows words from its nearest neighbours, "
-        "by a few steps of a walk W among them."
+        "The remedy is more back-off: each text first borrows words from its neighbours, and from theirs."
     )
     uses_texts = False
 
@@ -52,7 +52,14 @@ class ChainingStep(Step):
                 (" = ", Now(found.mean_distance), ",  since ", Now(found.mean_shared_terms, "bad")),
                 (" of ", Now(found.mean_terms), " terms are shared"),
             ),
-            ("Backed off:  P′ = W", Raised("k"), " P,  and the distances are taken between the rows of P′"),
+            (
+                (
+                    "Backed off:  P′ ≈ W",
+                    Raised(Now(1 + SMOOTHING_STEPS)),
+                    " P,  where W mixes each text with its ",
+                ),
+                (Now(found.neighbours), " nearest neighbours"),
+            ),
         )
         strips = [Strip("Category", known.classes, known.names, range(len(known.names)), 1.5)]
         outcomes = found.plain, found.smoothed

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from types import MappingProxyType
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -47,6 +48,14 @@ class LessonPanel(Panel):
     title = "Lesson"
     help = "The method in eight steps, for a class"
     has_reader = False
+    shortcuts = MappingProxyType(
+        {
+            "Left, Right, Page Up, Page Down": "The previous or next step",
+            "Up, Down": "Move the step's slider",
+            "F5": "Full screen, and back",
+            "Esc": "Leave the text that is being edited, then full screen",
+        }
+    )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
