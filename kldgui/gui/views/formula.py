@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QFont, QFontMetricsF, QPaintEngine, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QSizePolicy
 
 from kldgui.gui.theme import Colours
@@ -132,19 +132,22 @@ def _text(text: str, font: QFont, tone: int | str = "text", *, italic: bool = Fa
     metrics = QFontMetricsF(font)
 
     def draw(painter: QPainter, used: Colours) -> None:
-        painter.setFont(font)
-        painter.setPen(used.of(tone))
-        painter.drawText(QPointF(), text)
+        if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+            # An SVG only names its fonts, and another font's widths would pull the formula apart.
+            painter.fillPath(_outline(text, font), used.of(tone))
+        else:
+            painter.setFont(font)
+            painter.setPen(used.of(tone))
+            painter.drawText(QPointF(), text)
 
     height = metrics.capHeight()
     return _Box(metrics.horizontalAdvance(text) + italic * height / 12, 1.15 * height, 0.35 * height, draw)
 
 
-def _ink(text: str, font: QFont) -> QRectF:
-    """What the glyphs really cover, which for an operator differs much from font to font."""
+def _outline(text: str, font: QFont) -> QPainterPath:
     path = QPainterPath()
     path.addText(QPointF(), font, text)
-    return path.boundingRect()
+    return path
 
 
 def _stroke(path: QPainterPath, weight: float) -> _Box:
@@ -188,7 +191,9 @@ def _set(part: Math, font: QFont) -> _Box:
         case Under():
             large = 1.5 if len(part.operator) == 1 else 1
             sign, extent = _text(part.operator, scaled(font, large)), _set(part.range, scaled(font, 0.7))
-            width, ink = max(sign.width, extent.width), _ink(part.operator, scaled(font, large))
+            # How far an operator reaches above and below its line differs much from font to font.
+            ink = _outline(part.operator, scaled(font, large)).boundingRect()
+            width = max(sign.width, extent.width)
             drop = axis - ink.center().y() if large > 1 else 0
             return _placed(
                 (sign, (width - sign.width) / 2, drop),

@@ -55,3 +55,12 @@ def test_a_long_line_shrinks_to_fit(qtbot):
 
     assert any(map(inked, range(260, 290)))
     assert not any(map(inked, range(292, 298)))
+
+
+def test_an_exported_formula_needs_no_font(qtbot, tmp_path):
+    qtbot.addWidget(formula := Formula("Formula"))
+    formula.show_lines(("P(", Now("moon"), ")"))
+    formula.save(tmp_path / "formula.svg")
+    drawing = (tmp_path / "formula.svg").read_text()
+    assert "<path" in drawing
+    assert "<text" not in drawing
