@@ -1,5 +1,6 @@
 """The entry point of `kldgui` and `python -m kldgui`."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -19,6 +20,9 @@ def main() -> None:
     else:
         from kldgui.cli import commands
 
+        # On Windows a pipe has the system's code page, which lacks some characters of the help.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
         commands(prog_name="kldgui")
 
 

@@ -26,6 +26,10 @@ from kldgui.formats.record import READ_BUT, Entries, Problem, Record
 from kldgui.formats.source import Source
 from kldgui.progress import SILENT, Progress
 
+PROJECT_ENDING = ".kldgui"
+
+_SYSTEM_FILES = ("desktop.ini", "thumbs.db")
+"""Windows leaves these in folders, and hides them by other means than a leading dot."""
 _ID = re.compile(r"\S*\d\S*")
 """Tells a record without text from a remark or a total in a table's first column."""
 _TEXT_FORMATS = (pubmed, marc, endnote, dublin_core, csl, medline, ris, wos, refer, bibtex)
@@ -51,6 +55,9 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
     """
     if path.is_dir():
         return _read_folder(path, columns, progress)
+    if path.suffix.lower() == PROJECT_ENDING:
+        # Outside Windows, merely reading a file would release this process's lock on it.
+        raise KldError(f"{path.name} is a project. Open it first, and add other files to it.")
     records: list[Record] = []
     name, problems = path.name, []
     for line, found in _entries(Source(path, progress), columns):
@@ -99,7 +106,8 @@ def _read_folder(folder: Path, columns: Mapping[str, str] | None, progress: Prog
     for path in folder.rglob("*"):
         progress(0)
         inside = path.relative_to(folder)
-        if not any(part.startswith(".") for part in inside.parts) and path.is_file():
+        hidden = any(part.startswith(".") for part in inside.parts) or path.name.lower() in _SYSTEM_FILES
+        if not hidden and path.is_file():
             files.append(inside.parts)
             limits.check_record_count(name, len(files))
     records: list[Record] = []

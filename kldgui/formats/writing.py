@@ -81,6 +81,8 @@ def _reporting(rows: Iterable[Sequence[Cell]], count: int, progress: Progress) -
 @contextmanager
 def _text_file(path: Path | None, newline: str) -> Iterator[TextIO]:
     if path is None:
+        if sys.stdout is None:
+            raise KldError("There is no console to write to. Name a file for the output.")
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline=newline)
         yield sys.stdout

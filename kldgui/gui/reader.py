@@ -5,9 +5,9 @@ from urllib.parse import quote
 
 import numpy as np
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from kldgui.gui.browser import open_in_browser
 from kldgui.gui.session import Query, Session
 from kldgui.gui.term_menu import add_term_actions
 from kldgui.gui.views.marked_text import MarkedText
@@ -84,4 +84,4 @@ class Reader(QWidget):
 
     def _open_doi(self) -> None:
         if self.text.record:
-            QDesktopServices.openUrl(QUrl(f"https://doi.org/{quote(self.text.record.doi)}"))
+            open_in_browser(QUrl(f"https://doi.org/{quote(self.text.record.doi)}"))

@@ -1,6 +1,7 @@
 """An open project on screen: the list of panels, the panel on show, and the reader."""
 
 from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from kldgui.gui.panels.clusters import ClustersPanel
@@ -44,7 +45,8 @@ class Workspace(QWidget):
         self.navigation.setFixedWidth(self.fontMetrics().horizontalAdvance("Vocabulary") + 44)
         for number, kind in enumerate(PANELS, 1):
             item = QListWidgetItem(kind.title, self.navigation)
-            item.setToolTip(f"{kind.help} (Ctrl+{number})")
+            keys = QKeySequence(f"Ctrl+{number}").toString(QKeySequence.SequenceFormat.NativeText)
+            item.setToolTip(f"{kind.help} ({keys})")
             item.setSizeHint(QSize(0, self.fontMetrics().height() + 18))
         self._stack, self.reader = QStackedWidget(), Reader(session)
         self.splitter = split((self._stack, 5), (self.reader, 2))

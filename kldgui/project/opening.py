@@ -16,8 +16,6 @@ Columns = Mapping[Path, Mapping[str, str]]
 
 
 def read_files(paths: Sequence[Path], columns: Columns, progress: Progress = SILENT) -> list[Imported]:
-    for path in filter(is_project, paths):
-        raise KldError(f"{path.name} is a project. Open it first, and add other files to it.")
     return [read_file(path, columns.get(path), progress.part(0, 1, f"Reading {path.name}")) for path in paths]
 
 

@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from kldgui.errors import KldError
+from kldgui.formats.reading import PROJECT_ENDING
 from kldgui.formats.record import Record
 from kldgui.progress import SILENT, Progress
 from kldgui.project.edits import Change, Edit
 from kldgui.project.state import ClusterName, Decision, Source
 
-SUFFIX = ".kldgui"
+SUFFIX = PROJECT_ENDING
 VERSION = 1
 _APPLICATION = int.from_bytes(b"KLDG")
 _CHUNK = 1000
