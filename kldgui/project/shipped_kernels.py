@@ -4,6 +4,7 @@ Left alone, numba would key a frozen app's cache on the working directory, on th
 exact model of the processor, so that the app would compile again and again.
 """
 
+import importlib
 import os
 import shutil
 import tempfile
@@ -20,8 +21,8 @@ FOLDER = "kernels"
 
 def numba_variables(cache: Path) -> dict[str, str]:
     """The environment in which numba keeps its cache in `cache`, for a whole family of processors."""
-    from numpy._core._multiarray_umath import __cpu_features__ as has
-
+    # numpy has asked the processor already, and has no public name for the answer.
+    has = importlib.import_module("numpy._core._multiarray_umath").__cpu_features__
     return {
         "NUMBA_CACHE_DIR": str(cache),
         "NUMBA_CACHE_LOCATOR_CLASSES": f"{__name__}.{Locator.__name__}",
