@@ -22,8 +22,8 @@ here = Path(SPECPATH)
 
 found = Analysis(
     [str(here.parent / "kldgui" / "__main__.py")],
-    # The engine's modules are listed and imported by name.
-    hiddenimports=collect_submodules("kldgui.engine"),
+    # The engine's modules are listed and imported by name, and numba's module from C.
+    hiddenimports=[*collect_submodules("kldgui.engine"), "numba._devicearray"],
     datas=[
         *collect_data_files("kldgui"),
         *collect_data_files("stopwordsiso"),
