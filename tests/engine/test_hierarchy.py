@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 
-from kldgui.engine.hierarchy import LINKAGES, agglomerate, link
+from kldgui.engine.hierarchy import LINKAGES, SIZE_POWER, agglomerate, link, link_centres, ward_factors
 from kldgui.errors import Cancelled, KldError
 from kldgui.progress import Progress
 
@@ -69,9 +69,24 @@ def test_refuses_distances_that_are_not_finite(value):
 
 def test_clusters_with_sizes_merge_as_their_points_would():
     centres, sizes = np.random.default_rng(0).random((6, 2)), np.array([1, 4, 2, 3, 1, 5])
-    costs = squareform(pdist(centres)) ** 2 * 2 * np.outer(sizes, sizes) / np.add.outer(sizes, sizes)
+    costs = squareform(pdist(centres)) ** 2 * ward_factors(sizes)
     heights = np.sort(agglomerate(costs, sizes, "ward")[:, 2]) ** 0.5
     np.testing.assert_allclose(heights, hierarchy.ward(np.repeat(centres, sizes, axis=0))[-5:, 2])
+
+
+def squared(a, b):
+    return cdist(a, b, "sqeuclidean")
+
+
+def test_centres_merge_at_their_tempered_ward_cost():
+    merges = link_centres(np.array([[0.0], [1], [10]]), np.array([1, 3, 4]), squared)
+    np.testing.assert_allclose(merges, [[0, 1, 1.5**SIZE_POWER, 4], [3, 2, 9.25**2 * 4**SIZE_POWER, 8]])
+
+
+def test_a_large_topic_closes_before_two_small_ones_join():
+    centres, sizes = np.array([[0.0], [1], [20], [23]]), np.array([200, 200, 10, 10])
+    assert agglomerate(squared(centres, centres) * ward_factors(sizes), sizes, "ward")[:2, 2].argmin() == 1
+    assert link_centres(centres, sizes, squared)[0, :2].tolist() == [0, 1]
 
 
 def test_merges_arrive_as_a_growing_prefix():
