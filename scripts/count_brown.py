@@ -44,6 +44,9 @@ RARE = 5
 PRIOR = 1.5
 """How many occurrences a word's ending is worth beside its own, so that "query" may be a noun today."""
 
+NEW_VERBS = 0.03
+"""A word that the corpus lacks is mostly a new technical term, and seldom the verb that it looks like."""
+
 
 def word_class(tag: str) -> str:
     return next((name for name, tags in TAGS.items() if tag.startswith(tuple(tags.split()))), "pause")
@@ -92,7 +95,12 @@ def count_classes() -> None:
             for length in range(1, ENDING + 1):
                 endings["-" + word[-length:]].update(names.keys())
     endings = {ending: names for ending, names in endings.items() if names.total() >= 12}
-    lines = {ending: in_tenths(names) for ending, names in endings.items()}
+    lines = {
+        ending: in_tenths(
+            {name: count * (NEW_VERBS if name == "verb" else 1) for name, count in names.items()}
+        )
+        for ending, names in endings.items()
+    }
     for word, names in words.items():
         ending = next((e for n in range(ENDING, 0, -1) if (e := "-" + word[-n:]) in endings), None)
         guess = endings[ending] if ending else Counter(noun=1)

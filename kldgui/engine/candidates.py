@@ -6,9 +6,9 @@ import numpy as np
 
 from kldgui.engine.arrays import Bools, Floats, Ints
 from kldgui.engine.kernels import kernel
-from kldgui.engine.phrases import MOST_WORDS, Phrases
+from kldgui.engine.phrases import CLOSES, MOST_WORDS, OPENS, Phrases
 from kldgui.engine.runs import offsets_of, run_owners, run_places, run_sums
-from kldgui.engine.scanning import SPACE
+from kldgui.engine.scanning import OVERLAP, SPACE
 from kldgui.progress import SILENT, Progress
 
 _GROUP, _PHRASE, _COUNT, _RECORDS, _OPENS, _CLOSES, _POSITION, _START, _ROW, _SPELLING, _VOTES = range(11)
@@ -100,9 +100,10 @@ def stand_alone(phrases: Phrases, candidates: Candidates) -> Bools:
     numbers, closes = candidates.numbers, candidates.closes > 0
     lengths = phrases.lengths[numbers]
     recurs = (candidates.counts > 1) | ((phrases.records[numbers] > 1) & (lengths > 1))
-    alone: Bools = (closes & ((candidates.opens > 0) | (lengths >= MOST_WORDS))) | (
-        recurs & phrases.ends[numbers]
-    )
+    # Without spaces, only a record that begins a phrase there shows that a word begins there.
+    needed = np.where(phrases.terms.tokens.gaps[candidates.starts] == OVERLAP, OPENS | CLOSES, CLOSES)
+    attested = phrases.any_edges[numbers] & needed == needed
+    alone: Bools = (closes & ((candidates.opens > 0) | (lengths >= MOST_WORDS))) | (recurs & attested)
     return alone
 
 

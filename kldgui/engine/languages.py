@@ -1,6 +1,6 @@
 """The languages on offer, their stop words, and which of them a collection is written in."""
 
-import unicodedata
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from kldgui.engine.arrays import Bools, Ints
-from kldgui.engine.scanning import SENTENCE
+from kldgui.engine.scanning import SENTENCE, script_of
 from kldgui.engine.tokens import Tokens, among, tally
 from kldgui.engine.word_lists import word_list
 from kldgui.progress import SILENT, Progress
@@ -71,13 +71,16 @@ _BY_SCRIPT = {
     "TAMIL": "tamil",
     "THAI": "thai",
 }
-_ENGLISH_LEAD = 1.4
-"""Our English list is shorter than the others, so that each of its words counts for more."""
+_LEAD = 1.4
+"""The script's usual language wins a close race. This also makes up for our English list being short."""
 
 _MOST_LANGUAGES = 8
 
-_PARTICLES = frozenset("的了是与及或也这那们")
-"""Chinese function words. A pair of characters with one of them in it straddles two words."""
+_PARTICLES = frozenset("的了是与及或也这那们于和在并")
+"""Chinese function words. A pair of characters with one of them in it mostly straddles two words."""
+
+_INFLECTION = re.compile("[ぁ-ゖ]{1,6}")
+"""A short run of hiragana is an ending or a particle."""
 
 
 @cache
@@ -99,15 +102,17 @@ def detect_language(tokens: Tokens) -> str:
     total = frequencies.sum()
     if frequencies[among(words, stop_words("english"))].sum() >= 0.25 * total:
         return "english"
-    listed = _listed(words)
-    covered = (frequencies @ listed) * (listed.sum(axis=0) >= 2)
-    covered[0] = _ENGLISH_LEAD * frequencies[listed[:, 0]].sum()
-    if covered.max() >= 0.04 * total:
-        return LANGUAGES[int(covered.argmax())]
+    usual, listed = _by_script(words, frequencies), _listed(words)
+    covered = (frequencies @ listed).astype(float) * (listed.sum(axis=0) >= 2)
+    covered[LANGUAGES.index(usual)] = _LEAD * frequencies[listed[:, LANGUAGES.index(usual)]].sum()
+    return LANGUAGES[int(covered.argmax())] if covered.max() >= 0.04 * total else usual
+
+
+def _by_script(words: Sequence[str], frequencies: Ints) -> str:
     scripts: Counter[str] = Counter()
     for word, frequency in zip(words, frequencies.tolist(), strict=True):
         if word[:1].isalpha():
-            scripts[_BY_SCRIPT.get(unicodedata.name(word[0], "").partition(" ")[0], "english")] += frequency
+            scripts[_BY_SCRIPT.get(script_of(word[0]), "english")] += frequency
     if scripts["japanese"] > scripts["chinese"] / 10:
         scripts["japanese"] += scripts.pop("chinese", 0)
     return max(scripts, key=scripts.__getitem__, default="english")
@@ -118,19 +123,22 @@ def are_stop_words(words: Sequence[str], language: str) -> Bools:
     stops = among(words, stop_words(language) | stop_words("english"))
     if language == "chinese":
         stops |= np.array([not _PARTICLES.isdisjoint(word) for word in words], bool)
+    if language == "japanese":
+        stops |= np.array([bool(_INFLECTION.fullmatch(word)) for word in words], bool)
     return stops
 
 
-def foreign_stop_words(tokens: Tokens, stops: Bools, progress: Progress = SILENT) -> Bools:
-    """(S,) the spellings that mostly serve as stop words of sentences in some other language.
+def foreign_stop_words(tokens: Tokens, stops: Bools, progress: Progress = SILENT) -> tuple[Bools, list[str]]:
+    """(S,) the spellings that are mostly another language's stop words, and those languages that are common.
 
     `stops` marks those of the collection's own. So "die" goes from a collection with German records in it,
     unless its English records use the word more often than they do.
     """
     spellings, sentences = _unexplained_sentences(tokens, stops, progress.part(0, 0.5))
     foreign = np.zeros(len(stops), bool)
+    languages: list[str] = []
     if not len(spellings):
-        return foreign
+        return foreign, languages
     met = np.flatnonzero(tally(spellings, len(stops)) * ~stops)
     listed = _listed([tokens.words[spelling] for spelling in met.tolist()])
     met, listed = met[listed.any(axis=1)], listed[listed.any(axis=1)]
@@ -141,7 +149,8 @@ def foreign_stop_words(tokens: Tokens, stops: Bools, progress: Progress = SILENT
     mostly_there = tally(words, len(met)) >= 0.5 * tokens.frequencies[met]
     # One language at a time, best first, since each explains many words of its relatives.
     for _ in progress.part(0.5, 1).over(range(_MOST_LANGUAGES)):
-        own = listed[:, (tally(words, len(met)) @ listed).argmax()]
+        language = int((tally(words, len(met)) @ listed).argmax())
+        own = listed[:, language]
         hit = own[words]
         hits = tally(sentences[hit], len(lengths))
         sure = tally(words[hit & ((hits >= 2) & (hits >= 0.2 * lengths))[sentences]], len(met))
@@ -149,8 +158,10 @@ def foreign_stop_words(tokens: Tokens, stops: Bools, progress: Progress = SILENT
             # A stray sentence vouches for its own words, and a real share of the collection for the list.
             common = sure.sum() >= 0.01 * len(tokens.stream)
             foreign[met[mostly_there & (own if common else sure > 0)]] = True
+            if common:
+                languages.append(LANGUAGES[language])
         words, sentences = words[~hit], sentences[~hit]
-    return foreign
+    return foreign, languages
 
 
 def _unexplained_sentences(tokens: Tokens, stops: Bools, progress: Progress) -> tuple[Ints, Ints]:

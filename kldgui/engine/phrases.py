@@ -4,16 +4,15 @@ A phrase is up to four words without punctuation between them, and ends in a nou
 is one word. Phrases with the same terms are one, whatever their inflection.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from kldgui.engine.arrays import Bools, Ints
+from kldgui.engine.arrays import Ints
 from kldgui.engine.kernels import kernel
 from kldgui.engine.numbering import Numbering
-from kldgui.engine.roles import BARRED, LEAD, LINK, MODIFIER, NOUN, find_roles
+from kldgui.engine.roles import BARRED, LEAD, LINK, MODIFIER, NOUN, RolesIn, find_roles
 from kldgui.engine.runs import run_places
 from kldgui.engine.scanning import HYPHEN, SPACE
 from kldgui.engine.terms import Terms
@@ -45,8 +44,8 @@ class Phrases:
     """(P,) uint8: in tokens."""
     records: Ints
     """(P,) int32: the number of texts that hold it."""
-    ends: Bools
-    """(P,) whether a run of nouns ends with it anywhere."""
+    any_edges: Ints
+    """(P,) uint8: the edges that some occurrence has."""
     traits: Traits
 
     def terms_of(self, numbers: Ints, starts: Ints) -> tuple[Ints, Ints]:
@@ -86,14 +85,16 @@ def find_phrases(terms: Terms, progress: Progress = SILENT) -> Phrases:
         tokens, keys, roles_in, progress.part(0.1, 0.9)
     )
     records, latest = np.zeros((2, len(lengths)), np.int32)
-    closed = np.zeros(len(lengths), bool)
+    any_edges = np.zeros(len(lengths), np.uint8)
     for first, last in tokens.batches(progress.part(0.9, 1)):
-        _count_records(offsets, first, last, numbers, edges, latest, records, closed)
-    return Phrases(terms, offsets, numbers, starts, edges, lengths, records.copy(), closed, Traits.of(terms))
+        _count_records(offsets, first, last, numbers, edges, latest, records, any_edges)
+    return Phrases(
+        terms, offsets, numbers, starts, edges, lengths, records.copy(), any_edges, Traits.of(terms)
+    )
 
 
 def _list_occurrences(
-    tokens: Tokens, keys: Ints, roles_in: Callable[[slice], Ints], progress: Progress
+    tokens: Tokens, keys: Ints, roles_in: RolesIn, progress: Progress
 ) -> tuple[Ints, Ints, Ints, Ints, Ints]:
     """The offsets, numbers, starts, edges and lengths of a `Phrases`."""
     numbering = Numbering(len(tokens.stream) // 5)
@@ -103,7 +104,7 @@ def _list_occurrences(
         part = slice(int(tokens.offsets[first]), int(tokens.offsets[last]))
         room = MOST_WORDS * (part.stop - part.start)
         found: list[Ints] = [np.empty(room, dtype) for dtype in ("int32", "uint8", "uint8", "uint64")]
-        count = _enumerate(tokens.stream[part], keys, roles_in(part), tokens.gaps[part], *found)
+        count = _enumerate(tokens.stream[part], keys, *roles_in(part), *found)
         starts, lengths, edges, hashes = (column[:count] for column in found)
         starts += part.start
         numbers, new = numbering.add(hashes)
@@ -170,7 +171,7 @@ def _enumerate(
     return count
 
 
-@kernel("void(int64[::1], int64, int64, int32[::1], uint8[::1], int32[::1], int32[::1], bool_[::1])")
+@kernel("void(int64[::1], int64, int64, int32[::1], uint8[::1], int32[::1], int32[::1], uint8[::1])")
 def _count_records(
     offsets: Ints,
     first: int,
@@ -179,11 +180,11 @@ def _count_records(
     edges: Ints,
     latest: Ints,
     records: Ints,
-    closed: Bools,
+    any_edges: Ints,
 ) -> None:
     """`latest` holds the last text in which each phrase was met, counted from 1."""
     for row in range(first + 1, last + 1):
         for at in range(offsets[row - 1], offsets[row]):
             records[numbers[at]] += latest[numbers[at]] != row
             latest[numbers[at]] = row
-            closed[numbers[at]] |= edges[at] >= CLOSES
+            any_edges[numbers[at]] |= edges[at]

@@ -5,11 +5,12 @@ term counts as a noun.
 """
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 
 from kldgui.engine.arrays import Bools, Ints
-from kldgui.engine.scanning import SPACE
+from kldgui.engine.scanning import PAUSE, SPACE
 from kldgui.engine.tagging import CLASSES, Tagger
 from kldgui.engine.terms import Terms
 from kldgui.engine.tokens import among
@@ -27,6 +28,9 @@ LEAD = 3
 MODIFIER = 4
 """Anywhere but last."""
 NOUN = 5
+
+RolesIn: TypeAlias = Callable[[slice], tuple[Ints, Ints]]
+"""From a part of the token stream to its tokens' roles, and the gaps before them. Both are uint8."""
 
 _DIGITS = frozenset("123456789")
 _CAPITALS = frozenset("BCDEFGHJKLMNOPQRSTUVWXYZ")
@@ -48,32 +52,46 @@ _BEFORE_VERBS = {
 }
 
 
-def find_roles(terms: Terms, progress: Progress) -> Callable[[slice], Ints]:
-    """A function from a part of the token stream to its tokens' roles, as uint8."""
+def find_roles(terms: Terms, progress: Progress) -> RolesIn:
+    """Prepare the roles of a collection's tokens."""
     tokens = terms.tokens
     is_term = terms.of_spelling >= 0
     roles = np.where(is_term, NOUN, np.where(terms.ignored, BARRED, PART)).astype(np.uint8)
     roles[is_term & tokens.are(words_for("filler_modifiers.tsv", terms.language))] = LEAD
     if terms.language == "english":
         return _english_roles(terms, roles, progress)
-    roles[~is_term & tokens.are(set(_LINKS.get(terms.language, "").split()))] = LINK
     if terms.language == "german":
-        lower = (roles == NOUN) & np.fromiter(map(str.islower, tokens.spellings), bool, len(roles))
-        # Text that was put into lower case shows no nouns.
-        if tokens.frequencies[lower].sum() < 0.8 * tokens.frequencies[is_term].sum():
-            roles[lower] = MODIFIER
+        return _german_roles(terms, roles)
+    roles[~is_term & tokens.are(set(_LINKS.get(terms.language, "").split()))] = LINK
     before_verb = tokens.are(set(_BEFORE_VERBS.get(terms.language, "").split()))
 
-    def roles_in(part: slice) -> Ints:
+    def roles_in(part: slice) -> tuple[Ints, Ints]:
         found: Ints = roles.take(tokens.stream[part])
         verbs = before_verb.take(tokens.stream[part][:-1]) & (tokens.gaps[part][1:] <= SPACE)
         found[1:][verbs & (found[1:] > PART)] = PART
-        return found
+        return found, tokens.gaps[part]
 
     return roles_in
 
 
-def _english_roles(terms: Terms, roles: Ints, progress: Progress) -> Callable[[slice], Ints]:
+def _german_roles(terms: Terms, roles: Ints) -> RolesIn:
+    tokens = terms.tokens
+    lower = (roles == NOUN) & np.fromiter(map(str.islower, tokens.spellings), bool, len(roles))
+    # Text that was put into lower case shows no nouns.
+    if tokens.frequencies[lower].sum() < 0.8 * tokens.frequencies[roles == NOUN].sum():
+        declined = np.array([word.endswith(("e", "em", "en", "er", "es")) for word in tokens.words], bool)
+        roles[lower] = np.where(declined[lower], MODIFIER, PART)
+
+    def roles_in(part: slice) -> tuple[Ints, Ints]:
+        found, gaps = roles.take(tokens.stream[part]), tokens.gaps[part].copy()
+        # An adjective after a noun belongs to the next phrase.
+        gaps[1:][(found[:-1] == NOUN) & (found[1:] == MODIFIER) & (gaps[1:] == SPACE)] = PAUSE
+        return found, gaps
+
+    return roles_in
+
+
+def _english_roles(terms: Terms, roles: Ints, progress: Progress) -> RolesIn:
     tokens, tagger = terms.tokens, Tagger.of(terms.tokens, progress)
     roles[among(tokens.spellings, _DIGITS)] = LINK
     roles[among(tokens.spellings, _CAPITALS)] = NOUN
@@ -86,7 +104,7 @@ def _english_roles(terms: Terms, roles: Ints, progress: Progress) -> Callable[[s
     before_noun = _classes("determiner", "adjective", "participle", "noun")
     opens_object = ~_classes("preposition", "auxiliary", "and", "verb", "verb-s", "past", "to")
 
-    def roles_in(part: slice) -> Ints:
+    def roles_in(part: slice) -> tuple[Ints, Ints]:
         tags, gaps = tagger.tag(part), tokens.gaps[part]
         found: Ints = np.minimum(roles.take(tokens.stream[part]), of_class.take(tags))
         gerunds = np.flatnonzero(tags[:-1] == CLASSES.index("gerund"))
@@ -95,7 +113,7 @@ def _english_roles(terms: Terms, roles: Ints, progress: Progress) -> Callable[[s
         found[verbs] = np.minimum(found[verbs], LEAD)
         first, last = np.searchsorted(bound, [part.start, part.stop])
         found[bound[first:last] - part.start] = MODIFIER
-        return found
+        return found, gaps
 
     return roles_in
 

@@ -66,12 +66,17 @@ def is_unspaced(word: str) -> bool:
     return _kind(word[0]) == _UNSPACED
 
 
+def script_of(letter: str) -> str:
+    """The first word of the letter's Unicode name, such as LATIN."""
+    return unicodedata.name(letter, "").partition(" ")[0]
+
+
 def _kind(character: str) -> int:
     if character in _PUNCTUATION:
         return _PUNCTUATION[character]
     category = unicodedata.category(character)
     if category[0] == "L":
-        return _SCRIPTS.get(unicodedata.name(character, "").partition(" ")[0], _LETTER)
+        return _SCRIPTS.get(script_of(character), _LETTER)
     if category[0] == "N":
         return _DIGIT
     if category[0] == "M":

@@ -32,6 +32,8 @@ class Terms:
     labels: Sequence[str]
     """(T,) each term's commonest spelling."""
     language: str
+    other_languages: Sequence[str]
+    """Those in which a fair share of the sentences is written."""
     stemmer: str
     tokens: Tokens
     stops: Bools
@@ -106,7 +108,8 @@ def find_terms(
     of its words, after merging. Both hold lower-case words, so that they outlive a change of stemmer.
     """
     stops = are_stop_words(tokens.words, language)
-    stops |= foreign_stop_words(tokens, stops, progress.part(0, 0.2))
+    foreign, other_languages = foreign_stop_words(tokens, stops, progress.part(0, 0.2))
+    stops |= foreign
     words, word_numbers = _number(tokens.words, progress.part(0.2, 0.3))
     # A word is a stop word in all of its spellings or in none.
     votes = np.bincount(word_numbers, np.where(stops, tokens.frequencies, -tokens.frequencies))
@@ -141,6 +144,7 @@ def find_terms(
         counts=_count(tokens, of_spelling, size, progress.part(0.7, 0.95)),
         labels=_labels(tokens, of_spelling, usual),
         language=language,
+        other_languages=other_languages,
         stemmer=stemmer,
         tokens=tokens,
         stops=stops,

@@ -31,7 +31,7 @@ class Effect:
     sizes: Ints
     """(N,) the records' numbers of candidates."""
     suggested: float
-    """The threshold that keeps, on average, 1.3·√n of a record's n candidates: 3 of 5, and 8 of 40 or more."""
+    """It keeps, on average, 1.3·√n of a record's n candidates: 3 of 5, and 8 of 40 or more."""
 
     @staticmethod
     def of(ranking: Ranking) -> "Effect":

@@ -38,7 +38,7 @@ class Traits:
         topicality = 2 * np.log((occurrences + 2.6) / (holders + 2))
         topicality += np.log((early / rate + 3) / (occurrences + 3))
         fillers = np.zeros(size, bool)
-        listed = terms.find_all(sorted(words_for("filler_nouns.tsv", terms.language)))
+        listed = terms.find_all(sorted(words_for("filler_nouns.tsv", terms.language, *terms.other_languages)))
         fillers[listed[listed >= 0]] = True
         sizes = np.fromiter(map(len, tokens.spellings), np.int64, len(is_term))
         short = np.flatnonzero((sizes > 1) & (sizes < 7) & is_term & (terms.usual == np.arange(len(sizes))))

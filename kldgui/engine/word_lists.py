@@ -16,9 +16,9 @@ def word_table(name: str) -> list[tuple[str, list[str]]]:
     return [(key, words.split()) for key, _, words in (line.partition("\t") for line in _lines(name))]
 
 
-def words_for(name: str, language: str) -> frozenset[str]:
-    """One language's words in a table whose keys are languages."""
-    return frozenset(word for key, words in word_table(name) if key == language for word in words)
+def words_for(name: str, *languages: str) -> frozenset[str]:
+    """Some languages' words in a table whose keys are languages."""
+    return frozenset(word for key, words in word_table(name) if key in languages for word in words)
 
 
 def _lines(name: str) -> list[str]:

@@ -1,5 +1,6 @@
 """What the Keywords panel shows. Nothing here depends on the threshold, so moving it computes nothing."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +27,8 @@ class Tuning:
     columns: list[Column]
     effect: Effect
     swap: bool
+    example: Callable[[int], int]
+    """From a rank to one of the subject's records that holds that keyword."""
 
     def kept(self, threshold: float, top: int = 0) -> int:
         """The number of keywords."""
@@ -80,10 +83,15 @@ def tuning(analysis: Analysis, subject: Subject) -> Tuning:
     columns = [
         Column("Keyword", lambda rank: ranked.write(places[[rank]])[0], width=0),
         strength,
-        Column("Adds", gains, ".3f", 5, help="The gains (P − B)·ln(P/B) of its words that are new, in nats."),
-        Column("Distance", built[1:], ".3f", 5, help="The running sum, from the empty document's 0."),
+        Column("Adds", gains, ".4f", 5, help="The gains (P − B)·ln(P/B) of its words that are new, in nats."),
+        Column("Distance", built[1:], ".4f", 5, help="The running sum, from the empty document's 0."),
     ]
-    return Tuning(strengths, built, columns, effect(analysis), swap)
+    rows, record_of = subject_rows(analysis, subject), collection(analysis).record_of
+
+    def example(rank: int) -> int:
+        return int(record_of[_example(ranked, places[rank], rows)])
+
+    return Tuning(strengths, built, columns, effect(analysis), swap, example)
 
 
 def occurrences(analysis: Analysis, subject: Subject, record: int) -> Occurrences:
@@ -91,15 +99,12 @@ def occurrences(analysis: Analysis, subject: Subject, record: int) -> Occurrence
     return Occurrences(locate(*_candidates(analysis, subject), text))
 
 
-def example_record(analysis: Analysis, subject: Subject, rank: int) -> int:
-    """One of the subject's records that holds this keyword."""
-    ranked, places = _candidates(analysis, subject)
-    terms, place, rows = ranked.recipe.terms, places[rank], subject_rows(analysis, subject)
+def _example(ranked: Ranking, place: int, rows: Ints) -> int:
+    """One of the rows that holds this candidate."""
+    terms = ranked.recipe.terms
     if ranked.recipe.phrases:
-        row = np.searchsorted(terms.tokens.offsets, ranked.starts[place], "right") - 1
-    else:
-        row = rows[terms.counts[:, [ranked.numbers[place]]].toarray()[rows].argmax()]
-    return int(collection(analysis).record_of[row])
+        return int(np.searchsorted(terms.tokens.offsets, ranked.starts[place], "right")) - 1
+    return int(rows[terms.counts[:, [ranked.numbers[place]]].toarray()[rows].argmax()])
 
 
 def records_without_keywords(analysis: Analysis, threshold: float, top: int) -> Ints:

@@ -22,6 +22,7 @@ from tests.engine.texts import FRENCH, GERMAN, HEARTS, STARS, terms_of
         ("italian", ["Lo studio delle biblioteche e degli archivi che sono nella regione"]),
         ("dutch", ["Het gebruik van een bibliotheek voor onderzoek naar de geschiedenis"]),
         ("russian", ["Исследование библиотек и архивов в России для студентов"]),
+        ("russian", ["Классификация текстов и развитие библиотек в России"]),
         ("chinese", ["基于机器学习的文本分类方法"]),
         ("japanese", ["機械学習による文書分類"]),
         ("thai", ["ห้องสมุดดิจิทัล"]),

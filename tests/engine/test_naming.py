@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from kldgui.engine.naming import name_groups
 from kldgui.engine.phrases import find_phrases
-from tests.engine.texts import HEARTS, STARS, collections, terms_of
+from tests.engine.texts import FRENCH, GERMAN, HEARTS, STARS, collections, terms_of
 
 
 def names(texts, labels, count):
@@ -41,6 +41,15 @@ def test_single_records_identical_groups_and_groups_without_words():
 def test_a_script_without_spaces():
     texts = ["机器学习的方法", "新的机器学习", "图书馆的历史", "大学的图书馆"]
     assert [name.split(", ")[0] for name in names(texts, [0, 0, 1, 1], 2)] == ["机器学习", "图书馆"]
+
+
+def test_another_languages_function_words_name_nothing():
+    texts = (STARS + HEARTS) * 3 + GERMAN * 2 + FRENCH * 2
+    german, french = names(texts, [-1] * 24 + [0] * 4 + [1] * 4, 2)
+    assert "traduction automatique" in french
+    assert {"die", "der", "und", "für", "la", "les", "une", "des", "présentons"}.isdisjoint(
+        f"{german} {french}".lower().split()
+    )
 
 
 def test_more_groups_than_one_batch():

@@ -54,6 +54,19 @@ def test_another_languages_fillers_are_words():
     assert whole("on principal components, the components and their components")[0] == "principal components"
 
 
+def test_a_german_adjective_after_a_noun_begins_another_phrase():
+    found = whole("wie die Bibliotheken elektronische Bücher dauerhaft Lesern anbieten", language="german")
+    assert found == ["Bibliotheken", "elektronische Bücher", "Lesern"]
+
+
+def test_japanese_particles_part_phrases():
+    assert whole("機械学習を用いた文書分類をしたこと") == ["機械学習", "用", "文書分類"]
+
+
+def test_an_unknown_word_is_rather_a_noun_than_a_verb():
+    assert whole("an approach to deepfake detection") == ["approach", "deepfake detection"]
+
+
 def test_french_phrases_cross_their_links_and_leave_out_verbs():
     found = whole(FRENCH[0] + " " + FRENCH[1])
     assert {"système de traduction automatique", "extraction d'information"} <= set(found)

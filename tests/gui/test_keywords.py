@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QComboBox
 
+from kldgui.project import edits
 from kldgui.project.analysis import Analysis
 from kldgui.project.keywords import record_keywords
 from kldgui.project.reading import reading_text
@@ -108,6 +109,15 @@ def test_a_category_and_a_record_that_holds_its_keyword(app, panel):
         app.click_row(panel.table, int(preset == "paper"))
         assert app.session.current >= 4
         assert listed(panel)[panel.table.current_item] in highlighted(app)
+
+
+def test_choosing_a_keyword_as_the_list_is_about_to_shrink(app, panel):
+    app.choose(panel.picker.kind, "category")
+    last = len(listed(panel)) - 1
+    app.session.apply(edits.set_vocabulary(app.session.state, ["heart"]))
+    app.click_row(panel.table, last)
+    assert app.session.current >= 4
+    assert not app.banner()
 
 
 def test_swap_starts_at_half_and_shows_survival(app, panel):

@@ -1,6 +1,7 @@
 """The Keywords panel: one threshold, and everything that follows from it."""
 
 from dataclasses import replace
+from types import MappingProxyType
 
 import numpy as np
 from PySide6.QtGui import QShowEvent
@@ -19,14 +20,22 @@ from kldgui.gui.views.threshold import LEAST, ThresholdSlider
 from kldgui.gui.views.widgets import STRETCH, Line, box, button, column, counted, label, row, split, tip
 from kldgui.project.keywords import agreement
 from kldgui.project.settings import OPTIONS
-from kldgui.project.tuning import Tuning, example_record, occurrences, records_without_keywords, tuning
+from kldgui.project.tuning import Tuning, occurrences, records_without_keywords, tuning
 
 _CURVE_POINTS = 120
+_FEW = 60
+"""Up to this many candidates are drawn as single points."""
 
 
 class KeywordsPanel(Panel):
     title = "Keywords"
     help = "Keywords of a record or a group, tuned by eye"
+    shortcuts = MappingProxyType(
+        {
+            "Left, Right": "Lower or raise the threshold; Page Down and Page Up take larger steps",
+            "Home, End": "Every candidate, or none",
+        }
+    )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -69,11 +78,10 @@ class KeywordsPanel(Panel):
         self._agreement = self.watch(agreement, self._show_agreement)
         self._occurrences = self.watch(occurrences, lambda _: None)
         self._occurrences.status_changed.connect(self._highlight)
-        self._example = self.watch(example_record, self._read_example)
         for control in (self.slider, self.gains, self.effect, self.agreement):
             control.dragged.connect(self._drag)
             control.dropped.connect(self._drop)
-        self.table.item_chosen.connect(lambda rank: self._example.ask(self.picker.subject, rank))
+        self.table.item_chosen.connect(self._read_example)
         offer_terms_of_table(self.table, session, "Keyword")
         self.picker.changed.connect(self._ask)
         session.current_changed.connect(self._ask_for_occurrences)
@@ -106,7 +114,6 @@ class KeywordsPanel(Panel):
         self._highlight()
 
     def _ask(self) -> None:
-        self._example.forget()
         self._tuning.ask(self.picker.subject)
         self._ask_for_occurrences()
 
@@ -118,11 +125,12 @@ class KeywordsPanel(Panel):
     def _show(self, found: Tuning) -> None:
         across = _threshold_axis(found.swap)
         plotted = found.strengths[: found.kept(0 if found.swap else LEAST)]
+        many = len(plotted) > _FEW
         up = replace(across, title="How often each survives" if found.swap else "Share of the gain")
         self.gains.show_series(
-            [Series(np.arange(1.0, len(plotted) + 1), plotted, points=len(plotted) <= 60)],
+            [Series(np.arange(1.0, len(plotted) + 1), plotted, points=not many)],
             [Rule("y", found.effect.suggested, "Suggested")],
-            (Axis("Candidates, best first", least=0, whole=True), up),
+            (Axis("Candidates, best first", log=many, least=int(many), whole=True), up),
         )
         thresholds = _thresholds(found.swap)
         self.effect.show_series(
@@ -191,15 +199,14 @@ class KeywordsPanel(Panel):
     def _show_kept(self, found: Tuning, kept: int) -> None:
         self.table.show_listing(found.listing(kept))
         self.built_text.setText(f"{found.built[kept]:.3f} nats from the empty document")
-        last = max(kept, found.kept(0 if found.swap else LEAST))
+        last = max(kept, min(len(found.strengths), _FEW // 2))
         # A long list is drawn through some of its points.
-        steps = np.unique(np.append(np.geomspace(1, last + 1, _CURVE_POINTS).round().astype(int) - 1, kept))
-        steps = np.arange(last + 1) if last < _CURVE_POINTS else steps
+        steps = np.unique(np.linspace(0, last, _CURVE_POINTS).round().astype(int))
         taken = steps[steps <= kept]
         self.built.show_series(
             [
                 Series(steps.astype(float), found.built[steps], tone="line"),
-                Series(taken.astype(float), found.built[taken], points=kept <= 30),
+                Series(taken.astype(float), found.built[taken], points=kept <= _FEW // 2),
             ]
         )
         self._highlight()
@@ -221,10 +228,10 @@ class KeywordsPanel(Panel):
         if found := self._agreement.answer:
             self.session.set(threshold=found.best)
 
-    def _read_example(self, record: int) -> None:
-        self._example.forget()
-        if self.picker.subject.kind != "record":
-            self.session.read(record)
+    def _read_example(self, rank: int) -> None:
+        found = self._tuning.answer
+        if found and rank < len(found.strengths) and self.picker.subject.kind != "record":
+            self.session.run(lambda _: found.example(rank), self.session.read)
 
     def _list_bare(self) -> None:
         if found := self._tuning.answer:
