@@ -113,6 +113,7 @@ def test_a_category_and_a_record_that_holds_its_keyword(app, panel):
 
 def test_choosing_a_keyword_as_the_list_is_about_to_shrink(app, panel):
     app.choose(panel.picker.kind, "category")
+    app.choose(panel.picker.group, "hearts")
     last = len(listed(panel)) - 1
     app.session.apply(edits.set_vocabulary(app.session.state, ["heart"]))
     app.click_row(panel.table, last)
