@@ -1,7 +1,8 @@
 """Reading RIS, and the marks that kldgui leaves in it."""
 
 import re
-from itertools import filterfalse
+from itertools import filterfalse, product
+from string import ascii_uppercase, digits
 
 from kldgui.formats.record import Entries, Record
 from kldgui.formats.source import Source
@@ -16,6 +17,7 @@ DIALECT = Dialect(
     rf"[ \t]*([A-Z][A-Z0-9]{{1,3}}(?={BLANK}{{2,}}{DASH})|[A-Za-z][a-z0-9](?={BLANK}{{2}}{DASH})"
     rf"|(?<![ \t])(?:[A-Z][A-Z0-9](?={BLANK}-(?:\s|$))|ER(?=-? *(?:\n|$)))){BLANK}*{DASH}?",
     end="ER",
+    usual=map("".join, product(ascii_uppercase, ascii_uppercase + digits)),
     lists=("A1", "A2", "AU", "DB", "KW", "N1", "SN", "UR"),
 )
 

@@ -1,7 +1,7 @@
 """The reader of all formats in which a field is a line that starts with its tag."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from kldgui.formats.record import READ_BUT, Entries, Record
 from kldgui.formats.scanner import Scanner
@@ -9,6 +9,7 @@ from kldgui.formats.source import Source
 
 # A word processor leaves no-break spaces and dashes where the format has spaces and hyphens.
 BLANK, DASH = r"[ \t\xa0]", "[-–]"
+_USUAL_WIDTH = 6
 
 
 class Tags(dict[str, list[str]]):
@@ -42,17 +43,26 @@ class Dialect:
 
     `tag` is a pattern for the start of a tagged line, whose one group is the tag. Any other line goes on
     with the field above: under the tags in `lists` it is one more value, elsewhere more of the same value.
-    The tags in `outside` belong to the file and not to a record.
+    The tags in `outside` belong to the file and not to a record, and those in `usual` may be
+    written as in RIS.
     """
 
     def __init__(
-        self, tag: str, *, end: str = "", lists: Collection[str] = (), outside: Collection[str] = ()
+        self,
+        tag: str,
+        *,
+        end: str = "",
+        lists: Collection[str] = (),
+        outside: Collection[str] = (),
+        usual: Iterable[str] = (),
     ):
         self._pattern = tag
         self._tag = re.compile(f"\n{tag}")
         self._end = end
         self._lists = lists
         self._outside = outside
+        # Most records hold only lines of the form "TI  - ", which a table tells far sooner than the pattern.
+        self._usual = {f"{tag}  - ": tag for tag in usual} | {f"{end}  -": end}
 
     def tag_of(self, line: str) -> str:
         """The line's tag in capitals, or "" if it has none."""
@@ -73,16 +83,24 @@ class Dialect:
         ]
 
     def group(self, raw: str) -> Tags:
-        tags = Tags()
-        for tag, value in self._folded(raw):
-            if "\n" in value:
-                if items := self._unfold(tag, value):
-                    tags.setdefault(tag, []).extend(items)
-            elif value := value.strip():
+        """The same as `fields` gives, by tag."""
+        tags, usual = Tags(), self._usual
+        for line in raw.split("\n"):
+            tag = usual.get(line[:_USUAL_WIDTH])
+            if tag is None:
+                return self._group_any_lines(raw)
+            if value := line[_USUAL_WIDTH:].strip():
                 if tag in tags:
                     tags[tag].append(value)
                 else:
                     tags[tag] = [value]
+        return tags
+
+    def _group_any_lines(self, raw: str) -> Tags:
+        tags = Tags()
+        for tag, value in self._folded(raw):
+            if items := self._unfold(tag, value):
+                tags.setdefault(tag, []).extend(items)
         return tags
 
     def _folded(self, raw: str) -> Iterator[tuple[str, str]]:
@@ -90,6 +108,8 @@ class Dialect:
         return zip(map(str.upper, parts[1::2]), parts[2::2], strict=True)
 
     def _unfold(self, tag: str, value: str) -> list[str]:
+        if "\n" not in value:
+            return [value] if (value := value.strip()) else []
         lines = list(filter(None, map(str.strip, value.split("\n"))))
         return lines if tag in self._lists or not lines else [" ".join(lines)]
 

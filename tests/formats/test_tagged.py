@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kldgui.formats import ris
 from kldgui.formats.fields import original_fields
 from tests.formats.samples import PAPERS, TEXTS, papers_of, read
 
@@ -87,3 +88,9 @@ def test_mangling_one_record_leaves_the_others_whole(tmp_path, format, data):
     assert (papers[0], papers[-1]) == (PAPERS[0], PAPERS[2])
     for record in imported.records:
         assert original_fields(record)
+        if format == "ris":
+            grouped = [
+                (tag, value) for tag, values in ris.DIALECT.group(record.raw).items() for value in values
+            ]
+            filled = [field for field in original_fields(record) if field[1]]
+            assert sorted(field for field in grouped if field[0] != "ER") == sorted(filled)
