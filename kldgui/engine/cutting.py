@@ -8,9 +8,9 @@ from kldgui.engine.smoothing import Profiles
 from kldgui.engine.tree import Tree
 
 MOST_CLUSTERS = 30
-ENOUGH = 0.7
+ENOUGH = 0.715
 """Clusters that explain this share of the profiles' variation have found the topics."""
-SMALL_SAMPLE = 6
+SMALL_SAMPLE = 4
 """In n records chance alone explains about this over n, so that much more is asked."""
 LEAST_GAIN = 0.008
 """The share that a further cluster must explain to be worth reading."""

@@ -50,7 +50,7 @@ def group_records(counts: Sparse, neighbours: Neighbours, progress: Progress = S
     mutual = nearest[nearest[rows]] == rows
     pairs = _renumber(np.where(mutual, np.minimum(rows, nearest[rows]), rows))
     own, directions, pairing = own[rows], profiles.directions[rows], membership(pairs)
-    points = multiply(pairing, directions)
+    points = multiply(pairing, directions, progress.part(0.55, 0.55))
 
     labels = spherical_kmeans(points, TOP_GROUPS, progress.part(0.55, 0.65))
     if len(points) > TOP_GROUPS:

@@ -29,7 +29,10 @@ SELF_LOOP = 0.5
 FREQUENCY_BANDS = 12
 LEAST_TOPICALITY, TOPICALITY_POWER = 0.1, 0.85
 
-OUTLIER_SHARE = 0.5
+OUTLIER_CLOSENESS = 0.65
+"""An outlier's similarity to its ten nearest is under this share of the median record's,"""
+OUTLIER_SHARE = 0.03
+"""and among this share of the lowest."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +67,8 @@ class Neighbours:
     def outliers(self) -> Bools:
         """(N,): the records that are far less like their ten nearest than most records are."""
         closeness = self.similarities[:, :10].sum(axis=1)
-        return np.asarray(closeness <= (OUTLIER_SHARE * np.median(closeness) if len(closeness) else 0))
+        lowest, usual = np.quantile(closeness, [OUTLIER_SHARE, 0.5]) if len(closeness) else (0, 0)
+        return np.asarray(closeness <= min(lowest, OUTLIER_CLOSENESS * usual))
 
 
 def find_neighbours(counts: Sparse, progress: Progress = SILENT) -> Neighbours:

@@ -42,6 +42,7 @@ def search(
 
     `amounts`, (N, V) float32, are positive weights of the terms. `own_share` is a in the formula.
     """
+    progress(0)
     total = amounts.shape[0]
     starts, terms = unsigned(amounts)
     background = np.ones(total, np.float32) @ amounts
@@ -57,12 +58,13 @@ def search(
     )
 
     postings = with_values(amounts, strengths).tocsc()
+    progress(0.15)
     index = (*unsigned(postings), postings.data)
     in_slices(
         amounts.shape[1],
         2000,
         lambda *terms: _bring_forward(*index, effort.holders, *terms),
-        progress.part(0.1, 0.2),
+        progress.part(0.15, 0.2),
     )
 
     indices = np.full((total, wanted), -1, np.int32)

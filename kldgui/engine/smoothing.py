@@ -91,6 +91,7 @@ def own_shares(counts: Sparse, neighbours: Neighbours) -> Sparse:
 
 def smooth(own: Sparse, walk: Sparse, rows: Ints, progress: Progress = SILENT) -> Profiles:
     """The profiles of all N records. Themes start from a seeded sample of `rows`, which must have terms."""
+    progress(0)
     firsts = np.random.default_rng(0).permutation(rows)[:THEMES]
     members = np.zeros((own.shape[0], len(firsts)), np.float32)
     members[firsts, np.arange(len(firsts))] = 1
@@ -98,6 +99,7 @@ def smooth(own: Sparse, walk: Sparse, rows: Ints, progress: Progress = SILENT) -
         members = multiply(walk, members, step)
 
     by_term = own.T.tocsr()
+    progress(0.3)
     collection = by_term @ np.ones(own.shape[0], np.float32)
     collection /= collection.sum()
     # Each term's distribution over the themes.
