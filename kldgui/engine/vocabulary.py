@@ -104,14 +104,6 @@ def rank_terms(counts: Sparse, *, score: str, min_records: int, progress: Progre
     return Ranking(score, ranked, scores, int(eligible.sum()))
 
 
-def select_terms(
-    counts: Sparse, *, score: str, amount: str, min_records: int, progress: Progress = SILENT
-) -> Vocabulary:
-    """Rank the terms of (N, T) counts, and keep the best of those that `min_records` or more rows hold."""
-    parse_amount(amount)
-    return rank_terms(counts, score=score, min_records=min_records, progress=progress).keep(counts, amount)
-
-
 def fixed_terms(counts: Sparse, kept: Ints) -> Vocabulary:
     """A predetermined vocabulary. Its terms are ranked by document frequency, ahead of all others."""
     holders = document_frequency(counts)

@@ -6,11 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from kldgui.engine.vocabulary import SCORES, fixed_terms, select_terms
+from kldgui.engine.vocabulary import SCORES, fixed_terms, rank_terms
 from kldgui.errors import KldError
 from tests.engine.dense_method import count_tables, sparse_counts
 
 COUNTS = sparse_counts([[1, 0, 1, 0, 0], [1, 0, 1, 4, 0], [0, 0, 1, 1, 0], [0, 1, 0, 0, 0], [0, 0, 0, 0, 0]])
+
+
+def select_terms(counts, *, amount, **ranking):
+    return rank_terms(counts, **ranking).keep(counts, amount)
 
 
 def test_document_frequency_worked_on_paper():

@@ -10,13 +10,12 @@ from kldgui.engine.tree import Tree
 from kldgui.engine.vectors import document_frequency
 from kldgui.errors import KldError
 from kldgui.formats.reading import read_file
-from kldgui.formats.record import Record
 from kldgui.project.analysis import Analysis, Cache, stage
 from kldgui.project.clusters import cluster_names, clusters, scores, tree
 from kldgui.project.collection import Categories, categories, collection
-from kldgui.project.settings import with_implied
 from kldgui.project.stages import neighbours, space, vocabulary
 from kldgui.project.state import State
+from kldgui.project.trials import Bench
 from kldgui.resources import resource
 
 SAMPLE = 400
@@ -73,23 +72,21 @@ def chaining(analysis: Analysis, linkage: str, titles_only: bool) -> Chaining:
     source = (
         Analysis(State(records=tuple(read_file(resource("example.csv")).records))) if is_example else analysis
     )
-    sample, cache = _sample(source, titles_only), Cache()
-
-    known = categories(Analysis(sample, cache))
+    bench = Bench.of(source, SAMPLE)
+    if titles_only:
+        titles = tuple(record._replace(abstract="") for record in bench.state.records)
+        if not any(record.title for record in titles):
+            raise KldError("These records have no titles. Choose titles and abstracts.")
+        bench = Bench(replace(bench.state, records=titles), Cache())
+    known = categories(bench.under(analysis.progress))
     count = min(len(known.names), _MOST_CLUSTERS) if len(known.names) > 1 else _CLUSTERS
-
-    def under(preset: str) -> Analysis:
-        options = {
-            **sample.options,
-            **with_implied({"preset": preset, "linkage": linkage, "clusters": count}),
-        }
-        return Analysis(replace(sample, options=options), cache, analysis.progress)
-
-    plain = under("paper")
+    plain, recommended = (
+        bench.under(analysis.progress, preset=preset, linkage=linkage, clusters=count)
+        for preset in ("paper", "recommended")
+    )
     chained = _outcome(plain)
     counts, shared_space = vocabulary(plain).counts[chained.tree.rows], space(plain)
     holders, pairs = document_frequency(counts), counts.shape[0] * (counts.shape[0] - 1)
-    recommended = under("recommended")
     return Chaining(
         is_example,
         len(collection(source)),
@@ -112,24 +109,4 @@ def _outcome(analysis: Analysis) -> Outcome:
     in_order[:, 2] = np.log(grown.leaves / np.arange(grown.leaves - 1, 0, -1))
     return Outcome(
         Tree.of(in_order, grown.rows), cluster_names(analysis).shown, largest, scored.nmi if scored else None
-    )
-
-
-def _sample(analysis: Analysis, titles_only: bool) -> State:
-    """Some records as a collection of their own, with the user's categories, language and edits of terms."""
-    rows, known, state = collection(analysis), categories(analysis), analysis.state
-    names = [*known.names, ""]
-    records = []
-    for row in np.sort(np.random.default_rng(analysis.settings.seed).permutation(len(rows))[:SAMPLE]):
-        record = rows.record(row)
-        abstract = "" if titles_only else record.abstract
-        records.append(Record(title=record.title, abstract=abstract, category=names[known.classes[row]]))
-    if titles_only and not any(record.title for record in records):
-        raise KldError("These records have no titles. Choose the whole texts.")
-    return State(
-        records=tuple(records),
-        options={"language": analysis.settings.language, "stemmer": analysis.settings.stemmer},
-        ignored=state.ignored,
-        merged=state.merged,
-        separated=dict.fromkeys(range(len(records)), True),
     )
