@@ -67,6 +67,18 @@ def test_an_unknown_word_is_rather_a_noun_than_a_verb():
     assert whole("an approach to deepfake detection") == ["approach", "deepfake detection"]
 
 
+def test_batches_leave_no_seam():
+    texts = ["a galaxy, " * 700, "", "the heart failure, " * 700] * 120
+    phrases = find_phrases(terms_of(texts))
+    assert np.diff(phrases.offsets).tolist() == [700, 0, 2100] * 120
+    assert set(phrases.records) == {120}
+    assert set(phrases.write(phrases.numbers[-3:], phrases.starts[-3:])) == {
+        "heart",
+        "heart failure",
+        "failure",
+    }
+
+
 def test_french_phrases_cross_their_links_and_leave_out_verbs():
     found = whole(FRENCH[0] + " " + FRENCH[1])
     assert {"système de traduction automatique", "extraction d'information"} <= set(found)

@@ -72,7 +72,7 @@ def test_a_text_is_split_the_same_alone_and_among_others(texts):
 
 
 def test_batches_leave_no_seam():
-    texts = [f"word{number} shared " * (number % 40) for number in range(3000)]
+    texts = [f"word{number} shared " * (number % 40) for number in range(6000)]
     assert split(*texts) == [text.split() for text in texts]
 
 
