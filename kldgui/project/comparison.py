@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kldgui.engine.arrays import Floats, Ints
-from kldgui.engine.divergence import SYMMETRIC_MEASURES, distances
+from kldgui.engine.clustering import check_matrix, paper_distances
+from kldgui.engine.divergence import SYMMETRIC_MEASURES
 from kldgui.engine.evaluation import one_cluster_score
 from kldgui.engine.hierarchy import LINKAGES, link
 from kldgui.engine.slices import in_slices
 from kldgui.engine.tree import Tree
-from kldgui.engine.vectors import document_frequency, has_terms
+from kldgui.engine.vectors import document_frequency
 from kldgui.engine.vocabulary import SCORES
 from kldgui.errors import KldError
 from kldgui.progress import Progress
@@ -132,7 +133,12 @@ class Experiment:
 
     def edit(self, state: State, item: int) -> edits.Edit:
         """What makes a recipe the project's own. A loaded vocabulary would override it, and is dropped."""
-        changes = [*edits.set_settings(**self._settings(item)).changes]
+        if item != RECOMMENDED:
+            check_matrix(self.total)
+        # A preset brings its categoriser along, which has no part in clustering.
+        changes = [
+            *edits.set_settings(**self._settings(item), categoriser=state.settings.categoriser).changes
+        ]
         if state.vocabulary:
             changes += edits.set_vocabulary(state, ()).changes
         return edits.Edit(f"Use “{RECIPES[item]}”", changes)
@@ -151,13 +157,13 @@ class Experiment:
         return settings
 
 
-def curve_items(measure: str, linkage: Any) -> Ints:
+def curve_items(measure: str, linkage: str) -> Ints:
     """(term scores, shares) the items of one measure and link."""
     return _GRID[:, :, SYMMETRIC_MEASURES.index(measure), LINKAGES.index(linkage)]
 
 
-def experiment(analysis: Analysis) -> Experiment:
-    """Try every recipe, publishing the rows so far. Work that was cancelled goes on where it stopped."""
+def experiment(analysis: Analysis, enough: int = len(RECIPES)) -> Experiment:
+    """Try the recipes until `enough` are, publishing the rows so far. What was tried before is cached."""
     known = categories(analysis)
     if len(known.names) < 2:
         raise KldError(
@@ -173,6 +179,8 @@ def experiment(analysis: Analysis) -> Experiment:
         values, FIRST_PAPER, len(sampled.classes), len(known.classes), len(sampled.names), len(known.names)
     )
     for items in _GRID.reshape(len(SCORES) * len(SHARES), -1):
+        if items[0] >= enough:
+            return replace(found, tried=int(items[0]))
         if analysis.publish:
             analysis.publish(replace(found, values=values.copy(), tried=int(items[0])))
         recipe, part = RECIPES[items[0]], progress.part(items[0] / len(RECIPES), items[-1] / len(RECIPES))
@@ -214,11 +222,10 @@ def _one_vocabulary(analysis: Analysis, score: str, amount: str) -> Floats:
 def _one_matrix(trial: Analysis, measure: str) -> Floats:
     """(links, 2) NMI and F-measure."""
     known, counts, shared = categories(trial), vocabulary(trial).counts, space(trial)
-    rows = np.flatnonzero(has_terms(counts))
-    if len(rows) < 2:
+    try:
+        rows, square = paper_distances(shared, counts, measure, trial.progress)
+    except KldError:
         return np.full((len(LINKAGES), 2), np.nan)
-    kept = counts[rows]
-    square = distances(shared, kept, kept, measure, trial.progress)
 
     def cut(place: int, _: int) -> tuple[float, float]:
         tree = Tree.of(link(square.copy(), LINKAGES[place], progress=trial.progress), rows)

@@ -49,10 +49,10 @@ class Confusion:
     """The items are the pairs: mistakes first, commonest first."""
 
     @property
-    def shares(self) -> Floats:
-        """Each cell's share of its row."""
-        shares: Floats = self.matrix / self.matrix.sum(axis=1, keepdims=True)
-        return shares
+    def shades(self) -> Floats:
+        """The root of each cell's share of its row, under which a few mistakes still show."""
+        shades: Floats = np.sqrt(self.matrix / self.matrix.sum(axis=1, keepdims=True))
+        return shades
 
     def cell(self, row: int, column: int) -> Cell:
         wanted = self._pairs_in(row, column)[self.pair_of]

@@ -22,7 +22,8 @@ class _Accuracy(QPushButton):
     """One categoriser's name above its accuracy."""
 
     def __init__(self, session: Session, method: str) -> None:
-        super().__init__(checkable=True, autoDefault=False)
+        super().__init__(autoDefault=False)
+        self.setCheckable(True)
         self._method = method
         self.setToolTip(tip(f"Show its mistakes.\n{OPTIONS['categoriser'].help}"))
         self.query = Query(session, self, accuracy, lambda _: None)
@@ -82,9 +83,9 @@ class CategorisersPage(QWidget):
             f"Each of {counted(len(found.rows), 'labelled record')} is categorised from the others "
             f"({FOLDS}-fold cross-validation). Click a cell for its records."
         )
-        grid, (height, width) = found.matrix, found.matrix.shape
+        grid, (height, width) = found.matrix.astype(float), found.matrix.shape
         self.matrix.show_grid(
-            Grid(found.headings[:height], found.headings, grid, found.shares, ",.0f", "Category", "Taken for")
+            Grid(found.headings[:height], found.headings, grid, found.shades, ",.0f", "Category", "Taken for")
         )
         self.pairs.show_listing(found.listing)
         if self._place and np.less(self._place, (height, width)).all():

@@ -1,6 +1,5 @@
 """Pinto's experiment as a table and two plots. A click on a row or a point applies its recipe."""
 
-import math
 from functools import partial
 
 import numpy as np
@@ -8,12 +7,14 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from kldgui.engine.arrays import Ints
 from kldgui.engine.divergence import SYMMETRIC_MEASURES
 from kldgui.engine.hierarchy import LINKAGES
 from kldgui.engine.vocabulary import SCORES
+from kldgui.errors import KldError
 from kldgui.gui.session import Query, Session
 from kldgui.gui.veil import Veil
-from kldgui.gui.views.plot import Axis, Plot, Rule, Series
+from kldgui.gui.views.plot import Axis, Plot, Series
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import STRETCH, Line, box, button, choice, column, label, row, split
 from kldgui.project.clusters import scores
@@ -29,7 +30,8 @@ from kldgui.project.comparison import (
 )
 from kldgui.project.settings import OPTIONS
 
-_SHARE = Axis("Terms kept", format=".0%", least=0.17, most=0.93)
+_ENDS = np.array([0.17, 0.93])
+_SHARE = Axis("Terms kept", format=".0%", least=_ENDS[0], most=_ENDS[1])
 _SCORE_NAMES = ("NMI", "F-measure")
 
 
@@ -42,6 +44,7 @@ class RecipesPage(QWidget):
         self.shown: Experiment | None = None
         self._scored = -1
         self._follows_best = True
+        self._streaming = False
         self.caption, self.outcome = Line(), Line()
         self.measure, self.linkage = (
             choice(
@@ -52,13 +55,16 @@ class RecipesPage(QWidget):
         self.plots = [Plot(f"{name} by the share of terms kept", _SHARE, Axis(name)) for name in _SCORE_NAMES]
         self.table = Table("Ways to cluster", session.workers)
         self.to_clusters = button("Show in Clusters", partial(session.panel_wanted.emit, "Clusters"))
+        self.resume = button("Continue", lambda: self._experiment.ask(), "Try the rest", "primary")
+        self.resume.hide()
         plotted = row(label("Plots for", "faint"), self.measure, self.linkage, STRETCH)
         upper = box(column(plotted, row(*self.plots)))
-        results = split((upper, 1), (self.table, 1), vertical=True)
-        self.setLayout(column(self.caption, results, row(self.outcome, self.to_clusters)))
+        results = split((upper, 6), (self.table, 5), vertical=True)
+        self.setLayout(column(row(self.caption, self.resume), results, row(self.outcome, self.to_clusters)))
         self.setFocusProxy(self.table)
         self._experiment = Query(session, self, experiment, self._show)
         self._veil = Veil(self._experiment, self)
+        self._experiment.status_changed.connect(self._follow_status)
         self._scores = Query(session, self, scores, lambda _: None)
         self._scores.status_changed.connect(self._show_outcome)
         session.published.connect(self._show_part)
@@ -81,10 +87,23 @@ class RecipesPage(QWidget):
         if self._experiment.busy and not event.spontaneous():
             self._experiment.forget()
 
+    @property
+    def _plotted_items(self) -> Ints:
+        return curve_items(self.measure.currentData(), self.linkage.currentData())
+
     def _show_part(self, part: object) -> None:
         if isinstance(part, Experiment) and self._experiment.busy:
+            self._streaming = True
             self._show(part)
             self._veil.lift()
+
+    def _follow_status(self) -> None:
+        """After Cancel, the rows so far stay in sight and up to date, and can be applied."""
+        query, streamed, self._streaming = self._experiment, self._streaming, False
+        if streamed and query.cancelled and self.shown:
+            self._veil.lift()
+            query.ask(self.shown.tried)
+        self.resume.setVisible(not query.busy and query.answer is not None and not query.answer.finished)
 
     def _show(self, found: Experiment) -> None:
         self.shown = found
@@ -113,31 +132,30 @@ class RecipesPage(QWidget):
     def _plot(self) -> None:
         if not (found := self.shown):
             return
-        curves = found.values[curve_items(self.measure.currentData(), self.linkage.currentData())]
+        curves = found.values[self._plotted_items]
         shares, names = np.array(SHARES) / 100, OPTIONS["term_score"].choices
         for side, plot in enumerate(self.plots):
             series = [
                 Series(shares, curves[tone, :, side], names[score], tone, points=True)
                 for tone, score in enumerate(SCORES)
             ]
-            rules = [
-                Rule("y", value, str(RECIPES[item]), tone)
+            series += [
+                Series(_ENDS, found.values[[item, item], side], str(RECIPES[item]), tone, dashed=True)
                 for item, tone in ((RECOMMENDED, "text"), (ONE_CLUSTER, "faint"))
-                if math.isfinite(value := found.values[item, side]) and value
             ]
             # One scale for every measure and link, so that switching between them shows the difference.
-            top = float(np.nanmax(found.values[:, side])) * 1.15
+            values = found.values[:, side]
+            low, high = float(np.nanmin(values)) * 0.9, float(np.nanmax(values)) * 1.1 or 1
             plot.show_series(
-                series, rules, (_SHARE, Axis(_SCORE_NAMES[side], format=".2f", least=0, most=top))
+                series, axes=(_SHARE, Axis(_SCORE_NAMES[side], format=".2f", least=low, most=high))
             )
 
     def _apply_current(self) -> None:
         self._apply(self.table.current_item)
 
     def _apply_point(self, score: int, share: int) -> None:
-        item = int(curve_items(self.measure.currentData(), self.linkage.currentData())[score, share])
-        self.table.show_item(item)
-        self._apply(item)
+        if score < len(SCORES):
+            self._apply(int(self._plotted_items[score, share]))
 
     def _apply(self, item: int) -> None:
         session, found = self._session, self.shown
@@ -145,7 +163,10 @@ class RecipesPage(QWidget):
             session.told.emit("One cluster is only a yardstick: the score that any method has to beat.")
         elif found and item >= 0 and item != found.in_use(session.state):
             self._plot_with(item)
-            session.apply(found.edit(session.state, item))
+            try:
+                session.apply(found.edit(session.state, item))
+            except KldError as error:
+                session.failed.emit(error)
 
     def _follow_settings(self) -> None:
         item = self.shown.in_use(self._session.state) if self.shown else -1
