@@ -8,14 +8,14 @@ from scipy.sparse import csr_array, vstack
 from kldgui.engine.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.languages import are_stop_words
 from kldgui.engine.numbering import Numbering
+from kldgui.engine.products import multiply
 from kldgui.engine.scanning import LINE, PAUSE
-from kldgui.engine.slices import in_slices
 from kldgui.engine.terms import Terms
 from kldgui.engine.tokens import tally
-from kldgui.engine.vectors import document_frequency, unit_rows, with_values
+from kldgui.engine.vectors import unit_rows
 from kldgui.progress import SILENT, Progress
 
-TITLE_WEIGHT = 1.5
+TITLE_WEIGHT = 1.8
 TERM_PAIR_WEIGHT = 1.4
 RARITY = 0.75
 """The power of the idf where pairs count. Nearly all are rare, and would drown the words."""
@@ -25,7 +25,6 @@ STEPS = 2
 
 _WORD, _TITLE_WORD = -1, -2
 """They stand in for the second word of a feature that is no pair."""
-_ENTRIES_AT_ONCE = 30_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +69,9 @@ def find_features(
     weights = 1 + np.log((1 + len(tokens)) / (1 + holders))
     if pairs:
         weights **= RARITY
+    named = np.where((members >= 0) & (members < count), members, -1)
     weights[members[:, 1] == _TITLE_WORD] *= TITLE_WEIGHT
-    weights[(members[:, 1] >= 0) & (members < count).all(axis=1)] *= TERM_PAIR_WEIGHT
+    weights[(named >= 0).all(axis=1)] *= TERM_PAIR_WEIGHT
     places, width = np.cumsum(used, dtype=np.int32) - 1, int(used.sum())
     weighed = [csr_array((0, width), dtype=np.float32)]
     for block in progress.part(0.7, 1).over(blocks):
@@ -79,9 +79,7 @@ def find_features(
         block.eliminate_zeros()
         narrow = csr_array((block.data, places[block.indices], block.indptr), (block.shape[0], width))
         weighed.append(unit_rows(narrow).astype(np.float32))
-    members = members[used]
-    named = np.where((members >= 0) & (members < count), members, -1)
-    return Features(vstack(weighed, format="csr"), named, holders[used])
+    return Features(vstack(weighed, format="csr"), named[used], holders[used])
 
 
 def _units(terms: Terms, kept: Ints, small_words: bool, progress: Progress) -> Ints:
@@ -127,32 +125,22 @@ def _occurrences(
     return rows[places], np.column_stack([units[places], seconds])
 
 
-def neighbourhoods(counts: Sparse, walk: Sparse, progress: Progress = SILENT) -> Floats:
+def neighbourhoods(words: Sparse, walk: Sparse, progress: Progress = SILENT) -> Floats:
     """(N, DIMENSIONS or fewer) float32: how the words around each row differ from the collection's.
 
-    They are the leading principal components of the tf-idf vectors averaged over the walk, found by
+    They are the leading principal components of the rows of `words` averaged over the walk, found by
     subspace iteration from a fixed start. A row has length 1, or is 0 where nothing differs.
     """
-    total = counts.shape[0]
-    idf = 1 + np.log((1 + total) / (1 + document_frequency(counts)), dtype=np.float32)
-    words = unit_rows(with_values(counts, (1 + np.log(counts.data)) * idf[counts.indices])).astype(np.float32)
-
-    def multiply(basis: Floats, progress: Progress) -> Floats:
-        def some(start: int, stop: int) -> Floats:
-            block = basis[:, start:stop] - basis[:, start:stop].mean(axis=0)
-            for matrix in (*[walk.T] * STEPS, words.T, words, *[walk] * STEPS):
-                progress.check()
-                block = matrix @ block
-            return np.asarray(block - block.mean(axis=0))
-
-        size = min(32, _ENTRIES_AT_ONCE // (words.nnz + 1))
-        return np.hstack([basis[:, :0], *in_slices(basis.shape[1], size, some, progress)])
-
+    total = words.shape[0]
     if not words.nnz:
         return np.zeros((total, 0), np.float32)
+    factors = [*[walk.T.tocsr()] * STEPS, words.T.tocsr(), words, *[walk] * STEPS]
     basis = np.random.default_rng(0).standard_normal((total, min(DIMENSIONS, total)), np.float32)
     for step in range(2):
-        product = multiply(basis, progress.part(step / 2, (step + 1) / 2)).astype(np.float64)
+        basis -= basis.mean(axis=0)
+        for factor in progress.part(step / 2, (step + 1) / 2).over(factors):
+            basis = multiply(factor, basis, Progress(stop=progress.stop))
+        product = basis - basis.mean(axis=0, dtype=np.float64)
         values, vectors = np.linalg.eigh(product.T @ product)
         real = values > 1e-9 * values.max(initial=1)
         basis = (product @ (vectors[:, real] / np.sqrt(values[real]))).astype(np.float32)

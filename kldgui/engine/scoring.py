@@ -11,11 +11,15 @@ import numpy as np
 from kldgui.engine.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.features import Features
 from kldgui.engine.kernels import kernel
+from kldgui.engine.products import unsigned
 
 PRIOR_FREEDOM = 0.5
 """The squared size of the constant feature whose weight is the prior."""
 TOLERANCE = 0.05
+"""Descent stops when the root mean square of the dual gradient is this small."""
 MOST_PASSES = 20
+SAFE = 0.5
+"""A row this far beyond the margin is not looked at again. Less will do as the weights settle."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,8 +118,7 @@ def fit_scorer(
     weights = np.zeros(words.shape[1], np.float32)
     around = np.zeros(evidence.neighbourhoods.shape[1], np.float32)
     prior = _descend(
-        words.indptr,
-        words.indices.view(np.uint32),
+        *unsigned(words),
         words.data,
         evidence.neighbourhoods,
         rows[order].astype(np.int64),
@@ -131,7 +134,7 @@ def fit_scorer(
 
 
 @kernel(
-    "f8(i4[::1], u4[::1], f4[::1], f4[:, ::1], i8[::1], f8[::1], f8[::1], f4[::1], f8, f8, f4[::1], f4[::1])",
+    "f8(u4[::1], u4[::1], f4[::1], f4[:, ::1], i8[::1], f8[::1], f8[::1], f4[::1], f8, f8, f4[::1], f4[::1])",
     fastmath=True,
 )
 def _descend(
@@ -160,7 +163,7 @@ def _descend(
             other = turn + state % (count - turn)
             place = order[other]
             order[other], order[turn] = order[turn], place
-            if sweep > 1 and duals[place] == 0 and margins[place] > 0.2:
+            if sweep > 0 and duals[place] == 0 and margins[place] > SAFE / sweep:
                 continue
             row = rows[place]
             own_columns, own_values = (

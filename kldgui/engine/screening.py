@@ -11,8 +11,9 @@ from kldgui.engine.scoring import Evidence, Scorer, fit_scorer
 COST = 0.7
 RELEVANT_WEIGHT = 5.0
 """How much more the relevant rows weigh together than the irrelevant ones."""
-FAVOUR = 0.6
-BORROWED = 0.25
+FAVOUR = 0.7
+"""The freedom that a feature gains for each nat by which the relevant rows favour it."""
+BORROWED = 0.125
 AGAINST = 0.7
 """The share of its weight that a word against keeps: what the irrelevant say does not rule a row out."""
 STAND_INS = 100

@@ -7,7 +7,7 @@ from kldgui.engine.scoring import Evidence, Scorer, fit_scorer
 from kldgui.engine.slices import in_slices
 from kldgui.progress import SILENT, Progress
 
-COST = 1.0
+COST = 0.7
 FADING = 10
 """With this many examples a category, the neighbours count half as much as at the start."""
 

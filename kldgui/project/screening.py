@@ -48,7 +48,9 @@ def screening_evidence(analysis: Analysis) -> Evidence:
 def screener(analysis: Analysis) -> Scorer:
     known = screened(analysis)
     if not len(known.rows):
-        raise KldError("Nothing is decided yet. Include a relevant record, and the others are ranked by it.")
+        raise KldError(
+            "Nothing is decided yet. Include a relevant record, or use “Start from”, to rank the rest."
+        )
     length = lesson_length(known.relevant)
     return fit_screener(screening_evidence(analysis), known.rows[:length], known.relevant[:length])
 

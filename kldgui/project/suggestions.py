@@ -37,14 +37,11 @@ def titled(analysis: Analysis) -> Bools:
 
 @stage("Weighing the words")
 def _evidence(analysis: Analysis) -> Evidence:
-    chosen, walk, progress = vocabulary(analysis), neighbours(analysis).walk, analysis.progress
-    return Evidence(
-        find_features(
-            terms(analysis), chosen.kept, titled(analysis), pairs=False, progress=progress.part(0, 0.4)
-        ),
-        neighbourhoods(chosen.counts, walk, progress.part(0.4, 1)),
-        walk,
+    kept, walk, progress = vocabulary(analysis).kept, neighbours(analysis).walk, analysis.progress
+    features = find_features(
+        terms(analysis), kept, titled(analysis), pairs=False, progress=progress.part(0, 0.4)
     )
+    return Evidence(features, neighbourhoods(features.words, walk, progress.part(0.4, 1)), walk)
 
 
 def _learner(analysis: Analysis, method: str) -> Learner:

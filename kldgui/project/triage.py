@@ -65,8 +65,10 @@ def queue(analysis: Analysis, job: str, order: str, skipped: Sequence[int] = ())
     waiting: Ints = np.flatnonzero(undecided(analysis, job))
     count = len(waiting)
     sample = check(analysis) if (job, order) == ("verdict", "sample") else None
+    if order == "sample":
+        remark = sample.summary if sample else "No sample is being read. Draw one under “When to stop”."
     if sample and len(sample.waiting):
-        waiting, remark = sample.waiting, sample.summary
+        waiting = sample.waiting
     else:
         try:
             waiting = best_first(_urgency(analysis, job, order), waiting)

@@ -46,7 +46,7 @@ def test_collections_with_nothing_to_tell_apart(texts):
 def test_neighbourhoods_are_alike_within_a_topic():
     texts = [record.abstract for record in reviews.records()]
     counts = find_terms(tokenize(texts), language="english", stemmer="snowball").counts
-    around = neighbourhoods(counts, find_neighbours(counts).walk)
+    around = neighbourhoods(features_of(texts, pairs=False)[0].words, find_neighbours(counts).walk)
     same = np.arange(60)[:, None] % 3 == np.arange(60) % 3
     assert (around @ around.T)[same].mean() > 0.8
     assert (around @ around.T)[~same].mean() < 0

@@ -244,3 +244,16 @@ def test_from_two_exports_to_a_reopened_project_its_ris_file_and_its_report(app,
         ("maybe", 1),
     ]:
         assert f"{name}: <b>{count}</b>" in page
+
+
+def test_deciding_goes_on_after_added_records_were_undone_and_redone(desk):
+    desk.app.window.files.add_text("Queen", "hive pollen")
+    desk.app.settle()
+    desk.app.panel("Triage")
+    desk.app.session.undo()
+    desk.app.session.redo()
+    desk.app.settle()
+    desk.app.session.read(90)
+    desk.wait()
+    desk.press("i")
+    assert desk.decisions[90].verdict == "include"

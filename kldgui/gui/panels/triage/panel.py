@@ -1,5 +1,7 @@
 """The Triage panel: one record at a time, decided by keyboard, in the order that the decisions teach."""
 
+from types import MappingProxyType
+
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QTabWidget
@@ -30,6 +32,17 @@ class TriagePanel(Panel):
     title = "Triage"
     help = "Include, exclude and sort records, with suggestions"
     has_reader = False
+    shortcuts = MappingProxyType(
+        {
+            "I, M, E": "Include, maybe, exclude",
+            "1 to 9": "One of the first nine categories",
+            "C": "Any category, or a new one",
+            "N": "Write a note",
+            "S": "Skip the record for now",
+            "U": "Undo",
+            "Backspace": "Clear the record's decision",
+        }
+    )
     shown = Signal()
     """A record is on screen and can be decided."""
 
@@ -44,8 +57,8 @@ class TriagePanel(Panel):
         self._decisions: object = session.state.decisions
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._lay_out()
-        self.ranking = self.watch(queue, self._take_queue)
-        self._usual = self.watch(usual_job, self._start)
+        self.ranking = self.watch(queue, self._take_queue, self.keypad)
+        self._usual = self.watch(usual_job, self._start, self.keypad)
         self._usual.ask()
         self.watch(category_names, self.keypad.show_categories).ask()
         self._tally = self.watch(progress_line, self.counts.setText)
@@ -55,6 +68,11 @@ class TriagePanel(Panel):
     def ready(self) -> bool:
         """Whether a key would decide the record in the reader."""
         return not self._moving_on and self._drawn == self.session.current and self._knows(self._drawn)
+
+    @property
+    def _is_stale(self) -> bool:
+        """Whether the queue is older than the decisions."""
+        return self.ranking.busy or self.ranking.cancelled
 
     def _lay_out(self) -> None:
         session = self.session
@@ -150,7 +168,7 @@ class TriagePanel(Panel):
         if not self._queue:
             return
         records = self._queue.records
-        if self.ranking.busy:
+        if self._is_stale:
             decided, job = self.session.state.decisions, self.job.currentData()
             records = [
                 one for one in records if one not in self._skipped and not getattr(decided.get(one), job, "")
@@ -177,7 +195,7 @@ class TriagePanel(Panel):
         return (
             self._queue is not None
             and record >= 0
-            and self._queue.collection.records is self.session.state.records
+            and len(self._queue.collection.records) == len(self.session.state.records)
         )
 
     def _decision(self) -> Decision:
@@ -186,7 +204,7 @@ class TriagePanel(Panel):
             return Decision()
         return (
             self.session.state.decisions.get(record, Decision())
-            if self.ranking.busy
+            if self._is_stale
             else self._queue.decision(record)
         )
 
@@ -201,9 +219,7 @@ class TriagePanel(Panel):
 
     def _show_standing(self) -> None:
         found, ranking = self._queue, self.ranking
-        if ranking.cancelled:
-            text = "Ranking was cancelled. Choose an order to go on."
-        elif not found:
+        if not found:
             text = "Preparing…"
         elif made := describe(self._decision()):
             text = f"Decided: {made}. Backspace clears it."
