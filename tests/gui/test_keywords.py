@@ -94,7 +94,7 @@ def test_records_left_with_none_can_be_listed(app, panel):
 
 def test_the_best_match_with_the_authors(app, panel):
     app.click(panel.match)
-    here, best = panel.agreement_text.text().split(" here, and ")
+    here, best = panel.agreement_text.text().removeprefix("Agreement ").split("; the best is ")
     assert best == f"{here} at {panel.value.text()}"
 
 

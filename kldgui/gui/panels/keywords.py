@@ -175,9 +175,7 @@ class KeywordsPanel(Panel):
         kept = found.kept(threshold, top)
         self.suggest.setEnabled(settings.threshold is not None or bool(top))
         per_record, bare = found.effect.at(threshold, top)
-        self.effect_text.setText(
-            f"{per_record:,.1f} a record" + ("" if bare else ", and every record has some")
-        )
+        self.effect_text.setText(f"{per_record:,.1f} keywords a record" + ("" if bare else "; all have some"))
         self.bare.setText(f"{bare:,} left with none")
         self.bare.setVisible(bare > 0)
         if top and kept:
@@ -190,7 +188,7 @@ class KeywordsPanel(Panel):
         if agreed := self._agreement.answer:
             best = f"{agreed.f1(agreed.best):.2f} at {_percent(agreed.best)}"
             self.agreement_text.setText(
-                f"Best {best}" if top else f"{agreed.f1(threshold):.2f} here, and {best}"
+                f"The best is {best}" if top else f"Agreement {agreed.f1(threshold):.2f}; the best is {best}"
             )
         if kept != self._kept:
             self._kept = kept
