@@ -78,10 +78,12 @@ class Offer:
                 f"In cross-validation, {wrong:,} of {tried:,} that were this sure proved wrong "
                 f"({wrong / tried:.1%}). "
             )
+        else:
+            text += "No decided record was this sure, so cross-validation cannot test them. "
         doubts = 1 - self.confidence[: len(taken)]
         # No error among a few tried is no promise of none, so the confidences set a floor.
         expected = max(float(doubts.sum()), len(taken) * wrong / max(tried, 1))
-        text += f"Expect about {expected:,.0f} wrong." if expected >= 1 else "Expect one wrong at most."
+        text += f"Expect about {expected:,.0f} wrong." if expected >= 1 else "Expect less than one wrong."
         if self.job == "verdict":
             excluded = self.suggestions.best[taken, 0] == SUGGESTED_VERDICTS.index("exclude")
             text += f" It excludes {int(excluded.sum()):,} unread, and any of those may be relevant."

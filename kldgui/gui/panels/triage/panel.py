@@ -223,6 +223,8 @@ class TriagePanel(Panel):
             text = "Preparing…"
         elif made := describe(self._decision()):
             text = f"Decided: {made}. Backspace clears it."
+        elif self.job.currentData() == "category" and (record := self.reader.text.record) and record.category:
+            text = f"It came with the category {record.category}."
         elif not found.waiting:
             text = "No record is waiting. Go through them under Find and change, or write the report."
         else:

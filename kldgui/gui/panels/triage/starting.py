@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from kldgui.gui.panels.triage.storing import make_and_store
 from kldgui.gui.session import Session
-from kldgui.gui.views.widgets import STRETCH, box, button, choice, column, label, row, scrolling
+from kldgui.gui.views.widgets import STRETCH, box, button, choice, column, counted, label, row, scrolling
 from kldgui.project.state import VERDICTS
 from kldgui.project.triage_start import column_values, from_column, from_earlier, from_examples, guess_verdict
 
@@ -100,7 +100,7 @@ class ColumnDialog(QDialog):
         form, self.meanings = QFormLayout(), {}
         values = self._columns[self.column.currentData()]
         for value, count in values[:_LISTED_VALUES]:
-            caption = label(f"{value[:40]}  ({count:,})")
+            caption = label(f"“{value[:40]}” in {counted(count, 'record')}")
             if self.holds.currentData():
                 self.meanings[value] = meaning = choice(
                     value, [("", "leave undecided"), *zip(VERDICTS, VERDICTS, strict=True)]
