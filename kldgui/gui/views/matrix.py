@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from kldgui.engine.arrays import Floats
 from kldgui.gui.theme import Colours, blend
 from kldgui.gui.views.figure import ARROWS, CENTRE, RIGHT, Figure, draw_text
+from kldgui.gui.views.widgets import scaled
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,7 @@ class Matrix(Figure):
                 painter.fillRect(rect, blend(used.window, used.accent, float(shade)))
                 if not np.isnan(value := grid.values[row, column]):
                     ink = used.paper if shade > 0.6 else used.text if value else used.faint
-                    draw_text(painter, rect, format(value, grid.format), ink, CENTRE)
+                    self._draw_number(painter, rect, format(value, grid.format), ink)
         for row, name in enumerate(grid.rows if height >= unit * 0.8 else ()):
             rect = QRectF(unit / 2, first.y() + (row + 0.5) * height - unit / 2, first.x() - unit, unit)
             draw_text(painter, rect, name, used.text, RIGHT)
@@ -105,6 +106,15 @@ class Matrix(Figure):
             self.clicked.emit(*cell)
         else:
             super().keyPressEvent(event)
+
+    def _draw_number(self, painter: QPainter, rect: QRectF, text: str, ink: QColor) -> None:
+        """One that is too wide gets smaller type, since a part of a number would mislead."""
+        excess = self.fontMetrics().horizontalAdvance(text) / rect.width()
+        if excess > 1:
+            painter.setFont(scaled(self.font(), 0.95 / excess))
+        painter.setPen(ink)
+        painter.drawText(rect, CENTRE, text)
+        painter.setFont(self.font())
 
     def _within(self, row: int, column: int) -> tuple[int, int] | None:
         return (
