@@ -4,7 +4,7 @@ from types import MappingProxyType
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QTabWidget
+from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
 
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.panels.triage.accepting import AcceptTab
@@ -91,7 +91,11 @@ class TriagePanel(Panel):
         )
         self.reasons, self.records = ReasonsTab(session, self), RecordsTab(session)
         self.accepting, self.stopping = AcceptTab(session), StopTab(session)
-        self.tabs = QTabWidget()
+        # The frame comes before its contents, since Qt restyles a widget whenever an ancestor gets a parent.
+        self.tabs, desk = QTabWidget(), QWidget()
+        top = row(self.job, label("Order", "faint"), self.order, self.counts, self.start, self.report)
+        self.setLayout(column(top, body := split((self.tabs, 2), (desk, 3))))
+        body.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.tabs.setAccessibleName("Triage")
         self.tabs.addTab(self.reasons, "Why")
         # The abstract needs the height that the nearest records have under it elsewhere.
@@ -100,10 +104,7 @@ class TriagePanel(Panel):
         self.tabs.addTab(self.records, "Find and change")
         self.tabs.addTab(self.accepting, "Accept in bulk")
         self.tabs.addTab(self.stopping, "When to stop")
-        desk = box(column(self.standing, self.reader, self.keypad))
-        top = row(self.job, label("Order", "faint"), self.order, self.counts, self.start, self.report)
-        self.setLayout(column(top, body := split((self.tabs, 2), (desk, 3))))
-        body.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        desk.setLayout(column(self.standing, self.reader, self.keypad))
         self.setFocusProxy(self.reader.text)
 
     def _connect(self) -> None:
