@@ -79,11 +79,12 @@ class Compiler:
             self._listener = None
 
     def _listen(self) -> None:
-        from numba.core import event
+        # Threads that enter a package by different modules at once can each see it half made.
+        import numba
 
-        done = self._done
+        event, done = numba.core.event, self._done
 
-        class Refusal(event.Listener):  # type: ignore[misc]
+        class Refusal(event.Listener):  # type: ignore[misc, name-defined]
             """numba raises this event only where its cache has nothing."""
 
             def on_start(self, started: Any) -> None:

@@ -78,11 +78,12 @@ def decide(state: State, records: Iterable[int], by: str = "person", **values: A
     for record in map(int, records):
         alike[state.decisions.get(record, Decision())].append(record)
     stamp: dict[str, Any] = {author: by for name, author in AUTHORS.items() if name in values}
-    if stamp:
-        stamp["time"] = time.time()
-    changes = []
+    now, changes = time.time(), []
     for before, keys in alike.items():
         after = before._replace(**stamp, **values)
+        # Sorting a record into a category does not move its verdict in the order of screening.
+        if "verdict" in values or (stamp and not before.verdict):
+            after = after._replace(time=now)
         changes.append(
             Change("decisions", keys, after if after.verdict or after.category or after.note else None)
         )

@@ -139,16 +139,10 @@ def test_no_confirmed_edit_is_lost_when_the_process_is_killed(path):
 
 def test_editing_one_field_of_a_decision_keeps_the_others(path):
     with closing(Project.open(path)) as project:
+        when = project.state.decisions[1].time
         project.apply(edits.decide(project.state, [1], note="check"))
         project.apply(edits.decide(project.state, [1, 2], "bulk", category="Bees"))
-        assert project.state.decisions[1]._replace(time=0) == (
-            "include",
-            "Bees",
-            "check",
-            "person",
-            0,
-            "bulk",
-        )
+        assert project.state.decisions[1] == ("include", "Bees", "check", "person", when, "bulk")
         assert project.state.decisions[2][:3] == ("", "Bees", "")
 
 
