@@ -40,7 +40,7 @@ case ${1:-} in
     ;;
 esac
 
-# A desktop that lacks one of these programs does not need it.
+# A desktop that reads these caches comes with the programs that write them.
 update-mime-database "$data/mime" 2>/dev/null || true
 update-desktop-database "$data/applications" 2>/dev/null || true
 echo "$said"
