@@ -235,7 +235,10 @@ def keywords(analysis: Analysis, output: Path | None) -> None:
 
 @_command()
 def categorize(analysis: Analysis, output: Path | None) -> None:
-    """Suggest categories, learnt from the records that have one: kld_suggested and kld_confidence."""
+    """Suggest categories: kld_suggested and kld_confidence.
+
+    They are learnt from the records that have a category.
+    """
     export.export_records(analysis, output, export.suggestion_columns(analysis))
 
 
@@ -267,6 +270,9 @@ def convert(analysis: Analysis, output: Path | None) -> None:
 @_command()
 @click.option("--start", required=True, metavar="ID,ID", help="The records that are read first.")
 def simulate(analysis: Analysis, output: Path | None, start: str) -> None:
-    """Replay a finished review (label 1 or 0), in the order in which Triage would have shown it."""
+    """Replay a finished review in Triage's order.
+
+    Every record needs a label: 1 if it was relevant, else 0.
+    """
     order = replay_review(analysis, [name.strip() for name in start.split(",") if name.strip()])
     export.export_records(analysis, output, export.duplicate_columns(analysis), order)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from kldgui.gui.views.dendrogram import Dendrogram
 from kldgui.gui.window import Window
 from kldgui.project import edits
 
@@ -48,6 +49,9 @@ def main() -> None:
         for command in ("light", "example"):
             window.run_command(command)
         settle(window)
+        tree = window.findChild(Dendrogram)
+        assert tree and tree.tree
+        tree.node_chosen.emit(int(tree.tree.branches(tree.count)[0]))
         for panel in ("Clusters", "Keywords", "Lesson"):
             shoot(window, panel)
         screen_a_few(window)

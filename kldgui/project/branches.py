@@ -102,7 +102,7 @@ def branch(analysis: Analysis, records: Ints) -> Branch:
     if known.names:
         names: Sequence[str] = [*known.names, ""]
         columns.insert(
-            2, Column("Category", lambda row: names[known.classes[row]], width=15, colours=known.classes)
+            2, Column("Category", lambda row: names[known.classes[row]], width=20, colours=known.classes)
         )
     return Branch(name, int(outliers[members].sum()), Listing(columns, ordered), rows)
 

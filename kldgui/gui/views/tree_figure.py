@@ -111,10 +111,7 @@ class TreeFigure(Figure):
         self._draw_branches(painter, used, tree, branches)
         for strip, rect in zip(self.strips, self.strip_rects(), strict=True):
             painter.drawImage(rect, _mixture(strip, tree, frame, rect, used))
-        if self.strips:
-            titles = " | ".join(strip.title for strip in self.strips)
-            heading = QRectF(frame.area.right() + self.unit * 0.25, 0, self.width() / 2, frame.area.top())
-            draw_text(painter, heading, titles, used.faint)
+        self._draw_legend(painter, used)
         if self.shows_titles:
             self._draw_titles(painter, used, tree, left + self.unit * 0.7)
         if branches is not None:
@@ -147,6 +144,27 @@ class TreeFigure(Figure):
             painter.setPen(QPen(used.bad, self.unit / 6))
             painter.drawLines(shape.lines(shape.made_by == tree.leaves + self.merges - 1))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def _draw_legend(self, painter: QPainter, used: Colours) -> None:
+        """Each strip's title, and its classes where they all fit. The tooltip names them in any case."""
+        area, unit, advance = self.shape.frame.area, self.unit, self.fontMetrics().horizontalAdvance
+        left = area.right() + unit * 0.25
+        room = self.width() - left - sum(advance(strip.title) + unit / 2 for strip in self.strips)
+        for strip in self.strips:
+            entries: list[tuple[str, int | str | None]] = [(strip.title, None)]
+            if len(strip.names) <= len(used.series):
+                wanted = sum(advance(name[:200]) + unit * 1.1 for name in strip.names)
+                if wanted <= room:
+                    entries += zip(strip.names, strip.tones, strict=True)
+                    room -= wanted
+            for text, tone in entries:
+                if tone is not None:
+                    painter.fillRect(
+                        QRectF(left, area.top() / 2 - unit / 4, unit / 2, unit / 2), used.of(tone)
+                    )
+                    left += unit * 0.6
+                draw_text(painter, QRectF(left, 0, advance(text) + 2, area.top()), text, used.faint)
+                left += advance(text) + unit / 2
 
     def _draw_titles(self, painter: QPainter, used: Colours, tree: Tree, left: float) -> None:
         frame, unit = self.shape.frame, self.unit
