@@ -8,11 +8,11 @@ from kldgui.engine.smoothing import Profiles
 from kldgui.engine.tree import Tree
 
 MOST_CLUSTERS = 30
-ENOUGH = 0.715
+ENOUGH = 0.71
 """Clusters that explain this share of the profiles' variation have found the topics."""
 SMALL_SAMPLE = 4
 """In n records chance alone explains about this over n, so that much more is asked."""
-LEAST_GAIN = 0.008
+LEAST_GAIN = 0.007
 """The share that a further cluster must explain to be worth reading."""
 CLEAR_SPLIT = 0.25
 """A split that explains this share of what was still unexplained parts two topics, however late it comes."""

@@ -6,18 +6,20 @@ import numpy as np
 
 from kldgui.engine.arrays import Floats, Ints, Sparse
 from kldgui.engine.copies import check_variety, distinct, find_originals
+from kldgui.engine.directions import renumber, spherical_kmeans
 from kldgui.engine.neighbours import Neighbours
-from kldgui.engine.products import membership, multiply, multiply_dense
+from kldgui.engine.products import membership
 from kldgui.engine.refining import fits
-from kldgui.engine.smoothing import Profiles, own_shares, smooth, unit
+from kldgui.engine.smoothing import Profiles, own_shares, smooth
 from kldgui.progress import SILENT, Progress
 
-TOP_GROUPS = 40
+TOP_GROUPS = 50
 LARGEST_GROUP = 500
 USUAL_GROUP = 200
 """A group that is larger than the largest is split into groups of about this size."""
-KMEANS_ROUNDS = 5
 REFINING_ROUNDS = 3
+VERY_NEAR = 0.5
+"""Two records that are each other's nearest, and more similar than this, always share a group."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,34 +45,21 @@ def group_records(counts: Sparse, neighbours: Neighbours, progress: Progress = S
     progress(0.03)
     own = own_shares(counts, neighbours)
     progress(0.06)
-    profiles = smooth(own, neighbours.walk, rows, progress.part(0.1, 0.55))
+    profiles = smooth(own, neighbours.walk, rows, progress.part(0.1, 0.6))
 
-    # Records that are each other's nearest stay together, so that the first merges join them.
-    nearest = originals[neighbours.indices[:, 0]]
-    mutual = nearest[nearest[rows]] == rows
-    pairs = _renumber(np.where(mutual, np.minimum(rows, nearest[rows]), rows))
-    own, directions, pairing = own[rows], profiles.directions[rows], membership(pairs)
-    points = multiply(pairing, directions, progress.part(0.55, 0.55))
-
-    labels = spherical_kmeans(points, TOP_GROUPS, progress.part(0.55, 0.65))
+    own, points = own[rows], profiles.directions[rows]
+    labels = spherical_kmeans(points, TOP_GROUPS, progress.part(0.6, 0.65))
     if len(points) > TOP_GROUPS:
         for step in progress.part(0.65, 0.9).steps(REFINING_ROUNDS):
-            labels = _renumber(multiply(pairing, fits(own, directions, labels[pairs], step)).argmax(axis=1))
+            labels = renumber(fits(own, points, labels, step).argmax(axis=1))
     levels = [labels]
     while np.bincount(levels[-1]).max() > LARGEST_GROUP:
         levels.append(_split_large(points, levels[-1], progress.part(0.9, 0.9)))
-    return Groups(neighbours, profiles, originals, tuple(labels[pairs] for labels in levels))
 
-
-def spherical_kmeans(points: Floats, count: int, progress: Progress = SILENT) -> Ints:
-    """Label float32 points with at most `count` groups of like direction, numbered from 0, none empty."""
-    if len(points) <= count:
-        return np.arange(len(points))
-    centres = points[np.random.default_rng(0).permutation(len(points))[:count]]
-    for step in progress.steps(KMEANS_ROUNDS):
-        labels = _renumber(multiply_dense(points, unit(centres).T, step).argmax(axis=1))
-        centres = multiply(membership(labels), points)
-    return labels
+    nearest = originals[neighbours.indices[:, 0]]
+    tied = (nearest[nearest[rows]] == rows) & (neighbours.similarities[rows, 0] > VERY_NEAR)
+    leaders = np.searchsorted(rows, np.where(tied, np.minimum(rows, nearest[rows]), rows))
+    return Groups(neighbours, profiles, originals, tuple(renumber(labels[leaders]) for labels in levels))
 
 
 def split(labels: Ints) -> list[Ints]:
@@ -89,9 +78,4 @@ def _split_large(points: Floats, labels: Ints, progress: Progress) -> Ints:
                 # The profiles are all but the same, so an even split is as good as any.
                 parts = np.arange(len(members)) * count // len(members)
             finer[members] += parts
-    return _renumber(finer)
-
-
-def _renumber(labels: Ints) -> Ints:
-    """Close the gaps between the labels in use."""
-    return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
+    return renumber(finer)

@@ -7,7 +7,7 @@ from chance stays close to chance. The start is therefore a clustering of the re
 import numpy as np
 
 from kldgui.engine.arrays import Floats, Ints, Sparse
-from kldgui.engine.grouping import spherical_kmeans
+from kldgui.engine.directions import spherical_kmeans
 from kldgui.engine.neighbours import Neighbours
 from kldgui.engine.products import membership, multiply
 from kldgui.engine.smoothing import own_shares, smooth

@@ -48,7 +48,16 @@ def _multiply(
 ) -> None:
     for row in range(start, stop):
         sums = product[row]
-        for entry in range(starts[row], starts[row + 1]):
-            value, added = values[entry], dense[columns[entry]]
+        entry, end = np.int64(starts[row]), np.int64(starts[row + 1])
+        # Four rows at a time, since storing the sums takes longer than adding to them.
+        while entry + 4 <= end:
+            a, b, c, d = values[entry], values[entry + 1], values[entry + 2], values[entry + 3]
+            first, second = dense[columns[entry]], dense[columns[entry + 1]]
+            third, fourth = dense[columns[entry + 2]], dense[columns[entry + 3]]
+            for place in range(len(sums)):
+                sums[place] += a * first[place] + b * second[place] + c * third[place] + d * fourth[place]
+            entry += 4
+        for rest in range(entry, end):
+            value, added = values[rest], dense[columns[rest]]
             for place in range(len(sums)):
                 sums[place] += value * added[place]

@@ -7,15 +7,15 @@ cut. Letting it choose by the group and the group's ancestors together improves 
 import numpy as np
 
 from kldgui.engine.arrays import Floats, Ints, Sparse
+from kldgui.engine.directions import unit
 from kldgui.engine.hierarchy import link_centres
 from kldgui.engine.kernels import kernel
 from kldgui.engine.products import membership, multiply, multiply_dense, unsigned
 from kldgui.engine.slices import in_slices
-from kldgui.engine.smoothing import unit
 from kldgui.engine.tree import Tree
 from kldgui.progress import SILENT, Progress
 
-CUTS = (4, 10)
+CUTS = (6, 14)
 """The numbers of coarse clusters that count beside the groups themselves."""
 CLUSTER_SHARE = 0.35
 """The share of a cluster's distribution that comes from its members; the collection gives the rest."""

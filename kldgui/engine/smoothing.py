@@ -10,6 +10,7 @@ import numpy as np
 
 from kldgui.engine.arrays import Floats, Ints, Sparse
 from kldgui.engine.copies import distinct, find_originals
+from kldgui.engine.directions import spherical_kmeans, unit
 from kldgui.engine.divergence import JENSEN_SHANNON, term_parts
 from kldgui.engine.hierarchy import CELLS_A_SLICE
 from kldgui.engine.neighbours import Neighbours, damped, shares
@@ -18,9 +19,7 @@ from kldgui.engine.slices import in_slices
 from kldgui.engine.vectors import has_terms
 from kldgui.progress import SILENT, Progress
 
-THEMES = 128
-THEME_STEPS = 2
-"""A theme gathers the records within this many steps of its first record."""
+THEMES = 64
 THEME_BACK_OFF = 0.5
 """The collection's weight in a theme, whose own terms weigh 1."""
 SMOOTHING_STEPS = 2
@@ -90,36 +89,43 @@ def own_shares(counts: Sparse, neighbours: Neighbours) -> Sparse:
 
 
 def smooth(own: Sparse, walk: Sparse, rows: Ints, progress: Progress = SILENT) -> Profiles:
-    """The profiles of all N records. Themes start from a seeded sample of `rows`, which must have terms."""
-    progress(0)
-    firsts = np.random.default_rng(0).permutation(rows)[:THEMES]
-    members = np.zeros((own.shape[0], len(firsts)), np.float32)
-    members[firsts, np.arange(len(firsts))] = 1
-    for step in progress.part(0, 0.25).steps(THEME_STEPS):
-        members = multiply(walk, members, step)
+    """The profiles of all N records, over themes that are drawn from `rows`, which must have terms.
 
+    The first themes are the surroundings of a seeded sample, and cover the collection unevenly. The profiles
+    over them are grouped, and those groups are the themes that count.
+    """
+    progress(0)
     by_term = own.T.tocsr()
-    progress(0.3)
     collection = by_term @ np.ones(own.shape[0], np.float32)
     collection /= collection.sum()
+    progress(0.1)
+
+    def over(members: Ints, themes: Ints, widening: int, progress: Progress) -> Profiles:
+        """The profiles, where each member's theme spreads to the records within `widening` steps."""
+        weights = np.zeros((own.shape[0], themes.max() + 1), np.float32)
+        weights[members, themes] = 1
+        for step in progress.part(0, 0.2).steps(widening):
+            weights = multiply(walk, weights, step)
+        amounts = multiply(by_term, weights, progress.part(0.2, 0.4))
+        return _profiles(own, walk, amounts, collection, progress.part(0.4, 1))
+
+    sample = np.random.default_rng(0).permutation(rows)[:THEMES]
+    rough = over(sample, np.arange(len(sample)), 2, progress.part(0.1, 0.5)).directions[rows]
+    return over(rows, spherical_kmeans(rough, THEMES, progress.part(0.5, 0.6)), 1, progress.part(0.6, 1))
+
+
+def _profiles(own: Sparse, walk: Sparse, themes: Floats, collection: Floats, progress: Progress) -> Profiles:
+    """The profiles over `themes`, (V, T): each one's amounts of the terms. `collection` is (V,)."""
     # Each term's distribution over the themes.
-    meanings = multiply(by_term, members, progress.part(0.3, 0.5))
-    del by_term, members
-    meanings /= meanings.sum(axis=0)
+    meanings = themes / themes.sum(axis=0)
     meanings += THEME_BACK_OFF * collection[:, None] + np.float32(1e-30)
     meanings /= meanings.sum(axis=1, keepdims=True)
     background = collection @ meanings
 
-    mixed = multiply(walk, multiply(own, meanings, progress.part(0.5, 0.7)), progress.part(0.7, 0.8))
+    mixed = multiply(walk, multiply(own, meanings, progress.part(0, 0.4)), progress.part(0.4, 0.6))
     np.sqrt(mixed, out=mixed)
     mixed -= np.sqrt(background)
     directions = unit(mixed)
-    for step in progress.part(0.8, 1).steps(SMOOTHING_STEPS):
+    for step in progress.part(0.6, 1).steps(SMOOTHING_STEPS):
         directions = unit(multiply(walk, directions, step))
     return Profiles(directions, background)
-
-
-def unit(vectors: Floats) -> Floats:
-    """Scale each row to length 1, in place. A row of zeros stays as it is."""
-    vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-20)[:, None]
-    return vectors

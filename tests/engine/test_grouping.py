@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from kldgui.engine import grouping
-from kldgui.engine.grouping import group_records, spherical_kmeans, split
+from kldgui.engine.grouping import group_records, split
 from kldgui.engine.neighbours import find_neighbours
 from tests.topics import as_counts, planted
 
@@ -37,14 +37,8 @@ def test_records_that_differ_only_in_a_word_of_their_own_are_split_too(small_gro
     assert np.bincount(grouped(as_counts(np.c_[np.ones((300, 3)), np.eye(300)])).levels[-1]).max() <= 2 * 20
 
 
-def test_records_that_are_each_others_nearest_share_a_group():
-    groups = grouped(planted(400)[0])
-    nearest = groups.neighbours.indices[:, 0]
-    mutual = np.flatnonzero(nearest[nearest] == np.arange(400))
-    assert len(mutual) > 50
-    np.testing.assert_array_equal(groups.levels[-1][mutual], groups.levels[-1][nearest[mutual]])
-
-
-def test_kmeans_leaves_no_group_empty():
-    points = np.repeat(np.eye(2, dtype=np.float32), 20, axis=0)
-    assert sorted(np.bincount(spherical_kmeans(points, 10))) == [20, 20]
+def test_near_copies_share_a_group():
+    dense = planted(200)[0].toarray()
+    altered = dense + np.random.default_rng(1).poisson(0.02, dense.shape)
+    (labels,) = grouped(as_counts(np.r_[dense, altered + np.eye(200, 360)])).levels
+    np.testing.assert_array_equal(labels[:200], labels[200:])
