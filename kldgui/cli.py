@@ -26,7 +26,7 @@ from kldgui.project.lexicon import read_vocabulary, save_vocabulary
 from kldgui.project.opening import open_in_memory
 from kldgui.project.project import Project
 from kldgui.project.settings import OPTIONS, Settings
-from kldgui.project.simulation import simulate as replay_review
+from kldgui.project.triage.simulation import simulate as replay_review
 
 _PATH = click.Path(path_type=Path)
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 from kldgui.engine.arrays import Ints
 from kldgui.gui.session import Session
 from kldgui.gui.views.widgets import ask_for_text, counted, no_mnemonic
-from kldgui.project.bulk import Bulk, decide_together
 from kldgui.project.state import VERDICTS
+from kldgui.project.triage.bulk import Bulk, decide_together
 
 
 def add_decision_actions(menu: QMenu, session: Session, records: Ints, name: str = "") -> None:

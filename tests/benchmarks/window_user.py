@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 from kldgui.gui import app as application
 from kldgui.gui.workspace import PANELS
-from kldgui.project.bulk import decide_together
+from kldgui.project.triage.bulk import decide_together
 
 LEFT = Qt.MouseButton.LeftButton
 

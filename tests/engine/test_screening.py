@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kldgui.engine.screening import fit_screener, lesson_length, replay
-from kldgui.project.screening import screening_evidence
+from kldgui.project.triage.screening import screening_evidence
 from tests import reviews
 
 

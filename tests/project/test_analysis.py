@@ -13,13 +13,13 @@ from kldgui.formats.record import Record
 from kldgui.project import edits
 from kldgui.project.analysis import Analysis, Cache
 from kldgui.project.branches import renaming
-from kldgui.project.bulk import decide_together
 from kldgui.project.clusters import cluster_names, clusters, tree
 from kldgui.project.collection import categories, collection, decisions, record_ids
 from kldgui.project.opening import open_in_memory, pasted
 from kldgui.project.stages import neighbours, terms, tokens
 from kldgui.project.state import State
 from kldgui.project.tables import Column, Listing
+from kldgui.project.triage.bulk import decide_together
 from kldgui.resources import resource
 
 

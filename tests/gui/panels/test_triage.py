@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from kldgui.formats.fields import original_fields
 from kldgui.formats.reading import read_file
-from kldgui.project import screening
-from kldgui.project.simulation import simulate
+from kldgui.project.triage import screening
+from kldgui.project.triage.simulation import simulate
 from tests import reviews
 
 ENTER = Qt.Key.Key_Return

@@ -8,7 +8,7 @@ from kldgui.gui.session import Query, Session
 from kldgui.gui.veil import Veil
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import STRETCH, button, column, counted, label, row
-from kldgui.project.triage_advice import accept, offer
+from kldgui.project.triage.advice import accept, offer
 
 _STEPS = 1000
 _USUAL = {"verdict": 990, "category": 900}

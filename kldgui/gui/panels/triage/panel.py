@@ -19,8 +19,8 @@ from kldgui.gui.session import Session
 from kldgui.gui.views.widgets import STRETCH, Line, box, button, choice, column, label, row, scaled, split
 from kldgui.project import edits
 from kldgui.project.state import Decision
-from kldgui.project.triage import JOBS, ORDERS, Queue, category_names, progress_line, queue, usual_job
-from kldgui.project.triage_log import describe
+from kldgui.project.triage.log import describe
+from kldgui.project.triage.queue import JOBS, ORDERS, Queue, category_names, progress_line, queue, usual_job
 
 _PATIENCE = 120
 """Milliseconds to wait for the new ranking, before the one before it chooses the next record."""

@@ -7,7 +7,7 @@ from kldgui.gui.term_menu import offer_terms_of_bars
 from kldgui.gui.veil import Veil
 from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.widgets import Line, box, column, scrolling
-from kldgui.project.triage_advice import Advice, Grounds, advice, grounds
+from kldgui.project.triage.advice import Advice, Grounds, advice, grounds
 
 
 class ReasonsTab(QWidget):

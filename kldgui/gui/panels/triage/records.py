@@ -8,7 +8,7 @@ from kldgui.gui.veil import Veil
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import Line, choice, column, counted, row
 from kldgui.project.tables import Listing
-from kldgui.project.triage_log import KINDS, decision_listing
+from kldgui.project.triage.log import KINDS, decision_listing
 
 
 class RecordsTab(QWidget):

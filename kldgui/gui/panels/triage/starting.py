@@ -18,7 +18,7 @@ from kldgui.gui.panels.triage.storing import make_and_store
 from kldgui.gui.session import Session
 from kldgui.gui.views.widgets import STRETCH, box, button, choice, column, counted, label, row, scrolling
 from kldgui.project.state import VERDICTS
-from kldgui.project.triage_start import column_values, from_column, from_earlier, from_examples, guess_verdict
+from kldgui.project.triage.start import column_values, from_column, from_earlier, from_examples, guess_verdict
 
 Columns = Mapping[str, Sequence[tuple[str, int]]]
 _LISTED_VALUES = 40

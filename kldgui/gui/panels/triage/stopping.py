@@ -8,7 +8,7 @@ from kldgui.gui.panels.triage.storing import make_and_store
 from kldgui.gui.session import Query, Session
 from kldgui.gui.views.plot import Axis, Plot, Series
 from kldgui.gui.views.widgets import STRETCH, button, column, label, row
-from kldgui.project.triage_status import Outlook, draw_sample, outlook
+from kldgui.project.triage.status import Outlook, draw_sample, outlook
 
 
 class StopTab(QWidget):

@@ -15,10 +15,10 @@ from kldgui.errors import KldError
 from kldgui.project.analysis import Analysis, stage
 from kldgui.project.clusters import clusters
 from kldgui.project.collection import Collection, categories, collection, decisions, imported_categories
-from kldgui.project.screening import relevance, screening_evidence
 from kldgui.project.state import Decision
 from kldgui.project.suggestions import scores
-from kldgui.project.triage_status import check, tally
+from kldgui.project.triage.screening import relevance, screening_evidence
+from kldgui.project.triage.status import check, tally
 
 JOBS = {"verdict": "Include or exclude", "category": "Sort into categories"}
 ORDERS = {

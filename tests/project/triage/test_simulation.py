@@ -1,8 +1,8 @@
 import pytest
 
 from kldgui.errors import KldError
-from kldgui.project.simulation import simulate
-from kldgui.project.triage import queue
+from kldgui.project.triage.queue import queue
+from kldgui.project.triage.simulation import simulate
 from tests.reviews import analysis_of, as_review, project_of, records, screen
 
 

@@ -13,11 +13,11 @@ from kldgui.project import edits
 from kldgui.project.analysis import Analysis
 from kldgui.project.collection import categories, collection
 from kldgui.project.reading import Mark, headline, mark_terms
-from kldgui.project.screening import SUGGESTED_VERDICTS, screened, screener, verdict_suggestions
 from kldgui.project.stages import terms
 from kldgui.project.suggestions import category_scorer, category_suggestions, scores
 from kldgui.project.tables import Column, Listing
-from kldgui.project.triage import undecided
+from kldgui.project.triage.queue import undecided
+from kldgui.project.triage.screening import SUGGESTED_VERDICTS, screened, screener, verdict_suggestions
 
 LEAST_TRIED = {"verdict": 50, "category": 10}
 """With fewer held-out records than this, confidence is a guess and nothing is accepted in bulk."""

@@ -8,7 +8,7 @@ from kldgui.engine.screening import replay
 from kldgui.errors import KldError
 from kldgui.project.analysis import Analysis
 from kldgui.project.collection import collection, record_ids
-from kldgui.project.screening import screening_evidence
+from kldgui.project.triage.screening import screening_evidence
 
 _LABELS = {"1": True, "1.0": True, "0": False, "0.0": False}
 

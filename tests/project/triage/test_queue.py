@@ -7,11 +7,11 @@ from kldgui.project.analysis import Analysis
 from kldgui.project.clusters import clusters
 from kldgui.project.collection import categories
 from kldgui.project.reading import reading_text
-from kldgui.project.screening import relevance
 from kldgui.project.suggestions import scores
-from kldgui.project.triage import category_names, queue, usual_job
-from kldgui.project.triage_advice import accept, advice, grounds, offer
-from kldgui.project.triage_log import decision_listing, describe
+from kldgui.project.triage.advice import accept, advice, grounds, offer
+from kldgui.project.triage.log import decision_listing, describe
+from kldgui.project.triage.queue import category_names, queue, usual_job
+from kldgui.project.triage.screening import relevance
 from tests.reviews import TOPICS, analysis_of, as_review, labelled, project_of, records, screen, topic
 
 

@@ -5,8 +5,8 @@ from kldgui.project import edits
 from kldgui.project.analysis import Analysis
 from kldgui.project.export import decision_columns, export_records
 from kldgui.project.opening import open_in_memory
-from kldgui.project.triage_log import describe
-from kldgui.project.triage_start import column_values, from_column, from_earlier, from_examples
+from kldgui.project.triage.log import describe
+from kldgui.project.triage.start import column_values, from_column, from_earlier, from_examples
 from tests.reviews import project_of, records, screen
 
 

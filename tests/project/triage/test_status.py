@@ -2,8 +2,8 @@ from kldgui.engine.stopping import most_relevant
 from kldgui.formats.reading import Imported
 from kldgui.project import edits
 from kldgui.project.analysis import Analysis
-from kldgui.project.triage import queue
-from kldgui.project.triage_status import check, draw_sample, outlook, tally
+from kldgui.project.triage.queue import queue
+from kldgui.project.triage.status import check, draw_sample, outlook, tally
 from tests.reviews import project_of, records, screen
 
 

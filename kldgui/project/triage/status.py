@@ -11,7 +11,7 @@ from kldgui.errors import KldError
 from kldgui.project.analysis import Analysis, stage
 from kldgui.project.collection import collection, decisions
 from kldgui.project.edits import Change, Edit
-from kldgui.project.screening import screened
+from kldgui.project.triage.screening import screened
 
 _WORDS = {"include": "included", "maybe": "maybe", "exclude": "excluded"}
 

@@ -1,0 +1,1 @@
+"""Triage: which record comes next, why, how far the screening has come, and its replay."""
