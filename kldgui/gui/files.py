@@ -25,7 +25,7 @@ from kldgui.project.export import every_column, export_records
 from kldgui.project.home import discard_untitled, is_untitled
 from kldgui.project.opening import Columns, pasted, put_away, read_files, start_untitled
 from kldgui.project.project import Project
-from kldgui.project.report import write_report
+from kldgui.project.report.page import write_report
 from kldgui.project.store import SUFFIX, is_project
 
 Reading = Callable[[Progress], Sequence[Imported]]

@@ -7,7 +7,7 @@ from kldgui.formats.record import Record
 from kldgui.project import edits
 from kldgui.project.analysis import Analysis
 from kldgui.project.clusters import cluster_names
-from kldgui.project.report import write_report
+from kldgui.project.report.page import write_report
 from kldgui.project.settings import OPTIONS
 from tests.reviews import analysis_of, project_of, records, screen
 

@@ -15,7 +15,7 @@ from kldgui.project.analysis import Analysis
 from kldgui.project.clusters import cluster_names, clusters
 from kldgui.project.collection import categories, collection, decisions
 from kldgui.project.keywords import group_keywords
-from kldgui.project.report_figures import colour, curve_figure, tree_figure
+from kldgui.project.report.figures import colour, curve_figure, tree_figure
 from kldgui.project.settings import OPTIONS
 from kldgui.project.stages import language, vocabulary
 from kldgui.project.triage.screening import screened
