@@ -19,7 +19,7 @@ from kldgui.project import edits, export
 from kldgui.project.analysis import Analysis
 from kldgui.project.clusters import clusters
 from kldgui.project.collection import record_ids
-from kldgui.project.comparison import experiment
+from kldgui.project.comparison.recipes import experiment
 from kldgui.project.distances import distance_rows
 from kldgui.project.home import offer_nltk_folder
 from kldgui.project.lexicon import read_vocabulary, save_vocabulary

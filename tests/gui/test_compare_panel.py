@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from kldgui.formats.reading import Imported
-from kldgui.project import comparison
-from kldgui.project.comparison import RECIPES, RECOMMENDED, curve_items
+from kldgui.project.comparison import recipes
+from kldgui.project.comparison.recipes import RECIPES, RECOMMENDED, curve_items
 from tests.reviews import labelled, records
 
 
@@ -20,14 +20,14 @@ def start(app, made):
 @pytest.fixture
 def third_vocabulary(monkeypatch):
     """Holds the experiment at its third vocabulary until the event is set, or the work is cancelled."""
-    released, original = threading.Event(), comparison._one_vocabulary
+    released, original = threading.Event(), recipes._one_vocabulary
 
     def held(analysis, score, amount):
         while amount == "40%" and not released.wait(0.005):
             analysis.progress(0)
         return original(analysis, score, amount)
 
-    monkeypatch.setattr(comparison, "_one_vocabulary", held)
+    monkeypatch.setattr(recipes, "_one_vocabulary", held)
     return released
 
 

@@ -12,7 +12,7 @@ from kldgui.gui.veil import Veil
 from kldgui.gui.views.matrix import Grid, Matrix
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import Line, box, column, counted, label, row, split, tip
-from kldgui.project.confusion import Cell, Confusion, accuracy, confusion
+from kldgui.project.comparison.confusion import Cell, Confusion, accuracy, confusion
 from kldgui.project.settings import OPTIONS
 
 _NAMES = OPTIONS["categoriser"].choices

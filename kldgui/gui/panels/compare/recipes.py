@@ -18,7 +18,7 @@ from kldgui.gui.views.plot import Axis, Plot, Series
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import STRETCH, Line, box, button, choice, column, label, row, split
 from kldgui.project.clusters import scores
-from kldgui.project.comparison import (
+from kldgui.project.comparison.recipes import (
     FIRST_PAPER,
     ONE_CLUSTER,
     RECIPES,

@@ -5,7 +5,7 @@ import pytest
 
 from kldgui.formats.record import Record
 from kldgui.project.analysis import Analysis
-from kldgui.project.confusion import MOST_DRAWN, NO_ANSWER, accuracy, confusion
+from kldgui.project.comparison.confusion import MOST_DRAWN, NO_ANSWER, accuracy, confusion
 from tests.reviews import labelled, project_of, records
 
 

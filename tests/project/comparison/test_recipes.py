@@ -17,10 +17,11 @@ from kldgui.engine.clustering import MAX_MATRIX
 from kldgui.errors import Cancelled, KldError
 from kldgui.formats.record import Record
 from kldgui.progress import Progress
-from kldgui.project import comparison, edits, stages
+from kldgui.project import edits, stages
 from kldgui.project.analysis import Analysis
 from kldgui.project.clusters import scores
-from kldgui.project.comparison import FIRST_PAPER, ONE_CLUSTER, RECIPES, RECOMMENDED, experiment
+from kldgui.project.comparison import recipes
+from kldgui.project.comparison.recipes import FIRST_PAPER, ONE_CLUSTER, RECIPES, RECOMMENDED, experiment
 from kldgui.resources import resource
 from tests.reviews import labelled, project_of, records
 
@@ -72,7 +73,7 @@ def test_a_recipe_that_needs_too_large_a_matrix_is_refused(found):
 def test_rows_stream_in_and_cancelled_work_is_not_done_again(found, monkeypatch):
     parts, stop = [], threading.Event()
     monkeypatch.setattr(stages, "rank_terms", rank := Mock(wraps=stages.rank_terms))
-    monkeypatch.setattr(comparison, "paper_distances", measure := Mock(wraps=comparison.paper_distances))
+    monkeypatch.setattr(recipes, "paper_distances", measure := Mock(wraps=recipes.paper_distances))
 
     def publish(part):
         parts.append(part)
@@ -89,7 +90,7 @@ def test_rows_stream_in_and_cancelled_work_is_not_done_again(found, monkeypatch)
 
 @pytest.mark.parametrize(("limit", "value"), [("SAMPLE", 20), ("SHARED_TERMS", 1500)])
 def test_many_records_or_long_ones_are_sampled_and_it_says_so(monkeypatch, limit, value):
-    monkeypatch.setattr(comparison, limit, value)
+    monkeypatch.setattr(recipes, limit, value)
     sampled = experiment(Analysis(project_of(labelled(records(60), 30)).state))
     assert 10 < sampled.records <= 30
     assert f"a random sample of {sampled.records} of the 60 records" in sampled.method
@@ -112,7 +113,7 @@ def test_it_needs_two_categories(count):
 
 
 def test_the_command_writes_every_row_and_notes_a_sample(monkeypatch):
-    monkeypatch.setattr(comparison, "SAMPLE", 40)
+    monkeypatch.setattr(recipes, "SAMPLE", 40)
     result = CliRunner().invoke(commands, ["compare", str(resource("example.csv"))], catch_exceptions=False)
     rows = list(csv.DictReader(io.StringIO(result.stdout)))
     assert "sample of 40" in result.stderr

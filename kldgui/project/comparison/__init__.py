@@ -1,0 +1,1 @@
+"""Ways to cluster and to categorise, scored against the records' categories."""
