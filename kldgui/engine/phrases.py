@@ -12,7 +12,6 @@ import numpy as np
 from kldgui.engine.arrays import Ints
 from kldgui.engine.kernels import kernel
 from kldgui.engine.numbering import Numbering
-from kldgui.engine.pipeline import pipeline
 from kldgui.engine.roles import BARRED, LEAD, LINK, MODIFIER, NOUN, RolesIn, find_roles
 from kldgui.engine.runs import run_places
 from kldgui.engine.scanning import HYPHEN, SPACE
@@ -101,24 +100,18 @@ def _list_occurrences(
     numbering = Numbering(len(tokens.stream) // 5)
     offsets = np.zeros(len(tokens) + 1, np.int64)
     columns = all_numbers, all_starts, all_edges, all_lengths = [bytearray() for _ in range(4)]
-
-    def find(batch: tuple[int, int]) -> list[Ints]:
-        part = slice(int(tokens.offsets[batch[0]]), int(tokens.offsets[batch[1]]))
+    for first, last in tokens.batches(progress):
+        part = slice(int(tokens.offsets[first]), int(tokens.offsets[last]))
         room = MOST_WORDS * (part.stop - part.start)
         found: list[Ints] = [np.empty(room, dtype) for dtype in ("int32", "uint8", "uint8", "uint64")]
         count = _enumerate(tokens.stream[part], keys, *roles_in(part), *found)
-        found[0][:count] += part.start
-        return [column[:count] for column in found]
-
-    def number(batch: tuple[int, int], found: list[Ints]) -> None:
-        (first, last), (starts, lengths, edges, hashes) = batch, found
+        starts, lengths, edges, hashes = (column[:count] for column in found)
+        starts += part.start
         numbers, new = numbering.add(hashes)
         for column, values in zip(columns, (numbers, starts, edges, lengths[new]), strict=True):
             column += values.data
         ends = tokens.offsets[first + 1 : last + 1].astype(np.int32)
         offsets[first + 1 : last + 1] = offsets[first] + np.searchsorted(starts, ends)
-
-    pipeline(list(tokens.batches()), find, number, progress)
     return (
         offsets,
         np.frombuffer(all_numbers, np.int32),

@@ -10,14 +10,12 @@ import numpy as np
 
 from kldgui.engine.arrays import Bools, Ints
 from kldgui.engine.numbering import Numbering
-from kldgui.engine.pipeline import pipeline
 from kldgui.engine.runs import offsets_of
-from kldgui.engine.scanning import APOSTROPHE, HYPHEN, NOTHING, OVERLAP, Scan, scan
+from kldgui.engine.scanning import APOSTROPHE, HYPHEN, NOTHING, OVERLAP, scan
 from kldgui.progress import SILENT, Progress
 
 _BATCH = 200_000
-_SCANNED = 500_000
-"""Tokens handled, and characters scanned, between two reports of progress."""
+"""Characters scanned, or tokens handled, between two reports of progress."""
 
 ACRONYMS = {"IT": "i.t", "US": "u.s", "WHO": "w.h.o"}
 """Their words are kept apart from the stop words with the same letters."""
@@ -89,25 +87,19 @@ def tokenize(texts: Sequence[str], progress: Progress = SILENT) -> Tokens:
     # These grow in place, where joining a list of arrays would need their memory twice.
     numbered, gaps = bytearray(), bytearray()
     offsets = np.zeros(len(texts) + 1, np.int64)
-
-    def read(batch: tuple[int, int]) -> tuple[str, Scan]:
-        text = "\n".join(texts[batch[0] : batch[1]])
-        return text, scan(text)
-
-    def number(batch: tuple[int, int], scanned: tuple[str, Scan]) -> None:
-        (first, last), (text, found) = batch, scanned
+    for first, last in _batches(places, _BATCH, progress):
+        text = "\n".join(texts[first:last])
+        found = scan(text)
         numbers, new = numbering.add(found.hashes)
         ranges = zip(found.starts[new].tolist(), found.ends[new].tolist(), strict=True)
         written = [text[start:end] for start, end in ranges]
         written = [s if s.isascii() else unicodedata.normalize("NFC", s.translate(_PLAIN)) for s in written]
-        spellings.extend(written)
-        words.extend([s.lower() if s.isascii() and len(s) > 3 and "'" not in s else fold(s) for s in written])
-        numbered.extend(numbers.data)
-        gaps.extend(found.gaps.data)
+        spellings += written
+        words += [s.lower() if s.isascii() and len(s) > 3 and "'" not in s else fold(s) for s in written]
+        numbered += numbers.data
+        gaps += found.gaps.data
         ends = (places[first + 1 : last + 1] - places[first]).astype(np.int32)
         offsets[first + 1 : last + 1] = offsets[first] + np.searchsorted(found.starts, ends)
-
-    pipeline(list(_batches(places, _SCANNED, SILENT)), read, number, progress)
     stream = np.frombuffer(numbered, np.int32)
     frequencies = tally(stream, len(words), progress.part(1, 1))
     return Tokens(stream, np.frombuffer(gaps, np.uint8), offsets, spellings, words, frequencies)
