@@ -4,7 +4,7 @@ The search runs twice. The first, rough one shows which terms neighbours have in
 while the rest are mostly a matter of style. The second weighs the terms accordingly.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +20,8 @@ from kldgui.progress import SILENT, Progress
 
 ROUGH = Effort(terms=20, holders=60, candidates=16)
 CLOSE = Effort(terms=24, holders=120, candidates=40)
+MOST_HOLDERS = 400
+"""In a large collection a term answers the close search with 1.5·√N records, up to this many."""
 ROUGH_OWN_SHARE, CLOSE_OWN_SHARE = 0.1, 0.5
 ROUGH_NEIGHBOURS = 10
 MOST_NEIGHBOURS = 25
@@ -78,7 +80,8 @@ def find_neighbours(counts: Sparse, progress: Progress = SILENT) -> Neighbours:
         damped(counts), ROUGH_OWN_SHARE, min(wanted, ROUGH_NEIGHBOURS), ROUGH, progress.part(0, 0.3)
     )
     topicality = _topicality(counts, *rough, progress.part(0.3, 0.4))
-    close = search(damped(counts, topicality), CLOSE_OWN_SHARE, wanted, CLOSE, progress.part(0.4, 1))
+    effort = replace(CLOSE, holders=int(np.clip(1.5 * counts.shape[0] ** 0.5, CLOSE.holders, MOST_HOLDERS)))
+    close = search(damped(counts, topicality), CLOSE_OWN_SHARE, wanted, effort, progress.part(0.4, 1))
     return Neighbours(*close, topicality)
 
 

@@ -23,6 +23,8 @@ THEMES = 64
 THEME_BACK_OFF = 0.5
 """The collection's weight in a theme, whose own terms weigh 1."""
 SMOOTHING_STEPS = 2
+RECORDS_A_FURTHER_STEP = 2500
+"""In a large collection a step stays within a narrow subject, so it takes up to twice as many."""
 REACH = 0.08
 """How far a profile lies from the collection's. The same for all, so that no record is near to all."""
 
@@ -126,6 +128,7 @@ def _profiles(own: Sparse, walk: Sparse, themes: Floats, collection: Floats, pro
     np.sqrt(mixed, out=mixed)
     mixed -= np.sqrt(background)
     directions = unit(mixed)
-    for step in progress.part(0.6, 1).steps(SMOOTHING_STEPS):
+    further = min(own.shape[0] // RECORDS_A_FURTHER_STEP, SMOOTHING_STEPS)
+    for step in progress.part(0.6, 1).steps(SMOOTHING_STEPS + further):
         directions = unit(multiply(walk, directions, step))
     return Profiles(directions, background)
