@@ -60,8 +60,8 @@ class Scorer:
     word_weights: Floats
     neighbourhood_weights: Floats
     prior: float
-    borrowed: float
-    """The share of a row's score that is the walk's mean."""
+    borrowed: Floats
+    """(N,) float32: the share of each row's score that is the walk's mean."""
 
     def scores(self) -> Floats:
         """(N,) float32."""
@@ -72,8 +72,8 @@ class Scorer:
         """The row's score in parts. What the walk's self-loop returns counts with the row's own words."""
         features, step = self.evidence.features, self.evidence.walk[[row]]
         own = features.words[[row]]
-        others = step.indices != row
-        kept = 1 - self.borrowed * float(step.data[others].sum())
+        others, borrowed = step.indices != row, float(self.borrowed[row])
+        kept = 1 - borrowed * float(step.data[others].sum())
         parts = kept * own.data.astype(np.float64) * self.word_weights[own.indices]
         members = features.terms[own.indices]
         named = members >= 0
@@ -83,7 +83,7 @@ class Scorer:
         np.add.at(totals, places, np.repeat(parts / np.maximum(sharers, 1), sharers))
         order = np.argsort(-totals, kind="stable")
         neighbours = kept * float(self.evidence.neighbourhoods[row] @ self.neighbourhood_weights)
-        neighbours += self.borrowed * float(step.data[others] @ self._unmixed(step.indices[others]))
+        neighbours += borrowed * float(step.data[others] @ self._unmixed(step.indices[others]))
         score = float(parts.sum()) + neighbours + self.prior
         return Reasons(
             terms[order], totals[order], float(parts[sharers == 0].sum()), neighbours, self.prior, score
@@ -103,7 +103,7 @@ def fit_scorer(
     positive: Bools,
     costs: Floats,
     *,
-    borrowed: float,
+    borrowed: Floats | float,
     freedom: Floats | None = None,
     neighbourhood_freedom: float = 1.0,
 ) -> Scorer:
@@ -130,7 +130,7 @@ def fit_scorer(
         weights,
         around,
     )
-    return Scorer(evidence, weights, around, prior, borrowed)
+    return Scorer(evidence, weights, around, prior, np.full(words.shape[0], borrowed, np.float32))
 
 
 @kernel(

@@ -10,6 +10,8 @@ from kldgui.progress import SILENT, Progress
 COST = 0.7
 FADING = 10
 """With this many examples a category, the neighbours count half as much as at the start."""
+EXAMPLE_BORROWS = 0.5
+"""The most that an example takes from its neighbours. With more, two examples could swap categories."""
 
 
 def fit_category(evidence: Evidence, classes: Ints, category: int) -> Scorer:
@@ -26,7 +28,7 @@ def fit_category(evidence: Evidence, classes: Ints, category: int) -> Scorer:
         rows,
         classes[rows] == category,
         COST * costs / costs.mean(),
-        borrowed=scarcity,
+        borrowed=np.where(classes < 0, scarcity, min(scarcity, EXAMPLE_BORROWS)),
         neighbourhood_freedom=scarcity,
     )
 

@@ -64,3 +64,9 @@ def test_too_many_categories_are_refused(monkeypatch):
     monkeypatch.setattr("kldgui.project.suggestions.MAX_CATEGORIES", 2)
     with pytest.raises(KldError, match="There are 3 categories"):
         categorize(analysis_of(labelled(records(), 9)))
+
+
+@pytest.mark.parametrize("count", [2, 3, 4])
+def test_in_a_tiny_collection_the_examples_keep_their_categories(count):
+    found = categorize(analysis_of(labelled(records(count), 2)))
+    assert found.suggested[:2] == [topic(0), topic(1)]
