@@ -23,7 +23,7 @@ from kldgui.formats import (
     wos,
 )
 from kldgui.formats.record import READ_BUT, Entries, Problem, Record
-from kldgui.formats.source import Source
+from kldgui.formats.source import Source, explained
 from kldgui.progress import SILENT, Progress
 
 PROJECT_ENDING = ".kldgui"
@@ -31,7 +31,6 @@ PROJECT_ENDING = ".kldgui"
 _SYSTEM_FILES = ("desktop.ini", "thumbs.db")
 """Windows leaves these in folders, and hides them by other means than a leading dot."""
 _ID = re.compile(r"\S*\d\S*")
-"""Tells a record without text from a remark or a total in a table's first column."""
 _TEXT_FORMATS = (pubmed, marc, endnote, dublin_core, csl, medline, ris, wos, refer, bibtex)
 """Modules with `recognises(source)` and `read(source)`, in the order in which they are asked."""
 _NOT_PLAIN_TEXT = (".ris", ".nbib", ".ciw", ".enw", ".bib", ".xml", ".json", ".mrc", ".xlsx", ".xls", ".ods")
@@ -53,8 +52,9 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
     `columns` maps a field of `Record` to the name of a table's column, or to "" for none.
     Raises `KldError` if there is no record to read, and `AmbiguousColumns` if a table needs `columns`.
     """
-    if path.is_dir():
-        return _read_folder(path, columns, progress)
+    with explained(path):
+        if path.is_dir():
+            return _read_folder(path, columns, progress)
     if path.suffix.lower() == PROJECT_ENDING:
         # Outside Windows, merely reading a file would release this process's lock on it.
         raise KldError(f"{path.name} is a project. Open it first, and add other files to it.")
@@ -65,7 +65,7 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
             problems.append(Problem(line, found))
         elif found.title or found.abstract:
             records.append(found)
-        elif found.doi or found.pmid or (found.authors and found.year) or _ID.fullmatch(found.id):
+        elif _is_record(found):
             records.append(found)
             problems.append(Problem(line, f"{READ_BUT} it has no title and no abstract."))
         else:
@@ -77,6 +77,18 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
             f"{path.name} holds no record with a title or an abstract.{cause} Export it again with both."
         )
     return Imported(path.name, records[0].format, records, tuple(problems))
+
+
+def _is_record(textless: Record) -> bool:
+    """Tells a record without text from a remark or a total, which fills only a table's first column."""
+    return bool(
+        textless.doi
+        or textless.pmid
+        or (textless.authors and textless.year)
+        or _ID.fullmatch(textless.id)
+        or len(textless.category.split()) == 1
+        or any(map(str.strip, textless.values[1:]))
+    )
 
 
 def _entries(source: Source, columns: Mapping[str, str] | None) -> Entries:

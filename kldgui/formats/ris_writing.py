@@ -86,7 +86,8 @@ def _own_lines(raw: str, replaced: Collection[str]) -> Iterator[str]:
 def _tags(record: Record, id: str, fields: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     """A record of another format under RIS tags. A field that has none becomes a note under its own name."""
     tagged = [(_tag_for(record, name), name, value) for name, value in fields]
-    yield "TY", _type([value for tag, _, value in tagged if tag == "TY"], record)
+    kind = _type([value for tag, _, value in tagged if tag == "TY"], record)
+    yield "TY", kind
     yield "TI", record.title
     authors = _people(record.authors)
     keywords = [keyword.strip() for keyword in record.keywords.split(";")]
@@ -109,7 +110,9 @@ def _tags(record: Record, id: str, fields: list[tuple[str, str]]) -> Iterator[tu
         if tag not in used:
             used.add(tag)
             yield tag, value
-        elif not (fields_named(name) and value.strip() in written):
+        elif name == "N1":
+            yield name, value
+        elif (name, value) != ("TY", kind) and not (fields_named(name) and value.strip() in written):
             yield "N1", f"{name}: {value}"
     if record.id != id and all(record.id != value.strip() for _, value in fields):
         yield "N1", record.id and f"original_id: {record.id}"

@@ -5,8 +5,9 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property, partial
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -18,9 +19,24 @@ T = TypeVar("T")
 
 PIECE = 1 << 16
 """The characters in the head of a file, and in each piece of its text."""
-_TELLING_PIECES = 32
 _BLOCK = 1 << 22
 _UNPACKED_ON_TRUST = 1 << 28
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn a failure to find, open or unpack this path into a `KldError`."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise KldError(f"There is no file {path}. Check its name and its folder.") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise KldError(f"{path.name} is a damaged or incomplete gzip file. Fetch it again.") from None
+    except OSError as error:
+        raise KldError(
+            f"Could not read {path}: {error.strerror or error}. "
+            "Check that you may read it and that no other program has locked it."
+        ) from error
 
 
 class Source:
@@ -32,7 +48,7 @@ class Source:
         self.ending = Path(path.name.lower().removesuffix(".gz")).suffix
         self.progress = progress
         progress(0)
-        try:
+        with explained(path):
             limits.check_file_size(self.name, path.stat().st_size)
             with path.open("rb") as file:
                 if file.peek(2)[:2] == b"\x1f\x8b":
@@ -40,15 +56,6 @@ class Source:
                 else:
                     # The size of a pipe shows only on reading it.
                     self.data = file.read() if path.is_file() else self._take(file)
-        except FileNotFoundError:
-            raise KldError(f"There is no file {path}. Check its name and its folder.") from None
-        except (gzip.BadGzipFile, EOFError, zlib.error):
-            raise KldError(f"{self.name} is a damaged or incomplete gzip file. Fetch it again.") from None
-        except OSError as error:
-            raise KldError(
-                f"Could not read {path}: {error.strerror or error}. "
-                "Check that you may read it and that no other program has locked it."
-            ) from error
 
     def _blocks(self, file: io.BufferedIOBase) -> Iterator[bytes]:
         size = 0
@@ -77,13 +84,11 @@ class Source:
     def encoding(self) -> str:
         import chardet
 
-        # chardet holds the GIL while it reads, so it is spared the ASCII stretches, which tell nothing.
-        later = (self.data[at : at + PIECE] for at in range(PIECE, len(self.data), PIECE))
-        telling = b"".join([self.data[:PIECE], *islice(filterfalse(bytes.isascii, later), _TELLING_PIECES)])
         eras = chardet.EncodingEra
         found = chardet.detect(
-            telling,
-            max_bytes=PIECE * _TELLING_PIECES,
+            self.data,
+            # The first accent may stand anywhere.
+            max_bytes=max(1, len(self.data)),
             prefer_superset=True,
             encoding_era=eras.MODERN_WEB | eras.LEGACY_ISO | eras.LEGACY_MAC | eras.DOS,
             # Formulas and markup in plain text can look like the escapes of these two.

@@ -18,6 +18,8 @@ Rows: TypeAlias = Iterator[tuple[int, list[str] | str]]
 SAMPLE_ROWS = 100
 """The header is among this many first rows."""
 _WORDS_OF_A_NAME = 3
+_MISSING = frozenset(("NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N"))
+"""What R, pandas, spreadsheets and databases write in an empty cell. "None" may be a category."""
 
 
 def named_header(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
@@ -108,6 +110,11 @@ def _runs_on(cells: Sequence[str], width: int, separator: str) -> bool:
     return bool(separator) and 0 < width < len(cells) and cells[width].startswith(" ")
 
 
+def _given(cell: str) -> str:
+    cell = cell.strip()
+    return "" if cell in _MISSING else cell
+
+
 def _used_width(cells: Sequence[str]) -> int:
     return next((width for width in range(len(cells), 0, -1) if cells[width - 1].strip()), 0)
 
@@ -141,12 +148,10 @@ def record_builder(
     more_titles, more_abstracts = (columns.get(field, [])[1:] for field in ("title", "abstract"))
 
     def build(names: tuple[str, ...], values: tuple[str, ...]) -> Record:
-        id, title, abstract, authors, year, doi, pmid, category, keywords = map(
-            str.strip, pick((*values, ""))
-        )
+        id, title, abstract, authors, year, doi, pmid, category, keywords = map(_given, pick((*values, "")))
         abstract = plain_abstract(abstract)
         for column in more_titles:
-            title = title or values[column].strip()
+            title = title or _given(values[column])
         for column in more_abstracts:
             abstract = abstract or plain_abstract(values[column])
         year, doi, pmid = year and plain_year(year), doi and plain_doi(doi), pmid and plain_pmid(pmid)

@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -21,8 +21,12 @@ RECORD_ENDINGS = (*TABLE_ENDINGS, ".ris")
 
 def check_ending(path: Path | None, endings: Sequence[str] = RECORD_ENDINGS) -> str:
     """The ending that names the format. Call it before long work, to refuse a wrong name at once."""
-    if path is None or path.is_char_device() or path.is_fifo():
+    if path is None:
         return ".csv"
+    # A path that cannot be looked at is explained when it is written.
+    with suppress(OSError):
+        if path.is_char_device() or path.is_fifo():
+            return ".csv"
     if path.suffix.lower() not in endings:
         raise KldError(
             f"Cannot tell which format to write {path.name} in. End its name in {', '.join(endings)}."
@@ -85,8 +89,16 @@ def _text_file(path: Path | None, newline: str) -> Iterator[TextIO]:
             raise KldError("There is no console to write to. Name a file for the output.")
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline=newline)
-        yield sys.stdout
-        sys.stdout.flush()
+        try:
+            yield sys.stdout
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # The reader has seen enough, which needs no message.
+            raise
+        except OSError as error:
+            raise KldError(
+                f"Could not write the output: {error.strerror or error}. Check that its disk has room."
+            ) from error
     else:
         with (
             replacing(path) as temporary,

@@ -107,7 +107,7 @@ def test_damage_gives_records_or_a_message(tmp_path, format, where, lost, insert
         ("a.txt", b'<?xml version="1.0"?><menu><dish>Soup</dish></menu>', "no records in a format"),
         ("a.csv.gz", gzip.compress(FILES["csv"])[:-20], "incomplete gzip"),
         ("a.xlsx", FILES["xlsx"][:2000], "damaged"),
-        ("a.csv", b"title,year\n" + ("é" * 900 + ",1\n").encode() * 1500 + b"caf\xe9,1\n", "mixes encodings"),
+        ("a.csv", b"title,year\n" + "Gräser,1\ncafé".encode()[:-1], "not valid utf-8"),
     ],
     ids=range(13),
 )

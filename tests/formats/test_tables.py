@@ -105,3 +105,28 @@ def test_a_workbook_gives_every_sheet_of_records(tmp_path):
     imported = read(tmp_path, xlsx(about, [["Included"], [], HEADER, *PAPERS[:2]], [], [HEADER, PAPERS[2]]))
     assert papers_of(imported) == PAPERS
     assert ("Year", "2019") in original_fields(imported.records[0])
+
+
+@pytest.mark.parametrize("mark", ["NA", "nan", "#N/A", "NULL"])
+def test_the_mark_of_a_missing_value_is_no_value_and_is_kept(tmp_path, mark):
+    content = f"id,title,abstract,label,keywords\n{mark},{mark},Owls hunt,{mark},{mark}\n2,Bats,,None,\n"
+    missing, other = read(tmp_path, content).records
+    assert (missing.id, missing.title, missing.category, missing.keywords) == ("", "", "", "")
+    assert ("label", mark) in original_fields(missing)
+    assert other.category == "None"
+
+
+@pytest.mark.parametrize(
+    ("header", "filled", "textless"),
+    [
+        ("title,label", "Owls hunt,a", ",b"),
+        ("id,title,shelf", "a,Owls hunt,", "b,,C3"),
+        ("label,text", "a,Owls", "b,"),
+    ],
+)
+def test_a_row_without_text_keeps_its_place_and_a_remark_does_not(tmp_path, header, filled, textless):
+    remark = "" if header.startswith("title") else "Exported on Monday\n"
+    imported = read(tmp_path, f"{header}\n{textless}\n{filled}\n{remark}", "a.csv")
+    assert [record.values for record in imported.records] == [
+        tuple(row.split(",")) for row in (textless, filled)
+    ]

@@ -1,7 +1,9 @@
 """Exports keep every field, read back, and run nothing."""
 
 import csv
+import errno
 import zipfile
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -235,3 +237,17 @@ def test_a_wrong_place_gets_a_message(tmp_path, name, cause):
 def test_without_a_path_csv_goes_to_standard_output(capsys):
     write_records(None, [Record(title="Grüße")], ["1"], {"kld_cluster": ["2"]})
     assert capsys.readouterr().out == "id,title,abstract,kld_cluster\r\n1,Grüße,,2\r\n"
+
+
+def test_ris_does_not_grow_on_its_way_through_a_table(tmp_path):
+    records = read(tmp_path, "TY  - BOOK\nTI  - Owls\nID  - a\nN1  - Signed copy\nER  - \n").records
+    write_records(tmp_path / "table.csv", records, ["a"], {})
+    write_records(tmp_path / "again.ris", read_file(tmp_path / "table.csv").records, ["a"], {})
+    assert original_fields(read_file(tmp_path / "again.ris").records[0]) == original_fields(records[0])
+
+
+@pytest.mark.parametrize(("error", "raised"), [(errno.ENOSPC, KldError), (errno.EPIPE, BrokenPipeError)])
+def test_a_full_standard_output_is_explained_and_a_closed_pipe_is_not(monkeypatch, error, raised):
+    monkeypatch.setattr("sys.stdout", Mock(write=Mock(side_effect=OSError(error, "Refused"))))
+    with pytest.raises(raised, match="Refused"):
+        write_table(None, ["id"], [["a"]])
