@@ -2,9 +2,11 @@
 
 import functools
 import gc
+import itertools
+import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +22,7 @@ from kldgui.project.analysis import Analysis
 from kldgui.project.clusters import clusters
 from kldgui.project.collection import record_ids
 from kldgui.project.comparison.recipes import experiment
-from kldgui.project.distances import distance_rows
+from kldgui.project.distances import count_without_vector, distance_rows
 from kldgui.project.home import offer_nltk_folder
 from kldgui.project.lexicon import read_vocabulary, save_vocabulary
 from kldgui.project.opening import open_in_memory
@@ -119,7 +121,7 @@ def _command(endings: Sequence[str] = RECORD_ENDINGS) -> Callable[[Callable[...,
             gc.disable()
             try:
                 check_ending(output, endings)
-                _check_outputs(files, [output, vocabulary_output])
+                _check_outputs([*files, given["vocabulary"]], output, vocabulary_output)
                 changes = _settings(given)
                 mapping = _pairs("--column", columns, FIELDS)
                 with _progress() as progress:
@@ -182,10 +184,18 @@ def _edit(
         project.apply(edits.set_vocabulary(project.state, read_vocabulary(vocabulary)))
 
 
-def _check_outputs(files: Sequence[Path], outputs: Sequence[Path | None]) -> None:
-    for output in filter(None, outputs):
-        if output.is_file() and any(file.exists() and output.samefile(file) for file in files):
-            raise KldError(f"{output.name} is also an input, and would be replaced. Write to another file.")
+def _check_outputs(inputs: Sequence[Path | None], *outputs: Path | None) -> None:
+    """Refuse to replace a file that is read, alone or with its folder, or to write one file twice."""
+    written = [Path(os.path.realpath(output)) for output in outputs if output]
+    if len(set(written)) < len(written):
+        raise KldError(f"{written[0].name} would be written twice. Give each output a name of its own.")
+    for output, source in itertools.product(written, filter(None, inputs)):
+        # A path that cannot be looked at is explained when it is read or written.
+        with suppress(OSError):
+            if output.is_file() and any(map(source.samefile, [output, *output.parents])):
+                raise KldError(
+                    f"{output.name} is also an input, and would be replaced. Write to another file."
+                )
 
 
 def _report_problems(project: Project) -> None:
@@ -245,7 +255,10 @@ def categorize(analysis: Analysis, output: Path | None) -> None:
 @_command(TABLE_ENDINGS)
 def distances(analysis: Analysis, output: Path | None) -> None:
     """Write the square matrix of distances, D(row‖column)."""
-    write_table(output, ["id", *record_ids(analysis)], distance_rows(analysis), analysis.progress)
+    rows = distance_rows(analysis)
+    if aside := count_without_vector(analysis):
+        _note(f"{aside:,} of the records have no term of the vocabulary, and so no distances.")
+    write_table(output, ["id", *record_ids(analysis)], rows, analysis.progress)
 
 
 @_command(TABLE_ENDINGS)
@@ -272,7 +285,7 @@ def convert(analysis: Analysis, output: Path | None) -> None:
 def simulate(analysis: Analysis, output: Path | None, start: str) -> None:
     """Replay a finished review in Triage's order.
 
-    Every record needs a label: 1 if it was relevant, else 0.
+    Every record needs a verdict or a label: 1, yes or true if it was relevant, else 0, no or false.
     """
     order = replay_review(analysis, [name.strip() for name in start.split(",") if name.strip()])
     export.export_records(analysis, output, export.duplicate_columns(analysis), order)

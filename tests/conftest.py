@@ -29,7 +29,7 @@ def home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def shared():
-    """The folder of public corpora and export files beside the checkout. Tests that use it skip without it."""
+    """The folder of public corpora and export files beside the checkout. Its tests skip without it."""
     folder = Path(__file__).parents[2] / "shared"
     if not folder.is_dir():
         pytest.skip("no folder of public corpora beside the checkout")

@@ -169,3 +169,25 @@ def test_a_missing_library_is_named_with_its_package():
         "libxcb-cursor0",
         "libdbus-1-3",
     ]
+
+
+def test_no_output_replaces_an_input_or_another_output(tmp_path, write):
+    words, texts, out = write("hive\n", "words.txt"), write("title\nHive bees\n"), tmp_path / "out.csv"
+    for arguments in (
+        [tmp_path, "-o", texts],
+        [texts, "--vocabulary", words, "--save-vocabulary", words],
+        [texts, "-o", out, "--save-vocabulary", out],
+    ):
+        assert run("convert", *arguments).exit_code == 1
+    assert (words.read_text(), texts.read_text(), out.exists()) == ("hive\n", "title\nHive bees\n", False)
+
+
+def test_a_path_that_cannot_be_looked_at_is_explained(tmp_path, write):
+    impossible = tmp_path / f"{'a' * 300}.csv"
+    for arguments in ([impossible], [impossible, "-o", write("", "old.csv")], [EXAMPLE, "-o", impossible]):
+        result = run("convert", *arguments)
+        assert (result.exit_code, impossible.name in result.stderr) == (1, True)
+
+
+def test_distances_says_how_many_records_have_none(write):
+    assert "1 of the records" in run("distances", write("title\nHive bees\nHive wax\nThe\n")).stderr

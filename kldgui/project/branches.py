@@ -34,6 +34,19 @@ class Overview:
     verdicts: Ints
     """(rows,) a place in `VERDICTS`, or −1."""
 
+    def is_branch(self, records: Ints) -> bool:
+        """Whether these records, two or more, are exactly a cluster or a branch of the tree."""
+        rows, tree = self.collection.rows(records), self.clusters.tree
+        return len(rows) > 1 and (tree.node_of(rows) if tree else self.clusters.cluster_of(rows)) >= 0
+
+    def heir(self, records: Ints) -> Ints:
+        """The records of the cluster that holds most of these; none if all are set aside."""
+        labels = self.clusters.labels[self.collection.rows(records)]
+        labels = labels[labels >= 0]
+        return self.collection.copies(
+            self.clusters.members(np.bincount(labels).argmax()) if len(labels) else []
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Branch:
@@ -105,6 +118,11 @@ def branch(analysis: Analysis, records: Ints) -> Branch:
             2, Column("Category", lambda row: names[known.classes[row]], width=20, colours=known.classes)
         )
     return Branch(name, int(outliers[members].sum()), Listing(columns, ordered), rows)
+
+
+def row_of(rows: Collection, record: int) -> int:
+    """−1 for no record, and for one that the collection lacks."""
+    return int(rows.row_of[record]) if 0 <= record < len(rows.records) else -1
 
 
 def renaming(analysis: Analysis, records: Ints, name: str) -> edits.Edit:

@@ -76,10 +76,9 @@ def findings(analysis: Analysis) -> Findings:
     labels, names = np.full(len(rows), -1), []
     with suppress(KldError):
         labels, names = clusters(analysis).labels, cluster_names(analysis).shown
-    duplicate = rows.record_of[rows.row_of] != np.arange(len(rows.records))
     return Findings(
         rows.row_of,
-        duplicate,
+        rows.is_duplicate,
         known.classes[rows.row_of],
         known.names,
         labels[rows.row_of],

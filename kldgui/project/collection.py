@@ -1,16 +1,22 @@
 """Stages that say what is analysed: the records' ids, the rows without duplicates, and their categories."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, groupby, pairwise
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from kldgui.engine.arrays import Ints
+from kldgui.engine.arrays import Bools, Ints
 from kldgui.engine.duplicates import find_duplicates
 from kldgui.formats.record import Record
+from kldgui.progress import Progress
 from kldgui.project.analysis import Analysis, stage
 from kldgui.project.state import Decision
+
+_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +31,16 @@ class Collection:
 
     def __len__(self) -> int:
         return len(self.record_of)
+
+    @property
+    def kept(self) -> Ints:
+        """(records,) the copy that is kept of each."""
+        return self.record_of[self.row_of]
+
+    @property
+    def is_duplicate(self) -> Bools:
+        """(records,) whether another copy is kept in its place."""
+        return np.asarray(self.kept != np.arange(len(self.records)))
 
     def record(self, row: int) -> Record:
         return self.records[int(self.record_of[row])]
@@ -56,23 +72,39 @@ class Categories:
 
 @stage()
 def record_ids(analysis: Analysis) -> list[str]:
-    """Each record's own id, else its running number. One that an earlier record has gets -2, -3 and so on."""
+    """Each record's own id, else its running number. One that is taken gets -2, -3 and so on.
+
+    Among the files that were added together, own ids come first. Files added later change no id.
+    """
+    records = analysis.state.records
+    rounds = groupby(analysis.state.sources.values(), attrgetter("round"))
+    ends = accumulate(sum(source.size for source in files) for _, files in rounds)
     repeats: dict[str, int] = {}
-    ids = []
-    for number, record in enumerate(analysis.state.records, 1):
-        wanted = given = record.id or str(number)
-        while given in repeats:
-            repeats[wanted] += 1
-            given = f"{wanted}-{repeats[wanted]}"
-        repeats[given] = 1
-        ids.append(given)
+    ids = [""] * len(records)
+    for start, stop in pairwise([0, *ends, len(records)]):
+        lacking = []
+        for place in range(start, stop):
+            if (own := records[place].id) and own not in repeats:
+                ids[place], repeats[own] = own, 1
+            else:
+                lacking.append(place)
+        for place in lacking:
+            wanted = given = records[place].id or str(place + 1)
+            while given in repeats:
+                repeats[wanted] += 1
+                given = f"{wanted}-{repeats[wanted]}"
+            ids[place], repeats[given] = given, 1
     return ids
 
 
 @stage("Finding duplicates")
 def copies_kept(analysis: Analysis, separated: tuple[int, ...]) -> Ints:
     """(records,) the copy that is kept of each, if these records stand alone."""
-    records = analysis.state.records
+    return find_copies(analysis.state.records, separated, analysis.progress)
+
+
+def find_copies(records: Sequence[Record], separated: tuple[int, ...], progress: Progress) -> Ints:
+    """The same for any records."""
     return find_duplicates(
         [record.title for record in records],
         [record.abstract for record in records],
@@ -80,7 +112,7 @@ def copies_kept(analysis: Analysis, separated: tuple[int, ...]) -> Ints:
         [record.pmid for record in records],
         [record.year for record in records],
         separated,
-        analysis.progress,
+        progress,
     )
 
 
@@ -134,16 +166,24 @@ def categories(analysis: Analysis) -> Categories:
     )
 
 
+def first_spellings(names: Iterable[str]) -> dict[str, str]:
+    """For each name, its category as that was first spelt. Bees and bees are one, and so are 1 and 1.0."""
+    first: dict[str, str] = {}
+    return {name: first.setdefault(_category_key(name), name) for name in dict.fromkeys(names)}
+
+
+def _category_key(name: str) -> str:
+    whole = _WHOLE_NUMBER.fullmatch(name)
+    return whole[1] if whole else name.casefold()
+
+
 def _with_categories(earlier: Categories, given: Mapping[int, str]) -> Categories:
-    """Names that differ only in letter case are one category, spelt as it first was."""
-    spellings: dict[str, str] = {}
-    for name in dict.fromkeys([*earlier.names, *given.values()]):
-        spellings.setdefault(name.casefold(), name)
-    places = {key: place for place, key in enumerate(sorted(spellings))}
-    classes = np.array([*(places[name.casefold()] for name in earlier.names), -1])[earlier.classes]
-    classes[list(given)] = [places[name.casefold()] for name in given.values()]
+    spelt = first_spellings([*earlier.names, *given.values()])
+    names = sorted(set(spelt.values()), key=str.casefold)
+    places = {name: place for place, name in enumerate(names)}
+    classes = np.array([*(places[spelt[name]] for name in earlier.names), -1])[earlier.classes]
+    classes[list(given)] = [places[spelt[name]] for name in given.values()]
     used = np.unique(classes[classes >= 0])
-    names = [spellings[key] for key in places]
     return Categories(
         tuple(names[place] for place in used), np.where(classes < 0, -1, used.searchsorted(classes))
     )

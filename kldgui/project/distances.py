@@ -10,7 +10,7 @@ from kldgui.engine.categories import category_distances
 from kldgui.engine.clustering import check_matrix, recommended_distances
 from kldgui.engine.divergence import distances
 from kldgui.engine.explanation import BOTH, NEITHER, Explanation, explain
-from kldgui.engine.vectors import Vector, sum_groups
+from kldgui.engine.vectors import Vector, has_terms, sum_groups
 from kldgui.errors import KldError
 from kldgui.project.analysis import Analysis, stage
 from kldgui.project.collection import categories, collection, record_ids
@@ -138,6 +138,11 @@ def distance_rows(analysis: Analysis) -> Iterator[list[str | float]]:
         [name, *square[row, rows.row_of].tolist()]
         for name, row in zip(record_ids(analysis), rows.row_of, strict=True)
     )
+
+
+def count_without_vector(analysis: Analysis) -> int:
+    """The records that have no term of the vocabulary."""
+    return int(np.count_nonzero(~has_terms(vocabulary(analysis).counts)[collection(analysis).row_of]))
 
 
 def _counts(analysis: Analysis, subject: Subject) -> Sparse:

@@ -46,8 +46,7 @@ def suggestion_columns(analysis: Analysis) -> Extra:
 
 
 def duplicate_columns(analysis: Analysis) -> Extra:
-    rows, ids = collection(analysis), record_ids(analysis)
-    kept = rows.record_of[rows.row_of].tolist()
+    kept, ids = collection(analysis).kept.tolist(), record_ids(analysis)
     return {"kld_duplicate_of": ["" if copy == record else ids[copy] for record, copy in enumerate(kept)]}
 
 

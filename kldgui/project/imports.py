@@ -47,8 +47,7 @@ def source_of(analysis: Analysis) -> Ints:
 
 def import_report(analysis: Analysis) -> ImportReport:
     sources, records = list(analysis.state.sources.values()), analysis.state.records
-    rows, files = collection(analysis), source_of(analysis)
-    is_copy = rows.record_of[rows.row_of] != np.arange(len(records))
+    is_copy, files = collection(analysis).is_duplicate, source_of(analysis)
     has_abstract = np.array([bool(record.abstract) for record in analysis.progress.over(records, 5000)], bool)
     problems = [
         (place, Problem(*problem)) for place, source in enumerate(sources) for problem in source.problems

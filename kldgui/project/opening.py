@@ -29,7 +29,8 @@ def pasted(title: str, text: str) -> Imported:
 
 def start_untitled(files: Sequence[Imported], progress: Progress = SILENT) -> Project:
     """A new project of these files, kept in the user's own folder until it is saved."""
-    path = new_untitled(Path(files[0].name).name.partition(".")[0] or "Untitled")
+    name = Path(files[0].name).name.partition(".")[0] or "Untitled"
+    path = new_untitled(f"{name[:40]} and {len(files) - 1} more" if len(files) > 1 else name)
     project = Project()
     try:
         project = Project(Store(path, create=True))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from kldgui.errors import KldError
-from kldgui.formats.limits import MAX_RECORDS
+from kldgui.formats.limits import check_record_count
 from kldgui.formats.reading import Imported
 from kldgui.formats.record import Record
 from kldgui.formats.replacing import replacing
@@ -138,10 +138,7 @@ class Project:
     def prepare(self, files: Sequence[Imported], progress: Progress = SILENT) -> Edit:
         """Store the files' records, which is the slow part, and return the edit that adds them."""
         total = len(self.state.records) + sum(len(file.records) for file in files)
-        if total > MAX_RECORDS:
-            raise KldError(
-                f"That makes {total:,} records. A project holds {MAX_RECORDS:,}: split the collection."
-            )
+        check_record_count("With these files, the project", total)
         round_ = max((source.round + 1 for source in self.state.sources.values()), default=0)
         changes = []
         for file in files:

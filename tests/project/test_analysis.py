@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kldgui.formats.reading import Imported
 from kldgui.formats.record import Record
 from kldgui.project import edits
 from kldgui.project.analysis import Analysis, Cache
@@ -21,6 +22,7 @@ from kldgui.project.state import State
 from kldgui.project.tables import Column, Listing
 from kldgui.project.triage.bulk import decide_together
 from kldgui.resources import resource
+from tests.reviews import analysis_of, project_of
 
 
 @pytest.fixture
@@ -98,12 +100,25 @@ def test_a_decision_reaches_a_duplicate_that_is_added_later():
     assert decisions(analysis)[0].verdict == "maybe"
 
 
-@given(st.lists(st.sampled_from(["", "1", "2", "a", "a-2", "1-2"]), max_size=12))
-def test_ids_are_distinct_and_stay_when_records_are_added(given_ids):
-    records = tuple(Record(id=name) for name in given_ids)
-    ids = record_ids(Analysis(State(records=records)))
-    assert len(set(ids)) == len(ids)
-    assert record_ids(Analysis(State(records=records[:-1]))) == ids[:-1]
+IDS = st.lists(st.sampled_from(["", "1", "2", "a", "a-2", "1-2"]), min_size=1, max_size=8)
+
+
+@given(IDS, IDS)
+def test_ids_are_distinct_and_the_files_own_and_stay_when_records_are_added(first, later):
+    project = project_of([Record(id=name) for name in first])
+    ids = record_ids(Analysis(project.state))
+    assert all(ids[first.index(name)] == name for name in first if name)
+    project.apply(project.prepare([Imported("later.csv", "csv", [Record(id=name) for name in later], ())]))
+    more = record_ids(Analysis(project.state))
+    assert len(set(more)) == len(first + later)
+    assert more[: len(first)] == ids
+
+
+def test_a_category_is_one_in_any_letter_case_and_as_any_whole_number():
+    given = ["1.0", "1", "Bees", "bees", "1.1", "1.10", "10", ""]
+    found = categories(analysis_of([Record(category=name) for name in given]))
+    assert found.names == ("1.0", "1.1", "1.10", "10", "Bees")
+    assert found.classes.tolist() == [0, 0, 4, 4, 1, 2, 3, -1]
 
 
 def test_categories_ignore_letter_case():

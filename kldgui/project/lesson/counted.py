@@ -11,6 +11,7 @@ from kldgui.engine.terms import Terms, find_terms
 from kldgui.engine.tokens import tokenize
 from kldgui.engine.vectors import Space, has_terms, sum_groups
 from kldgui.errors import KldError
+from kldgui.project.collection import first_spellings
 from kldgui.project.lesson.texts import LETTERS, Lesson
 
 
@@ -51,15 +52,14 @@ class Counted:
 
 
 def count_lesson(lesson: Lesson) -> Counted:
-    """Count the texts as a collection's are counted. Category names that differ only in case are one."""
+    """Count the texts, and tell their categories apart, as a collection's."""
     tokens = tokenize([text.words for text in lesson.texts])
     terms = find_terms(tokens, language=detect_language(tokens), stemmer="snowball")
     if not terms.counts.nnz:
         raise KldError("The texts have no word that counts. Type some words into them, or press Reset.")
-    spellings: dict[str, str] = {}
-    classes = np.full(len(lesson.texts), -1)
-    for place, text in enumerate(lesson.texts):
-        if (name := text.category.strip()) and terms.counts[[place]].nnz:
-            spellings.setdefault(name.casefold(), name)
-            classes[place] = list(spellings).index(name.casefold())
-    return Counted(terms, Space.of(terms.counts), tuple(spellings.values()), classes)
+    worded = has_terms(terms.counts)
+    given = [text.category.strip() if worded[place] else "" for place, text in enumerate(lesson.texts)]
+    spelt = first_spellings(filter(None, given))
+    names = tuple(dict.fromkeys(spelt.values()))
+    classes = np.array([names.index(spelt[name]) if name else -1 for name in given])
+    return Counted(terms, Space.of(terms.counts), names, classes)

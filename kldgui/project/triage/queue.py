@@ -14,10 +14,18 @@ from kldgui.engine.screening import best_first
 from kldgui.errors import KldError
 from kldgui.project.analysis import Analysis, stage
 from kldgui.project.clusters import clusters
-from kldgui.project.collection import Collection, categories, collection, decisions, imported_categories
+from kldgui.project.collection import (
+    Collection,
+    categories,
+    collection,
+    decisions,
+    first_spellings,
+    imported_categories,
+)
 from kldgui.project.state import Decision
 from kldgui.project.suggestions import scores
 from kldgui.project.triage.screening import relevance, screening_evidence
+from kldgui.project.triage.start import guess_verdict
 from kldgui.project.triage.status import check, tally
 
 JOBS = {"verdict": "Include or exclude", "category": "Sort into categories"}
@@ -97,10 +105,8 @@ def _urgency(analysis: Analysis, job: str, order: str) -> Floats:
 
 def category_names(analysis: Analysis) -> list[str]:
     """The imported categories, then the user's in the order made, so that a new one moves no other's key."""
-    names: dict[str, str] = {}
-    for name in [*imported_categories(analysis).names, *analysis.state.categories]:
-        names.setdefault(name.casefold(), name)
-    return list(names.values())
+    spelt = first_spellings([*imported_categories(analysis).names, *analysis.state.categories])
+    return list(dict.fromkeys(spelt.values()))
 
 
 def progress_line(analysis: Analysis, job: str) -> str:
@@ -113,5 +119,5 @@ def progress_line(analysis: Analysis, job: str) -> str:
 def usual_job(analysis: Analysis) -> str:
     """Sorting, if only that has been started and is unfinished; else screening."""
     known = categories(analysis)
-    begun = len(known.names) > 1 and set(known.names) != {"0", "1"} and (known.classes < 0).any()
+    begun = len(known.names) > 1 and not all(map(guess_verdict, known.names)) and (known.classes < 0).any()
     return "category" if begun and undecided(analysis, "verdict").all() else "verdict"

@@ -8,13 +8,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from kldgui.engine.duplicates import find_duplicates
 from kldgui.errors import KldError
 from kldgui.formats.fields import original_fields
 from kldgui.formats.record import Record
 from kldgui.progress import Progress
 from kldgui.project.analysis import Analysis
-from kldgui.project.collection import collection, decisions, record_ids
+from kldgui.project.collection import collection, decisions, find_copies, record_ids
 from kldgui.project.edits import Change, Edit
 from kldgui.project.opening import open_in_memory
 from kldgui.project.state import VERDICTS, Decision
@@ -23,40 +22,17 @@ MOST_VALUES = 500
 """A column with more different values than this holds no decisions or categories."""
 
 _SPELLINGS = {
-    "include": (
-        "1",
-        "1.0",
-        "y",
-        "yes",
-        "true",
-        "in",
-        "include",
-        "included",
-        "relevant",
-        "accept",
-        "accepted",
-    ),
-    "exclude": (
-        "0",
-        "0.0",
-        "n",
-        "no",
-        "false",
-        "out",
-        "exclude",
-        "excluded",
-        "irrelevant",
-        "reject",
-        "rejected",
-    ),
-    "maybe": ("?", "maybe", "unsure", "uncertain", "unclear"),
+    "include": "1 1.0 y yes true in include included relevant accept accepted",
+    "exclude": "0 0.0 n no false out exclude excluded irrelevant reject rejected",
+    "maybe": "? maybe unsure uncertain unclear",
 }
+_VERDICT_OF = {word: verdict for verdict, words in _SPELLINGS.items() for word in words.split()}
 _LONGEST_VALUE = 100
 
 
 def guess_verdict(value: str) -> str:
     """The verdict that a column's value usually stands for, or nothing."""
-    return next((verdict for verdict, usual in _SPELLINGS.items() if value.casefold() in usual), "")
+    return _VERDICT_OF.get(value.casefold(), "")
 
 
 def column_values(analysis: Analysis) -> dict[str, list[tuple[str, int]]]:
@@ -153,15 +129,7 @@ def _exported(fields: Mapping[str, str]) -> Decision:
 
 def _matches(ours: Sequence[Record], theirs: Sequence[Record], progress: Progress) -> list[int]:
     """For each of theirs, our record with the same id and text, else one that it duplicates, else −1."""
-    both = [*ours, *theirs]
-    groups = find_duplicates(
-        [record.title for record in both],
-        [record.abstract for record in both],
-        [record.doi for record in both],
-        [record.pmid for record in both],
-        [record.year for record in both],
-        progress=progress.part(0, 1, "Matching records"),
-    ).tolist()
+    groups = find_copies([*ours, *theirs], (), progress.part(0, 1, "Matching records")).tolist()
     alike = {group: place for place, group in enumerate(groups[: len(ours)])}
     same = {record[:3]: place for place, record in enumerate(progress.over(ours, 2000))}
     pairs = zip(progress.over(theirs, 2000), groups[len(ours) :], strict=True)

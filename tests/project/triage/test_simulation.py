@@ -30,11 +30,23 @@ def test_a_duplicate_follows_the_copy_kept():
     assert sorted(order) == list(range(13))
 
 
+@pytest.mark.parametrize("labels", [("0.0", "1.0"), ("No", "yes"), ("FALSE", "TRUE"), ("exclude", "include")])
+def test_labels_count_however_they_are_written(labels):
+    made = as_review(records(12))
+    written = [record._replace(category=labels[int(record.category)]) for record in made]
+    assert simulate(analysis_of(written), ["r0", "r1"]) == simulate(analysis_of(made), ["r0", "r1"])
+
+
+def test_a_review_that_was_finished_in_triage_needs_no_labels():
+    finished, labelled = screen(project_of(records(12)), range(12)), analysis_of(as_review(records(12)))
+    assert simulate(finished, ["r0", "r1"]) == simulate(labelled, ["r0", "r1"])
+
+
 @pytest.mark.parametrize(
     ("label", "start", "message"),
     [
         ("", ["r0"], "r2 has no label"),
-        ("yes", ["r0"], "the label “yes”"),
+        ("maybe", ["r0"], "the label “maybe”"),
         ("1", ["z"], "the id “z”"),
         ("1", [], "no record to start"),
     ],
