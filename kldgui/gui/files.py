@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kldgui.errors import KldError
 from kldgui.formats.columns import AmbiguousColumns
@@ -14,9 +14,10 @@ from kldgui.formats.reading import Imported
 from kldgui.formats.writing import check_ending
 from kldgui.gui.dialogs.columns import ColumnsDialog
 from kldgui.gui.dialogs.paste import PasteDialog
+from kldgui.gui.file_dialogs import ask_for_files, ask_for_folder, ask_where_to_save
 from kldgui.gui.preferences import remember_project
 from kldgui.gui.session import Session
-from kldgui.gui.views.widgets import ask_where_to_save, counted, open_dialog
+from kldgui.gui.views.widgets import counted, open_dialog
 from kldgui.gui.workers import Job, Workers
 from kldgui.progress import Progress
 from kldgui.project.analysis import Analysis
@@ -104,15 +105,15 @@ class Files(QObject):
         self._replace(None, "")
 
     def ask_to_open(self) -> None:
-        if paths := self._ask_for_files("Open records or a project"):
+        if paths := ask_for_files(self._window, "Open records or a project"):
             self.open(paths)
 
     def ask_to_open_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self._window, "Open a folder of text files"):
-            self.open([Path(name)])
+        if path := ask_for_folder(self._window, "Open a folder of text files"):
+            self.open([path])
 
     def ask_to_add(self) -> None:
-        self.add(self._ask_for_files("Add records to this project"))
+        self.add(ask_for_files(self._window, "Add records to this project"))
 
     def save(self) -> None:
         if self.session and (path := self.session.project.path) and not is_untitled(path):
@@ -176,9 +177,6 @@ class Files(QObject):
     def _is_open(self, path: Path) -> bool:
         own = self.session.project.path if self.session else None
         return own is not None and own.exists() and path.exists() and path.samefile(own)
-
-    def _ask_for_files(self, title: str) -> list[Path]:
-        return [Path(name) for name in QFileDialog.getOpenFileNames(self._window, title)[0]]
 
     def _ask_for_columns(self, known: Columns, retry: Callable[[Columns], None], error: Exception) -> None:
         """Reading failed. If a table's columns are the cause, let the user map them and read again."""

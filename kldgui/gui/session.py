@@ -67,10 +67,10 @@ class Session(QObject):
         return self._edit(lambda: self.project.apply(edit))
 
     def undo(self) -> None:
-        self._edit(self.project.undo)
+        self._walk_history(self.project.undo, "Undone", self.project.undo_label)
 
     def redo(self) -> None:
-        self._edit(self.project.redo)
+        self._walk_history(self.project.redo, "Redone", self.project.redo_label)
 
     def set(self, **values: Any) -> None:
         """Change settings, as one step of undo."""
@@ -136,6 +136,10 @@ class Session(QObject):
         self.is_closed = True
         self._preview_timer.stop()
         self.closed.emit()
+
+    def _walk_history(self, step: Callable[[], None], done: str, label: str) -> None:
+        if label and self._edit(step):
+            self.told.emit(f"{done}: {label}")
 
     def _edit(self, edit: Callable[[], None]) -> bool:
         try:

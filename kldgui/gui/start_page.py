@@ -75,7 +75,7 @@ class StartPage(QWidget):
         for path in unsaved:
             when = time.strftime("%d %b %Y, %H:%M", time.localtime(path.stat().st_mtime))
             discard = button("Discard", partial(self._discard, path), role="link")
-            lines.append(row(self._link(f"{path.stem[:24]} · {when}", path), STRETCH, discard))
+            lines.append(row(self._link(f"{path.stem[:32]} · {when}", path), STRETCH, discard))
         recent = recent_projects()
         lines.append(label("Recent projects", "heading"))
         lines += [self._link(path.stem[:50], path) for path in recent] or [

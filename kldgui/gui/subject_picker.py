@@ -1,6 +1,7 @@
 """Choose what a panel is about: a record, a cluster, a category or the selection."""
 
 from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from kldgui.gui.dialogs.record_choice import RecordChoice
@@ -51,6 +52,10 @@ class SubjectPicker(QWidget):
             self.kind.setCurrentIndex(self.kind.findData(subject.kind))
         self._switch()
         self._wanted = subject.key
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._leading and self._session.current < 0:
+            self._session.read(0)
 
     def _switch(self) -> None:
         kind, records = self.kind.currentData(), self._session.state.records

@@ -22,11 +22,11 @@ def add_term_actions(menu: QMenu, session: Session, word: str) -> None:
             add_term_actions(menu.addMenu(no_mnemonic(f"“{one}”")), session, one)
     elif words:
         shown, lit = no_mnemonic(word), word.lower() in session.state.highlights
-        menu.addAction(f"Ignore “{shown}”", lambda: session.apply(edits.ignore_word(word)))
+        menu.addAction(f"Ignore “{shown}”", lambda: _change(session, edits.ignore_word(word)))
         menu.addAction(f"Merge “{shown}” into…", lambda: _merge(session, word))
         menu.addAction(
             f"Stop highlighting “{shown}”" if lit else f"Always highlight “{shown}”",
-            lambda: session.apply(edits.highlight_word(word, not lit)),
+            lambda: _change(session, edits.highlight_word(word, not lit)),
         )
         menu.addAction(
             f"List the records with “{shown}”",
@@ -48,10 +48,15 @@ def offer_terms_of_table(table: Table, session: Session, column: str = "Term") -
     table.menu_opening.connect(offer)
 
 
+def _change(session: Session, edit: edits.Edit) -> None:
+    if session.apply(edit):
+        session.told.emit(f"Done: {edit.label}. Edit > Undo takes it back.")
+
+
 def _merge(session: Session, word: str) -> None:
     def merge(term: str) -> None:
         if term:
-            session.apply(edits.merge_word(word, term))
+            _change(session, edits.merge_word(word, term))
         else:
             session.failed.emit(
                 KldError(f"“{into}” is not a term of these records. Choose one from Vocabulary.")

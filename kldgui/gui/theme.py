@@ -101,6 +101,7 @@ def _style_sheet(used: Colours) -> str:
         colour.name() for colour in (used.window, used.paper, used.text, used.faint, used.line, used.accent)
     )
     chosen, hover = blend(used.paper, used.accent, 0.16).name(), blend(used.paper, used.accent, 0.07).name()
+    edge = blend(used.line, used.faint, 0.25).name()
     return f"""
         QLabel[role="faint"] {{ color: {faint}; }}
         QLabel[role="heading"] {{ font-weight: 600; }}
@@ -119,6 +120,9 @@ def _style_sheet(used: Colours) -> str:
             text-align: left; padding: 3px 4px; }}
         QPushButton[role="link"]:hover, QPushButton[role="link"]:focus {{ background: {chosen}; }}
         QPushButton:disabled {{ background: {window}; border-color: {line}; color: {faint}; }}
+        QLineEdit {{ background: {paper}; border: 1px solid {edge}; border-radius: 3px; padding: 2px 3px; }}
+        QLineEdit:focus {{ border-color: {accent}; }}
+        QLineEdit:disabled {{ background: {window}; border-color: {line}; }}
         QTableView, QTextBrowser {{ border: 1px solid {line}; background: {paper}; }}
         QHeaderView {{ background: {paper}; }}
         QHeaderView::section {{ background: {paper}; color: {faint}; border: none;
@@ -135,7 +139,7 @@ def _style_sheet(used: Colours) -> str:
         QScrollBar {{ background: none; }}
         QScrollBar:vertical {{ width: 12px; }}
         QScrollBar:horizontal {{ height: 12px; }}
-        QScrollBar::handle {{ background: {blend(used.line, used.faint, 0.25).name()}; border-radius: 4px;
+        QScrollBar::handle {{ background: {edge}; border-radius: 4px;
             margin: 2px; min-height: 24px; min-width: 8px; }}
         QScrollBar::handle:hover {{ background: {faint}; }}
         QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import (
     QAction,
     QActionGroup,
@@ -27,12 +27,13 @@ from kldgui.gui.files import Files
 from kldgui.gui.preferences import preferences
 from kldgui.gui.start_page import StartPage
 from kldgui.gui.theme import THEMES, apply_theme
-from kldgui.gui.views.figure import Figure
+from kldgui.gui.views.figure import RIGHT, Figure
 from kldgui.gui.views.table import Table
-from kldgui.gui.views.widgets import Line, box, button, column, counted, label, no_mnemonic, open_dialog, row
+from kldgui.gui.views.widgets import Line, box, button, column, counted, no_mnemonic, open_dialog, row
 from kldgui.gui.workers import Workers
 from kldgui.gui.workspace import PANELS, Workspace
 from kldgui.project.home import is_untitled, offer_nltk_folder
+from kldgui.project.imports import import_report
 from kldgui.resources import resource
 
 Keys = QKeySequence.StandardKey
@@ -76,7 +77,7 @@ class Window(QMainWindow):
         self.commands[name].trigger()
 
     def tell(self, text: str) -> None:
-        self.statusBar().showMessage(text, 7000)
+        self.statusBar().showMessage(" ".join(text[:400].split()), 7000)
 
     def show_failure(self, error: Exception) -> None:
         if isinstance(error, MissingData):
@@ -94,15 +95,20 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         preferences().setValue("geometry", self.saveGeometry())
+        # The threads take a moment to stop, which nobody needs to watch.
+        self.hide()
         self.workers.close()
         self.files.close()
 
     def _add_status_bar(self) -> None:
-        self.summary, self.activity = Line(), label(role="faint")
+        self.summary, self.activity = Line(), Line(role="faint")
+        self.activity.setAlignment(RIGHT)
+        self.activity.setFixedWidth(self.fontMetrics().averageCharWidth() * 60)
         self._bar = QProgressBar(textVisible=False, maximum=1000)
         self._bar.setAccessibleName("Progress")
         self._bar.setFixedWidth(140)
         self.cancel = button("Cancel", self.workers.cancel_all, "Stop what is being computed", "link")
+        self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._progress = box(row(self.activity, self._bar, self.cancel))
         self.summary.setContentsMargins(8, 0, 0, 0)
         self.statusBar().setFixedHeight(self.cancel.sizeHint().height() + 8)
@@ -240,9 +246,6 @@ class Window(QMainWindow):
 
     def _walk_history(self, *, back: bool) -> None:
         if session := self.files.session:
-            self.tell(
-                f"Undone: {session.project.undo_label}" if back else f"Redone: {session.project.redo_label}"
-            )
             (session.undo if back else session.redo)()
 
     def _show_panel(self, title: str) -> None:
@@ -266,12 +269,14 @@ class Window(QMainWindow):
             self.tell(f"This panel shows no {kind.__name__.lower()}.")
 
     def _announce_import(self) -> None:
-        assert self.files.session
-        sources = list(self.files.session.state.sources.values())
+        session = self.files.session
+        assert session
+        sources = list(session.state.sources.values())
         latest = [source for source in sources if source.round == sources[-1].round]
         problems = sum(len(source.problems) for source in latest)
         records = counted(sum(source.size for source in latest), "record")
         text = f"Read {records} from {counted(len(latest), 'file')}."
+        self.banner.hide()
         if problems:
             offer = "Show the report", self._show_imports
             self.banner.show_message(
@@ -279,6 +284,15 @@ class Window(QMainWindow):
             )
         elif len(sources) > 1:
             self.tell(text)
+            session.run(import_report, lambda report: self._announce_duplicates(text, report.duplicates))
+
+    def _announce_duplicates(self, text: str, count: int) -> None:
+        if count and self.banner.isHidden():
+            self.banner.show_message(
+                f"{text} The project has {counted(count, 'duplicate')}. Copies count once.",
+                "news",
+                ("Review duplicates", self._review_duplicates),
+            )
 
     def _show_imports(self) -> None:
         if self.files.session:
@@ -290,5 +304,5 @@ class Window(QMainWindow):
 
     def _show_progress(self, activity: str, done: float) -> None:
         self._progress.setVisible(bool(activity))
-        self.activity.setText(activity[:70])
+        self.activity.setText(activity)
         self._bar.setValue(round(1000 * done))

@@ -150,10 +150,11 @@ def record_listing(analysis: Analysis, wanted: Filter, found: Findings | None) -
         Column("Id", record_ids(analysis), width=10),
         Column("Title", lambda item: headline(records[item]), width=0),
         Column("Year", year, ".0f", 4),
-        Column("Category", category, width=11),
         Column("Cluster", _named(found.cluster, found.cluster_names), width=22, colours=found.cluster),
         Column("Status", status, width=8),
     ]
+    if found.category_names or any(record.category for record in records):
+        columns.insert(3, Column("Category", category, width=11))
     return Listing(columns, np.flatnonzero(shown))
 
 

@@ -9,6 +9,9 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
+from kldgui.project import edits
+from kldgui.resources import resource
+
 Key = Qt.Key
 
 
@@ -132,3 +135,33 @@ def test_the_nearest_category_comes_first_and_opens_its_words(example):
     distance = cells(panel.nearest.table, "Distance")[1]
     example.click(bars, bars.bar_rect(1).center())
     assert panel.compared.caption.text().startswith(f"Distance {distance:.4f}")
+
+
+@pytest.mark.parametrize("order", [-1, 1])
+def test_ignoring_a_word_says_so_and_keeps_the_place_in_the_list(example, order):
+    table = example.panel("Vocabulary").table
+    table.horizontalHeader().setSortIndicator(order, Qt.SortOrder.AscendingOrder)
+    example.settle()
+    table.verticalScrollBar().setValue(200)
+    word = table.listing.columns[1].text(table.listing.items[203])
+    example.click_row(table, 203)
+    example.menu_action(table.viewport(), example.row_point(table, 203), "Ignore")
+    assert f"Ignore “{word}”" in example.window.statusBar().currentMessage()
+    assert (table.rowAt(0), table.current_item) == (200, -1)
+
+
+@pytest.mark.parametrize("title", ["Vectors", "Keywords"])
+def test_a_panel_about_one_record_starts_on_the_first(app, title):
+    app.window.files.open([resource("example.csv")], title)
+    app.settle()
+    assert (app.session.current, app.notices()) == (0, [])
+
+
+def test_the_corpus_has_a_category_column_once_there_is_a_category(app):
+    app.window.files.add_text("Bees", "Honey bees dance.")
+    app.settle()
+    table = app.panel("Corpus").records.table
+    assert "Category" not in table.listing.header
+    app.session.apply(edits.decide(app.session.state, [0], category="Dance"))
+    app.settle()
+    assert "Category" in table.listing.header

@@ -6,6 +6,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from kldgui.engine.tree import Tree
+from kldgui.project import edits
+from kldgui.resources import resource
 
 Key = Qt.Key
 
@@ -152,3 +154,24 @@ def test_a_collection_that_cannot_be_clustered_opens_and_says_why(app, tmp_path,
     app.open(tmp_path / "few.csv")
     assert reason in app.notices()[0]
     assert len(app.panel("Corpus").records.table.listing.items) == text.count("\n")
+
+
+def test_a_selected_branch_that_is_gone_gives_way_to_its_heir(example, panel):
+    example.keys(panel.dendrogram, Key.Key_Right)
+    before, read = example.session.selection, example.session.current
+    example.choose(panel.findChild(QComboBox, "method"), "kmeans")
+    heir = np.bincount(panel.shown.clusters.labels[before]).argmax()
+    assert example.session.selection.tolist() == panel.shown.clusters.members(heir).tolist()
+    assert (panel.branch.name.text(), example.session.current) == (panel.shown.names.shown[heir], read)
+
+
+def test_the_list_marks_the_record_in_the_reader_when_duplicates_change(app, tmp_path):
+    (tmp_path / "twice.csv").write_text("title,doi\n" + "Bees dance at dawn,10.1000/1\n" * 2)
+    app.open(tmp_path / "twice.csv", resource("example.csv"))
+    branch = app.window.workspace.panel.branch
+    record = app.session.selection[-1]
+    app.session.read(record)
+    assert branch.table.current_item == record - 1
+    app.session.apply(edits.separate([1]))
+    app.settle()
+    assert branch.table.current_item == app.session.current == record

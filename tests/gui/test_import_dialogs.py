@@ -125,3 +125,11 @@ def test_a_collection_without_duplicates_says_so(app, tmp_path):
     dialog = dialog_of(app, "duplicates")
     assert dialog.summary.text() == "0 duplicates"
     assert not (dialog.separate.isEnabled() or dialog.join.isEnabled() or dialog.kept.isVisible())
+
+
+def test_merging_files_offers_their_duplicates_for_review(app, tmp_path):
+    app.open(*written(tmp_path, a_ris=TEXTS["ris"], b_ris=TEXTS["ris"]))
+    assert app.window.windowTitle().startswith("a and 1 more")
+    assert "3 duplicates" in app.banner()
+    app.click(app.window.banner.offer)
+    assert isinstance(dialog_of(app), DuplicatesDialog)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QPushButton
 
+from kldgui.errors import KldError
 from kldgui.gui.dialogs.fault import FaultDialog
 from kldgui.gui.dialogs.help import HelpDialog
 from kldgui.gui.theme import DARK, LIGHT, colours
@@ -161,3 +162,27 @@ def test_the_theme_changes(app):
     assert colours() is DARK
     app.window.run_command("light")
     assert colours() is LIGHT
+
+
+def test_a_file_dialog_starts_where_the_last_one_ended(example, tmp_path):
+    (folder := tmp_path / "review").mkdir()
+    example.answer_path(folder / "bees")
+    example.window.run_command("save")
+    example.settle()
+    example.answer(lambda dialog: dialog.accept())
+    example.window.run_command("export")
+    example.settle()
+    assert (folder / "bees export.ris").exists()
+
+
+def test_long_values_widen_nothing(example):
+    width, name = example.window.width(), "a & b\n" + "W" * 3000
+    example.session.apply(edits.decide(example.session.state, [0], category=name))
+    example.session.apply(edits.ignore_word(name))
+    example.window.show_failure(KldError(name))
+    listed = example.panel("Corpus").records.category
+    keys = example.panel("Triage").keypad.categories
+    texts = [listed.itemText(1), example.window.commands["undo"].text(), *(key.text() for key in keys)]
+    assert texts[0].startswith("a & b W")
+    assert all(len(text) < 100 and "\n" not in text for text in texts)
+    assert example.window.minimumSizeHint().width() <= width == example.window.width()

@@ -10,7 +10,7 @@ from kldgui.gui.session import Query, Session
 from kldgui.gui.term_menu import add_term_actions
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import Line, ask_for_text, button, column, counted, label, row
-from kldgui.project.branches import Branch, branch, renaming
+from kldgui.project.branches import Branch, branch, renaming, row_of
 
 
 class BranchList(QWidget):
@@ -33,6 +33,7 @@ class BranchList(QWidget):
         self.table.item_chosen.connect(self._read)
         self.table.menu_opening.connect(self._fill_record_menu)
         session.selection_changed.connect(self._ask)
+        session.current_changed.connect(self._follow_reader)
         self._ask()
 
     def choose(self, records: Ints) -> None:
@@ -73,8 +74,13 @@ class BranchList(QWidget):
         self.table.show_listing(found.listing)
         if size and self._read_first:
             self._read_first = False
-            self.table.show_item(int(found.listing.items[0]))
             self._read(int(found.listing.items[0]))
+        self._follow_reader()
+
+    def _follow_reader(self) -> None:
+        """The record is followed and not its row, since rows are numbered anew when duplicates change."""
+        if found := self._branch.answer:
+            self.table.show_item(row_of(found.collection, self._session.current))
 
     def _read(self, row: int) -> None:
         if (found := self._branch.answer) and row < len(found.collection):

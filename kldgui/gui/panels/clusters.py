@@ -32,7 +32,7 @@ from kldgui.gui.views.widgets import (
     split,
     tip,
 )
-from kldgui.project.branches import Overview, cluster_marks, overview
+from kldgui.project.branches import Overview, cluster_marks, overview, row_of
 from kldgui.project.reading import headline
 from kldgui.project.state import VERDICTS
 
@@ -57,7 +57,8 @@ class ClustersPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.shown: Overview | None = None
-        self.count = QSpinBox(minimum=1, maximum=9999)
+        self.count = QSpinBox(maximum=9999)
+        self.count.setSpecialValueText("…")
         self.count.setKeyboardTracking(False)
         self.count.setAccessibleName("Number of clusters")
         self.suggest = button("Suggested", lambda: session.set(clusters=0), "Go back to the suggested number")
@@ -133,9 +134,17 @@ class ClustersPanel(Panel):
         if not view.cutting:
             self._show_count(count, int(found.clusters.sizes.sum()))
         self._show_merges()
+        if earlier:
+            self._carry_selection(earlier, found)
         self._show_selection()
         if not earlier and not len(self.session.selection):
             self._choose_cluster(int(found.clusters.sizes.argmax()))
+
+    def _carry_selection(self, earlier: Overview, found: Overview) -> None:
+        """A selected branch that is gone gives way to the cluster that holds most of its records."""
+        records = self.session.selection
+        if earlier.is_branch(records) and not found.is_branch(records) and len(heir := found.heir(records)):
+            self.session.select(heir)
 
     def _show_view(self, tree: bool) -> None:
         self._views.setCurrentIndex(0 if tree else 1)
@@ -143,7 +152,8 @@ class ClustersPanel(Panel):
 
     def _show_count(self, count: int, most: int) -> None:
         with QSignalBlocker(self.count):
-            self.count.setMaximum(most)
+            self.count.setSpecialValueText("")
+            self.count.setRange(1, most)
             if count != self.count.value():
                 self.count.setValue(count)
 
@@ -187,11 +197,9 @@ class ClustersPanel(Panel):
     def _show_selection(self) -> None:
         if not (found := self.shown):
             return
-        view, current = self.dendrogram, self.session.current
+        view = self.dendrogram
         rows = found.collection.rows(self.session.selection)
-        view.current_row = (
-            int(found.collection.row_of[current]) if 0 <= current < len(found.collection.records) else -1
-        )
+        view.current_row = row_of(found.collection, self.session.current)
         view.selected = view.tree.node_of(rows) if view.tree and view.tree is found.clusters.tree else -1
         self.groups.show_bars(self.groups.bars, found.clusters.cluster_of(rows))
         view.update()

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QPushButton
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
 
 from kldgui.engine.arrays import Ints
 from kldgui.gui.controls import labelled_setting, more_settings
+from kldgui.gui.file_dialogs import ask_for_file, ask_where_to_save
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.session import Session
 from kldgui.gui.term_menu import offer_terms_of_table
@@ -17,7 +17,6 @@ from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import (
     STRETCH,
     Line,
-    ask_where_to_save,
     box,
     column,
     counted,
@@ -46,6 +45,7 @@ class VocabularyPanel(Panel):
         self.plot = Plot("Scores by rank", Axis(), Axis())
         self.plot.setToolTip("Drag the line to keep more or fewer terms")
         self.effect = Line()
+        self._labels: object = None
         self.search = QLineEdit(placeholderText="Find a term", clearButtonEnabled=True)
         self.search.setAccessibleName("Find a term")
         self.search.setMaximumWidth(220)
@@ -80,7 +80,8 @@ class VocabularyPanel(Panel):
             Axis(OPTIONS["term_score"].choices[score], least=0),
         )
         self.plot.show_series([Series(np.arange(1.0, len(found.scores) + 1), found.scores)], axes=axes)
-        self.table.show_listing(found.listing)
+        self.table.show_listing(found.listing, renumbered=found.labels is not self._labels)
+        self._labels = found.labels
         self._show_cut(found.kept)
 
     def _show_cut(self, kept: int) -> None:
@@ -135,10 +136,8 @@ class VocabularyPanel(Panel):
             )
 
     def _load(self) -> None:
-        if name := QFileDialog.getOpenFileName(
-            self, "Load a vocabulary", "", "One word a line (*.txt *.csv *)"
-        )[0]:
-            self.session.run(lambda _: read_vocabulary(Path(name)), self._use)
+        if path := ask_for_file(self, "Load a vocabulary", "One word a line (*.txt *.csv *)"):
+            self.session.run(lambda _: read_vocabulary(path), self._use)
 
     def _use(self, words: Sequence[str]) -> None:
         self._apply(edits.set_vocabulary(self.session.state, words))

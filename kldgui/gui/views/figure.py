@@ -20,8 +20,9 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QSizePolicy, QToolTip, QWidget
 
 from kldgui.errors import KldError
 from kldgui.formats.replacing import replacing
+from kldgui.gui.file_dialogs import ask_where_to_save
 from kldgui.gui.theme import LIGHT, Colours, colours
-from kldgui.gui.views.widgets import ask_where_to_save, popup_menu, tip
+from kldgui.gui.views.widgets import popup_menu, tip
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

@@ -12,6 +12,9 @@ from kldgui.gui.theme import Colours, blend
 from kldgui.gui.views.figure import ARROWS, CENTRE, RIGHT, Figure, draw_text
 from kldgui.gui.views.widgets import scaled
 
+_DARKEST = 0.55
+"""The share of colour behind which a number is still easy to read, in both themes."""
+
 
 @dataclass(frozen=True, eq=False)
 class Grid:
@@ -70,9 +73,9 @@ class Matrix(Figure):
         else:
             for (row, column), shade in np.ndenumerate(shades):
                 rect = first.translated(column * width, row * height).adjusted(0.5, 0.5, -0.5, -0.5)
-                painter.fillRect(rect, blend(used.window, used.accent, float(shade)))
+                painter.fillRect(rect, blend(used.window, used.accent, _DARKEST * float(shade)))
                 if not np.isnan(value := grid.values[row, column]):
-                    ink = used.paper if shade > 0.6 else used.text if value else used.faint
+                    ink = used.text if value or shade else used.faint
                     self._draw_number(painter, rect, format(value, grid.format), ink)
         for row, name in enumerate(grid.rows if height >= unit * 0.8 else ()):
             rect = QRectF(unit / 2, first.y() + (row + 0.5) * height - unit / 2, first.x() - unit, unit)

@@ -1,5 +1,6 @@
 """A sortable table that stays quick at any length, and copies and exports what it shows."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,9 +28,10 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
 
 from kldgui.engine.arrays import Ints
 from kldgui.formats.writing import write_table
+from kldgui.gui.file_dialogs import ask_where_to_save
 from kldgui.gui.theme import colours, translucent
 from kldgui.gui.views.figure import CENTRE, LEFT, RIGHT, draw_text
-from kldgui.gui.views.widgets import ask_where_to_save, popup_menu, tip
+from kldgui.gui.views.widgets import popup_menu, tip
 from kldgui.gui.workers import Job, Workers
 from kldgui.project.tables import EMPTY, Listing
 
@@ -95,7 +97,7 @@ class Table(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
-        header.sortIndicatorChanged.connect(self._sort)
+        header.sortIndicatorChanged.connect(lambda: self._sort())
 
     @property
     def listing(self) -> Listing:
@@ -113,15 +115,20 @@ class Table(QTableView):
         rows = [np.arange(ranges.at(n).top(), ranges.at(n).bottom() + 1) for n in range(ranges.size())]
         return self.listing.items[np.unique(np.concatenate(rows)) if rows else []]
 
-    def show_listing(self, listing: Listing) -> None:
-        """The user's choice of order, and the current item, carry over."""
+    def show_listing(self, listing: Listing, *, renumbered: bool = False) -> None:
+        """The user's choice of order carries over, and so does the current item.
+
+        If the items are `renumbered`, and stand for other things now, the view stays where it is instead.
+        """
+        if renumbered:
+            self.show_item(-1)
         if listing.header != self._unsorted.header:
             header = self.horizontalHeader()
             blocked = header.blockSignals(True)
             header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
             header.blockSignals(blocked)
         self._unsorted = listing
-        self._sort()
+        self._sort(stay=renumbered)
 
     def show_item(self, item: int) -> None:
         """Move to an item's row, or to none if it is not listed."""
@@ -219,7 +226,7 @@ class Table(QTableView):
                     if text := column.text(item):
                         draw_text(painter, cell, text, used.text, RIGHT if column.numeric else LEFT)
 
-    def _sort(self) -> None:
+    def _sort(self, *, stay: bool = False) -> None:
         if self._sorting:
             self._sorting.cancel()
         header, listing = self.horizontalHeader(), self._unsorted
@@ -229,15 +236,16 @@ class Table(QTableView):
         )
         if 0 <= place < len(listing.columns):
             self._sorting = self._workers.start(
-                lambda progress: listing.sorted(place, descending, progress.part(0, 1, "Sorting")), self._show
+                lambda progress: listing.sorted(place, descending, progress.part(0, 1, "Sorting")),
+                partial(self._show, stay=stay),
             )
         else:
-            self._show(listing)
+            self._show(listing, stay=stay)
 
-    def _show(self, listing: Listing) -> None:
+    def _show(self, listing: Listing, *, stay: bool) -> None:
         if not shiboken6.isValid(self):
             return
-        old, item = self.listing, self.current_item
+        old, item, top = self.listing, self.current_item, self.verticalScrollBar().value()
         if listing.header == old.header and np.array_equal(listing.items, old.items):
             self._model.listing = listing
             self.viewport().update()
@@ -247,7 +255,8 @@ class Table(QTableView):
         self._model.listing = listing
         self._model.endResetModel()
         self._quiet = False
-        self.scrollToTop()
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(top if stay else 0)
         if listing.header != old.header:
             self._size_columns()
         self.show_item(item)

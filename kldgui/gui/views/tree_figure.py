@@ -134,9 +134,9 @@ class TreeFigure(Figure):
             cluster = tree.first[branches].searchsorted(tree.first[shape.made_by], "right") - 1
             tones = np.where(shape.made_by <= branches.max(), cluster % len(used.series), -1)
         made = shape.made_by < (len(tree.sizes) if self.merges is None else tree.leaves + self.merges)
-        # Smoothing or widening thousands of lines takes ten times as long, and they lie on whole pixels.
+        # Thousands of lines are quick only if they are thin and not smoothed. They lie on whole pixels.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        width = self.unit / 10 if shape.frame.pitch > 8 else 0
+        width = self.unit / 10 if shape.frame.pitch > 8 else 1
         for tone in np.unique(tones).tolist():
             painter.setPen(QPen(used.of(tone) if tone >= 0 else used.faint, width))
             painter.drawLines(shape.lines(made & (tones == tone)))

@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent
@@ -10,7 +9,6 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QDialog,
-    QFileDialog,
     QFrame,
     QHBoxLayout,
     QInputDialog,
@@ -27,6 +25,7 @@ from PySide6.QtWidgets import (
 
 STRETCH = None
 Part = QWidget | QLayout | None
+_LONGEST = 90
 
 
 def tip(text: str) -> str:
@@ -34,9 +33,15 @@ def tip(text: str) -> str:
     return f"<qt>{html.escape(text[:600]).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
+def shortened(text: str) -> str:
+    """One line for a control that would grow with its text. A long one loses its middle."""
+    line = " ".join(text.split())
+    return line if len(line) <= _LONGEST else f"{line[: _LONGEST - 21]}…{line[-20:]}"
+
+
 def no_mnemonic(text: str) -> str:
-    """Text for a button, menu or tab, in which & would mark a shortcut."""
-    return text.replace("&", "&&")
+    """Shortened text for a button, menu or tab, in which & would mark a shortcut."""
+    return shortened(text).replace("&", "&&")
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -55,6 +60,9 @@ def label(text: str = "", role: str = "", *, wrap: bool = False, scale: float = 
     """`role` is faint, heading or nothing."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("role", role)
+    if wrap:
+        # Otherwise its longest word sets the window's least width.
+        widget.setMinimumWidth(20)
     if scale != 1:
         widget.setFont(scaled(widget.font(), scale))
     return widget
@@ -104,7 +112,7 @@ def choice(name: str, items: Iterable[tuple[object, str]] = (), characters: int 
 
 def set_choices(widget: QComboBox, items: Iterable[tuple[object, str]]) -> None:
     """Replace the list without a signal. The chosen value stays chosen if it is still there."""
-    wanted = list(items)
+    wanted = [(value, shortened(text)) for value, text in items]
     if wanted != [(widget.itemData(place), widget.itemText(place)) for place in range(widget.count())]:
         chosen, blocked = widget.currentData(), widget.blockSignals(True)
         widget.clear()
@@ -186,17 +194,3 @@ def ask_for_text(parent: QWidget | None, title: str, question: str, text: str = 
     answer = " ".join(dialog.textValue().split()) if dialog.exec() else None
     dialog.deleteLater()
     return answer
-
-
-def ask_where_to_save(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> Path | None:
-    """A path with one of the endings in `kinds` ({".csv": "CSV"}), or None if the user backs out."""
-    filters = {f"{kind} (*{ending})": ending for ending, kind in kinds.items()}
-    stem = "".join(letter if letter.isalnum() or letter in " -_" else " " for letter in name[:60]).strip()
-    dialog = QFileDialog(parent, title, stem, ";;".join(filters))
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    # The dialog adds the ending itself, so that it asks before replacing the file that is really written.
-    dialog.setDefaultSuffix(next(iter(kinds)))
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    return path

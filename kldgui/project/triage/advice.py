@@ -110,6 +110,8 @@ def grounds(analysis: Analysis, job: str, record: int, category: str = "") -> Gr
     """The parts of the score for including a record, or for a category (by default its best)."""
     row = int(collection(analysis).row_of[record])
     if job == "verdict":
+        if not len(screened(analysis).rows):
+            raise KldError("The words for and against a record appear here after your first decision.")
         name, scorer = "include", screener(analysis)
     elif analysis.settings.categoriser != "recommended":
         raise KldError("This categoriser goes by distance. The Vectors panel shows each word's part in it.")

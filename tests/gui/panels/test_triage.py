@@ -257,3 +257,13 @@ def test_deciding_goes_on_after_added_records_were_undone_and_redone(desk):
     desk.wait()
     desk.press("i")
     assert desk.decisions[90].verdict == "include"
+
+
+def test_the_status_bar_says_what_each_key_did(desk):
+    said, title = desk.app.window.statusBar().currentMessage, desk.panel.reader.text.record.title
+    desk.press("m")
+    assert said() == f"Last decision: maybe · {title}"
+    desk.press("u")
+    assert said() == "Undone: Decide a record"
+    QTest.keyClicks(desk.panel.reader.text, "ie")
+    assert "did nothing" in said()

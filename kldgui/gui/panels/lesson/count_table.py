@@ -8,8 +8,6 @@ from PySide6.QtWidgets import QFrame, QScrollArea
 from kldgui.engine.arrays import Floats
 from kldgui.gui.views.matrix import Grid, Matrix
 
-_DARKEST = 0.55
-
 
 class CountTable(QScrollArea):
     def __init__(self, name: str) -> None:
@@ -21,7 +19,7 @@ class CountTable(QScrollArea):
     def show_counts(
         self, rows: Sequence[str], words: Sequence[str], counts: Floats, chosen: Sequence[tuple[int, int]]
     ) -> None:
-        self.matrix.show_grid(Grid(rows, words, counts, _DARKEST * counts / counts.max()), chosen)
+        self.matrix.show_grid(Grid(rows, words, counts, counts / counts.max()), chosen)
         self._widen()
         if chosen:
             middle = self.matrix.cell_rect(*chosen[0]).center().toPoint()

@@ -42,7 +42,7 @@ class _Stepped(Step):
 
 def _nearness(matrix: Floats) -> Floats:
     """Shades that are darkest for the least distance."""
-    return np.asarray(0.55 * (1 - matrix / (matrix.max() or 1)))
+    return np.asarray(1 - matrix / (matrix.max() or 1))
 
 
 class MergingStep(_Stepped):

@@ -1,14 +1,14 @@
 """The Lesson panel: its steps beside the texts, in the window or on the whole screen."""
 
 from collections.abc import Callable
-from pathlib import Path
 from types import MappingProxyType
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QFileDialog, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from kldgui.errors import KldError
+from kldgui.gui.file_dialogs import ask_for_file, ask_where_to_save
 from kldgui.gui.panels.lesson.chaining_step import ChainingStep
 from kldgui.gui.panels.lesson.distance_steps import CategoryStep, DistanceStep
 from kldgui.gui.panels.lesson.grouping_steps import KMeansStep, MergingStep
@@ -18,7 +18,7 @@ from kldgui.gui.panels.lesson.step import Step
 from kldgui.gui.panels.lesson.text_editor import TextEditor
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.session import Session
-from kldgui.gui.views.widgets import Line, ask_where_to_save, box, button, column, label, row
+from kldgui.gui.views.widgets import Line, box, button, column, label, row
 from kldgui.project.lesson.texts import (
     FIRST_LESSON,
     SUFFIX,
@@ -168,9 +168,8 @@ class LessonPanel(Panel):
             self._replace_texts(FIRST_LESSON)
 
     def _open(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self.stage, "Open texts", "", f"Lesson (*{SUFFIX})")
-        if name:
-            self._attempt(lambda: self._replace_texts(open_lesson(Path(name))))
+        if path := ask_for_file(self.stage, "Open texts", f"Lesson (*{SUFFIX})"):
+            self._attempt(lambda: self._replace_texts(open_lesson(path)))
 
     def _save(self) -> None:
         if path := ask_where_to_save(self.stage, "Save texts", "lesson", {SUFFIX: "Lesson"}):

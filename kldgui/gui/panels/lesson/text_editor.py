@@ -57,6 +57,7 @@ class TextEditor(QWidget):
         grid.setSpacing(3)
         for place, (name, words) in enumerate(zip(self._names, self.words, strict=True)):
             name.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            name.setMargin(3)
             grid.addWidget(name, place, 0)
             grid.addWidget(words, place, 1, 1, 1 if place < len(LETTERS) else 2)
             grid.setRowStretch(place, 1)

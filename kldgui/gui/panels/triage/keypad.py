@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
-from kldgui.gui.views.widgets import button, column, no_mnemonic, tip
+from kldgui.gui.views.widgets import button, column, no_mnemonic, shortened, tip
 from kldgui.project.state import Decision
 
 _COLUMNS = 5
@@ -56,7 +56,9 @@ class Keypad(QWidget):
         for place, key in enumerate(self.categories):
             name = names[place] if place < len(names) else ""
             text = self.fontMetrics().elidedText(
-                f"{place + 1}  {name}", Qt.TextElideMode.ElideRight, key.width() - 22
+                shortened(f"{place + 1}{': ' * bool(name)}{name}"),
+                Qt.TextElideMode.ElideRight,
+                key.width() - 22,
             )
             key.setText(no_mnemonic(text))
             key.setAccessibleName(name or f"Category {place + 1}")

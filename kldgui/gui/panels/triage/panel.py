@@ -18,11 +18,12 @@ from kldgui.gui.reader import Reader
 from kldgui.gui.session import Session
 from kldgui.gui.views.widgets import STRETCH, Line, box, button, choice, column, label, row, scaled, split
 from kldgui.project import edits
+from kldgui.project.reading import headline
 from kldgui.project.state import Decision
 from kldgui.project.triage.log import describe
 from kldgui.project.triage.queue import JOBS, ORDERS, Queue, category_names, progress_line, queue, usual_job
 
-_PATIENCE = 120
+_PATIENCE = 80
 """Milliseconds to wait for the new ranking, before the one before it chooses the next record."""
 
 
@@ -236,6 +237,8 @@ class TriagePanel(Panel):
     def _decide(self, field: str, value: str) -> None:
         """Without a field, clear the decision."""
         if not self.ready:
+            if self._moving_on:
+                self.session.told.emit("That key did nothing, since the next record was not on screen yet.")
             return
         record, finished = self.session.current, field == self.job.currentData()
         self._store_note()
@@ -244,7 +247,11 @@ class TriagePanel(Panel):
             self._wait()
         if not self._store(record, {field: value} if field else {"verdict": "", "category": ""}):
             self._go_to(record)
-        elif following < 0:
+            return
+        self.session.told.emit(
+            f"Last decision: {value or 'cleared'} · {headline(self.session.state.records[record])}"
+        )
+        if following < 0:
             self._patience.start()
         else:
             self._go_to(following)

@@ -1,12 +1,10 @@
 """The ways to start from decisions that were made elsewhere."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
-    QFileDialog,
     QFormLayout,
     QMenu,
     QPlainTextEdit,
@@ -14,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from kldgui.gui.file_dialogs import ask_for_file
 from kldgui.gui.panels.triage.storing import make_and_store
 from kldgui.gui.session import Session
 from kldgui.gui.views.widgets import STRETCH, box, button, choice, column, counted, label, row, scrolling
@@ -47,8 +46,8 @@ class StartButton(QPushButton):
         ColumnDialog(self._session, columns, self).open()
 
     def _earlier(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Take decisions from a project or an export")[0]:
-            make_and_store(self._session, from_earlier, Path(name))
+        if path := ask_for_file(self, "Take decisions from a project or an export"):
+            make_and_store(self._session, from_earlier, path)
 
 
 class ExamplesDialog(QDialog):

@@ -1,0 +1,53 @@
+"""Asking for files. Every dialog starts in the folder where the last one ended."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from kldgui.gui.preferences import preferences
+
+
+def ask_for_files(parent: QWidget, title: str) -> list[Path]:
+    dialog = _dialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    return _chosen(dialog)
+
+
+def ask_for_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
+    """`kinds` is a filter such as "Lesson (*.json)"."""
+    dialog = _dialog(parent, title, kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return next(iter(_chosen(dialog)), None)
+
+
+def ask_for_folder(parent: QWidget, title: str) -> Path | None:
+    dialog = _dialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return next(iter(_chosen(dialog)), None)
+
+
+def ask_where_to_save(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> Path | None:
+    """A path with one of the endings in `kinds` ({".csv": "CSV"}), or None if the user backs out."""
+    filters = {f"{kind} (*{ending})": ending for ending, kind in kinds.items()}
+    stem = "".join(letter if letter.isalnum() or letter in " -_" else " " for letter in name[:60]).strip()
+    dialog = _dialog(parent, title, ";;".join(filters))
+    dialog.selectFile(stem)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    # The dialog adds the ending itself, so that it asks before replacing the file that is really written.
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    return next(iter(_chosen(dialog)), None)
+
+
+def _dialog(parent: QWidget, title: str, kinds: str = "") -> QFileDialog:
+    folder = str(preferences().value("folder", ""))
+    return QFileDialog(parent, title, folder if Path(folder).is_dir() else "", kinds)
+
+
+def _chosen(dialog: QFileDialog) -> list[Path]:
+    paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
+    dialog.deleteLater()
+    if paths:
+        preferences().setValue("folder", str(paths[0].parent))
+    return paths
