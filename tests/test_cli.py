@@ -191,3 +191,9 @@ def test_a_path_that_cannot_be_looked_at_is_explained(tmp_path, write):
 
 def test_distances_says_how_many_records_have_none(write):
     assert "1 of the records" in run("distances", write("title\nHive bees\nHive wax\nThe\n")).stderr
+
+
+@pytest.mark.parametrize("word", ["İstanbul", "Straße", "ΟΔΟΣ"])
+def test_a_word_is_ignored_as_it_is_typed(write, word):
+    (row,) = table("keywords", write(f"title\n{word}; harbours\n"), "--ignore", word, "--top", 5)
+    assert row["kld_keywords"] == "harbours"

@@ -9,9 +9,9 @@ from kldgui.engine.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.languages import are_stop_words
 from kldgui.engine.numbering import Numbering
 from kldgui.engine.products import multiply
+from kldgui.engine.runs import tally
 from kldgui.engine.scanning import LINE, PAUSE
 from kldgui.engine.terms import Terms
-from kldgui.engine.tokens import tally
 from kldgui.engine.vectors import unit_rows
 from kldgui.progress import SILENT, Progress
 

@@ -8,8 +8,9 @@ from functools import cache
 import numpy as np
 
 from kldgui.engine.arrays import Bools, Ints
+from kldgui.engine.runs import tally
 from kldgui.engine.scanning import SENTENCE, script_of
-from kldgui.engine.tokens import Tokens, among, tally
+from kldgui.engine.tokens import Tokens, among
 from kldgui.engine.word_lists import word_list
 from kldgui.progress import SILENT, Progress
 

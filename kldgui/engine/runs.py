@@ -3,6 +3,9 @@
 import numpy as np
 
 from kldgui.engine.arrays import Bools, Floats, Ints
+from kldgui.progress import SILENT, Progress
+
+_COUNTED_AT_ONCE = 200_000
 
 
 def run_places(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
@@ -44,3 +47,12 @@ def offsets_of(sizes: Ints | Bools) -> Ints:
 def run_owners(offsets: Ints) -> Ints:
     """Each item's run."""
     return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def tally(numbers: Ints, count: int, progress: Progress = SILENT) -> Ints:
+    """`numpy.bincount` in steps, which neither copies a long array to 64 bits nor holds the GIL for long."""
+    totals = np.zeros(count, np.int64)
+    step = max(_COUNTED_AT_ONCE, count)
+    for start in progress.over(range(0, len(numbers), step)):
+        totals += np.bincount(numbers[start : start + step], minlength=count)
+    return totals

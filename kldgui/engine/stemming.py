@@ -4,13 +4,10 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
 from threading import Lock
-from typing import Literal, TypeAlias
 
 import Stemmer
 
 from kldgui.errors import MissingData
-
-StemmerName: TypeAlias = Literal["snowball", "porter", "wordnet", "none"]
 
 _wordnet_lock = Lock()
 """nltk loads WordNet on first use, which is not safe from two threads at once."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from kldgui.engine.arrays import Bools, Ints
 from kldgui.engine.numbering import Numbering
-from kldgui.engine.runs import offsets_of
+from kldgui.engine.runs import offsets_of, tally
 from kldgui.engine.scanning import APOSTROPHE, HYPHEN, NOTHING, OVERLAP, scan
 from kldgui.progress import SILENT, Progress
 
@@ -71,7 +71,8 @@ def fold(spelling: str) -> str:
         return ACRONYMS[spelling]
     if not spelling.isascii():
         plain = unicodedata.normalize("NFKC", spelling.translate(_PLAIN))
-        spelling = plain.replace("İ", "i")
+        # `str.lower` makes İ an i with a second dot, and the user's words come that way.
+        spelling = plain.replace("İ", "i").replace("i\u0307", "i")
     word = spelling.lower()
     if "'" in word:
         return "not" if word.endswith("n't") else word.partition("'")[0]
@@ -108,15 +109,6 @@ def tokenize(texts: Sequence[str], progress: Progress = SILENT) -> Tokens:
 def among(words: Sequence[str], listed: Set[str]) -> Bools:
     """Which of the words are listed."""
     return np.fromiter(map(listed.__contains__, words), bool, len(words))
-
-
-def tally(numbers: Ints, count: int, progress: Progress = SILENT) -> Ints:
-    """`numpy.bincount` in steps, which neither copies a long array to 64 bits nor holds the GIL for long."""
-    totals = np.zeros(count, np.int64)
-    step = max(_BATCH, count)
-    for start in progress.over(range(0, len(numbers), step)):
-        totals += np.bincount(numbers[start : start + step], minlength=count)
-    return totals
 
 
 def _batches(offsets: Ints, size: int, progress: Progress) -> Iterator[tuple[int, int]]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from kldgui.engine.arrays import Bools, Floats, Ints
-from kldgui.engine.runs import run_places
+from kldgui.engine.runs import run_places, tally
 from kldgui.engine.terms import Terms
-from kldgui.engine.tokens import tally
+from kldgui.engine.vectors import document_frequency
 from kldgui.engine.word_lists import words_for
 
 _OPENING = 12
@@ -31,7 +31,7 @@ class Traits:
         tokens, size = terms.tokens, len(terms.labels)
         is_term = terms.of_spelling >= 0
         occurrences = np.bincount(terms.of_spelling[is_term], tokens.frequencies[is_term], size)
-        holders = tally(terms.counts.indices, size)
+        holders = document_frequency(terms.counts)
         _, places = run_places(tokens.offsets[:-1], np.minimum(np.diff(tokens.offsets), _OPENING))
         early = tally(terms.of_spelling[tokens.stream[places]] + 1, size + 1)[1:]
         rate = (early.sum() + 1) / (occurrences.sum() + 1)

@@ -10,13 +10,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kldgui.engine.arrays import Bools, Floats, Ints, Sparse
+from kldgui.engine.runs import tally
 from kldgui.errors import KldError
 
 SMALLEST_EPSILON = 1e-300
 """Below this, a float no longer holds ε to full precision."""
-
-_COUNTED_AT_ONCE = 1_000_000
-"""`bincount` holds the GIL for part of its work."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,10 +116,7 @@ def sum_groups(counts: Sparse, labels: Ints, count: int) -> Sparse:
 
 def document_frequency(counts: Sparse) -> Ints:
     """(V,) the number of rows that hold each term."""
-    holders = np.zeros(counts.shape[1], np.int64)
-    for first in range(0, counts.nnz, _COUNTED_AT_ONCE):
-        holders += np.bincount(counts.indices[first : first + _COUNTED_AT_ONCE], minlength=len(holders))
-    return holders
+    return tally(counts.indices[: counts.nnz], counts.shape[1])
 
 
 def has_terms(counts: Sparse) -> Bools:
