@@ -152,7 +152,7 @@ def _unnamed_text(
     name = path.name
     named = {column for found in columns.values() for column in found}
     words = {
-        column: _typical_words([row[column] for row in rows])
+        column: typical_words([row[column] for row in rows])
         for column in range(len(header))
         if column not in named
     }
@@ -202,7 +202,8 @@ def count_words(cell: str) -> int:
     return len(re.findall(r"[\u0e00-\u0eff\u3040-\u9fff]{2}|(?<!\S)\W?[^\W\d_]", cell[:1000]))
 
 
-def _typical_words(cells: Sequence[str]) -> int:
+def typical_words(cells: Sequence[str]) -> int:
+    """The median of `count_words` over the cells that are filled."""
     counts = sorted(count_words(cell) for cell in cells if cell.strip())
     return counts[len(counts) // 2] if counts else 0
 

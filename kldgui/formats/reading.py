@@ -31,6 +31,7 @@ PROJECT_ENDING = ".kldgui"
 _SYSTEM_FILES = ("desktop.ini", "thumbs.db")
 """Windows leaves these in folders, and hides them by other means than a leading dot."""
 _ID = re.compile(r"\S*\d\S*")
+_TOTAL = re.compile(r"\W*(?:(?:grand |sub)?totals?|sum|summe|gesamt)\W*", re.IGNORECASE)
 _TEXT_FORMATS = (pubmed, marc, endnote, dublin_core, csl, medline, ris, wos, refer, bibtex)
 """Modules with `recognises(source)` and `read(source)`, in the order in which they are asked."""
 _NOT_PLAIN_TEXT = (".ris", ".nbib", ".ciw", ".enw", ".bib", ".xml", ".json", ".mrc", ".xlsx", ".xls", ".ods")
@@ -80,7 +81,9 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
 
 
 def _is_record(textless: Record) -> bool:
-    """Tells a record without text from a remark or a total, which fills only a table's first column."""
+    """Tells a record without text from a total, and from a remark in a table's first column."""
+    if textless.values and _TOTAL.fullmatch(textless.values[0]):
+        return False
     return bool(
         textless.doi
         or textless.pmid

@@ -7,7 +7,14 @@ from operator import itemgetter
 from pathlib import Path
 from typing import TypeAlias
 
-from kldgui.formats.columns import FIELDS, choose_columns, count_words, is_web_of_science, match_names
+from kldgui.formats.columns import (
+    FIELDS,
+    choose_columns,
+    count_words,
+    is_web_of_science,
+    match_names,
+    typical_words,
+)
 from kldgui.formats.record import READ_BUT, Entries, Record
 from kldgui.formats.values import plain_abstract, plain_doi, plain_pmid, plain_year
 
@@ -78,6 +85,8 @@ def read_table(
     header, start = _find_header([cells for _, cells in readable])
     above = readable[start - 1][0] if start else 0
     sample = [cells for _, cells in readable[start:]]
+    if _starts_with_row_names(header, sample):
+        header = ["", *header]
     widths = sorted(_used_width(row) for row in sample if not _runs_on(row, len(header), separator)) or [0]
     # Some databases write more cells in every row than they name.
     width = max(_used_width(header), widths[len(widths) // 2])
@@ -103,6 +112,16 @@ def read_table(
         else:
             yield line, build(_names(header, used), tuple(cells[:used]))
             yield line, f"{READ_BUT} it has {used} cells under {width} columns. Check that none has slipped."
+
+
+def _starts_with_row_names(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Whether each row has a number before the cells that the header names, as R writes a table."""
+    named = match_names(header)
+    texts = named.get("title", []) + named.get("abstract", [])
+    if not texts or not all(len(row) == len(header) + 1 and row[0].isdigit() for row in rows):
+        return False
+    named_text, beside = (typical_words([row[min(texts) + shift] for row in rows]) for shift in (0, 1))
+    return named_text <= 1 < beside
 
 
 def _runs_on(cells: Sequence[str], width: int, separator: str) -> bool:

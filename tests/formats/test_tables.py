@@ -5,6 +5,8 @@ import pytest
 from kldgui.errors import KldError
 from kldgui.formats.columns import AmbiguousColumns
 from kldgui.formats.fields import original_fields
+from kldgui.formats.reading import read_file
+from kldgui.formats.writing import write_table
 from tests.formats.samples import FILES, HEADER, PAPERS, papers_of, read, table, xlsx
 
 LONG = "the meadow dried out before the herbs had set their seed and " * 4
@@ -130,3 +132,24 @@ def test_a_row_without_text_keeps_its_place_and_a_remark_does_not(tmp_path, head
     assert [record.values for record in imported.records] == [
         tuple(row.split(",")) for row in (textless, filled)
     ]
+
+
+def test_a_total_is_no_record(tmp_path):
+    assert texts(tmp_path, "id,title,cited\n1,Owls hunt,3\nTotal,,3\n") == [("Owls hunt", "")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '"title","abstract"\n"1","Owls hunt","By night"\n',
+        '"year","title","abstract"\n"7",2001,"Owls hunt","By night"\n',
+        "id,title,abstract\n1,Owls hunt,By night,unnamed\n",
+    ],
+)
+def test_a_cell_without_a_name_moves_no_text_whether_it_is_first_or_last(tmp_path, content):
+    assert texts(tmp_path, content) == [("Owls hunt", "By night")]
+
+
+def test_a_long_number_in_a_sheet_keeps_its_digits(tmp_path):
+    write_table(tmp_path / "a.xlsx", ["id", "title"], [[1234567890123456, "Owls"]])
+    assert read_file(tmp_path / "a.xlsx").records[0].id == "1234567890123456"
