@@ -52,7 +52,6 @@ def import_report(analysis: Analysis) -> ImportReport:
     problems = [
         (place, Problem(*problem)) for place, source in enumerate(sources) for problem in source.problems
     ]
-    unread = np.array([place for place, problem in problems if not problem.was_read], np.int64)
 
     def count(places: Ints) -> Ints:
         return np.bincount(places, minlength=len(sources))
@@ -64,7 +63,7 @@ def import_report(analysis: Analysis) -> ImportReport:
         Column("Records", count(files), width=8),
         Column("With abstract", count(files[has_abstract]), help="The others take part by their title"),
         Column("Duplicates", count(files[is_copy]), help="Copies of another record. They count once."),
-        Column("Not read", count(unread), width=8),
+        Column("Not read", np.array([source.unread for source in sources], np.int64), width=8),
     ]
     reasons = [problem.reason for _, problem in problems]
     problem_columns = [

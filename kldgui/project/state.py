@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from kldgui.formats.record import Record
+from kldgui.formats.record import Problem, Record
 from kldgui.project.settings import Settings
 
 VERDICTS = ("include", "exclude", "maybe")
@@ -38,9 +38,14 @@ class Source(NamedTuple):
     size: int
     """The number of records read."""
     problems: tuple[tuple[int, str], ...]
-    """The line and the reason of each record that could not be read."""
+    """The line and the reason of each record that could not be read, or only in part."""
     round: int
     """Files that were added together share a round. The first is 0."""
+
+    @property
+    def unread(self) -> int:
+        """The number of records that are not among those read."""
+        return sum(not Problem(*problem).was_read for problem in self.problems)
 
 
 class ClusterName(NamedTuple):

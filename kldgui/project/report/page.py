@@ -69,8 +69,7 @@ def _flow(analysis: Analysis) -> str:
         return [", ".join(made)]
 
     files = [
-        f"{source.name}: {source.size:,}"
-        + (f" ({len(source.problems):,} more unreadable)" * bool(source.problems))
+        f"{source.name}: {source.size:,}" + (f" ({source.unread:,} more unreadable)" if source.unread else "")
         for source in analysis.state.sources.values()
     ]
     unread = [

@@ -3,10 +3,12 @@ from html.parser import HTMLParser
 import pytest
 
 from kldgui.errors import KldError
-from kldgui.formats.record import Record
+from kldgui.formats.reading import Imported
+from kldgui.formats.record import READ_BUT, Problem, Record
 from kldgui.project import edits
 from kldgui.project.analysis import Analysis
 from kldgui.project.clusters import cluster_names
+from kldgui.project.project import Project
 from kldgui.project.report.page import write_report
 from kldgui.project.settings import OPTIONS
 from tests.reviews import analysis_of, project_of, records, screen
@@ -72,3 +74,10 @@ def test_another_kind_of_file_is_not_overwritten(tmp_path):
     with pytest.raises(KldError, match="no web page"):
         write_report(analysis_of(records(3)), path)
     assert path.read_text() == "title"
+
+
+def test_a_record_that_was_read_with_a_warning_is_not_counted_as_unreadable(tmp_path):
+    problems = (Problem(2, f"{READ_BUT} it has no title."), Problem(3, "A quotation mark is not closed."))
+    project = Project()
+    project.apply(project.prepare([Imported("made.csv", "csv", records(6), problems)]))
+    assert "made.csv: 6 (1 more unreadable)" in Page(Analysis(project.state), tmp_path).text
