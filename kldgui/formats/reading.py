@@ -31,6 +31,7 @@ PROJECT_ENDING = ".kldgui"
 _SYSTEM_FILES = ("desktop.ini", "thumbs.db")
 """Windows leaves these in folders, and hides them by other means than a leading dot."""
 _ID = re.compile(r"\S*\d\S*")
+_WORD = re.compile(r"\w\S*")
 _TOTAL = re.compile(r"\W*(?:(?:grand |sub)?totals?|sum|summe|gesamt)\W*", re.IGNORECASE)
 _TEXT_FORMATS = (pubmed, marc, endnote, dublin_core, csl, medline, ris, wos, refer, bibtex)
 """Modules with `recognises(source)` and `read(source)`, in the order in which they are asked."""
@@ -89,8 +90,8 @@ def _is_record(textless: Record) -> bool:
         or textless.pmid
         or (textless.authors and textless.year)
         or _ID.fullmatch(textless.id)
-        or len(textless.category.split()) == 1
-        or any(map(str.strip, textless.values[1:]))
+        or _WORD.fullmatch(textless.category)
+        or any(map(_WORD.search, textless.values[1:]))
     )
 
 

@@ -134,8 +134,8 @@ def test_a_row_without_text_keeps_its_place_and_a_remark_does_not(tmp_path, head
     ]
 
 
-def test_a_total_is_no_record(tmp_path):
-    assert texts(tmp_path, "id,title,cited\n1,Owls hunt,3\nTotal,,3\n") == [("Owls hunt", "")]
+def test_a_total_or_a_rule_is_no_record(tmp_path):
+    assert texts(tmp_path, "id,title,label\n-,,-\n1,Owls hunt,3\nTotal,,3\n") == [("Owls hunt", "")]
 
 
 @pytest.mark.parametrize(
