@@ -120,8 +120,9 @@ def _style_sheet(used: Colours) -> str:
             text-align: left; padding: 3px 4px; }}
         QPushButton[role="link"]:hover, QPushButton[role="link"]:focus {{ background: {chosen}; }}
         QPushButton:disabled {{ background: {window}; border-color: {line}; color: {faint}; }}
-        QLineEdit {{ background: {paper}; border: 1px solid {edge}; border-radius: 3px; padding: 2px 3px; }}
-        QLineEdit:focus {{ border-color: {accent}; }}
+        QLineEdit, QPlainTextEdit {{ background: {paper}; border: 1px solid {edge}; border-radius: 3px; }}
+        QLineEdit {{ padding: 2px 3px; }}
+        QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
         QLineEdit:disabled {{ background: {window}; border-color: {line}; }}
         QTableView, QTextBrowser {{ border: 1px solid {line}; background: {paper}; }}
         QHeaderView {{ background: {paper}; }}
@@ -136,11 +137,13 @@ def _style_sheet(used: Colours) -> str:
         QTabBar::tab {{ padding: 6px 12px; margin-bottom: 6px; color: {faint};
             border-bottom: 2px solid {line}; }}
         QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
-        QScrollBar {{ background: none; }}
+        QScrollBar {{ background: transparent; border: none; }}
         QScrollBar:vertical {{ width: 12px; }}
         QScrollBar:horizontal {{ height: 12px; }}
         QScrollBar::handle {{ background: {edge}; border-radius: 4px;
-            margin: 2px; min-height: 24px; min-width: 8px; }}
+            margin: 2px; }}
+        QScrollBar::handle:vertical {{ min-height: 24px; }}
+        QScrollBar::handle:horizontal {{ min-width: 24px; }}
         QScrollBar::handle:hover {{ background: {faint}; }}
         QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
         QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}

@@ -165,6 +165,8 @@ class Window(QMainWindow):
         menu.addSeparator()
         add(menu, "close", "&Close the project", files.close, Keys.Close)
         add(menu, "quit", "&Quit", self.close, "Ctrl+Q", project=False)
+        # The lesson on the whole screen is a window of its own.
+        self.commands["quit"].setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
 
     def _add_other_menus(self) -> None:
         add, edit, view = self._command, self.menuBar().addMenu("&Edit"), self.menuBar().addMenu("&View")

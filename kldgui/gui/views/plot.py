@@ -287,9 +287,9 @@ class Plot(Figure):
             rect = QRectF(left, y.end + place * unit * 1.15, width, unit)
         else:
             line = QLineF(x.start, at, x.end, at)
-            rect = QRectF(
-                x.start + unit / 2 if place else x.end - width - unit / 2, at - unit * 1.2, width, unit
-            )
+            # At the left end, a text would hide where a falling curve crosses the rule.
+            left = (x.start + x.end - width) / 2 if place else x.end - width - unit / 2
+            rect = QRectF(left, at - unit * 1.2, width, unit)
         painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine) if place else QPen(colour, 2))
         painter.drawLine(line)
         if not place:
