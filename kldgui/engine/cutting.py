@@ -33,8 +33,8 @@ def suggest_count(tree: Tree, profiles: Profiles) -> int:
 def _explained(tree: Tree, profiles: Profiles) -> Floats:
     """For 1, 2, ... clusters, the share of the directions' squared length that the clusters' means have."""
     nodes = tree.branches(MOST_CLUSTERS)
-    members = membership(tree.labels(len(nodes), len(profiles.directions)) + 1)
-    sums = multiply(members, profiles.directions)[1:]
+    members = membership(tree.labels(len(nodes), len(profiles.directions)))
+    sums = multiply(members, profiles.directions)
     shares = np.empty(len(nodes))
     for count in range(1, len(nodes) + 1):
         branches = tree.branches(count)

@@ -13,6 +13,7 @@ from scipy import sparse
 from kldgui.engine.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.kernels import kernel
 from kldgui.engine.products import unsigned
+from kldgui.engine.runs import offsets_of
 from kldgui.engine.search import Effort, search
 from kldgui.engine.slices import in_slices
 from kldgui.engine.vectors import with_values
@@ -52,7 +53,7 @@ class Neighbours:
     def graph(self) -> Sparse:
         """(N, N): each row holds a record's similarities to its neighbours, scaled to sum to 1. Unsorted."""
         found = self.indices >= 0
-        starts = np.concatenate([[0], np.cumsum(found.sum(axis=1))]).astype(np.int32)
+        starts = offsets_of(found.sum(axis=1)).astype(np.int32)
         return shares(
             sparse.csr_array((self.similarities[found], self.indices[found], starts), (len(found),) * 2)
         )

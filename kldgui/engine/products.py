@@ -5,6 +5,7 @@ from scipy import sparse
 
 from kldgui.engine.arrays import Floats, Ints, Sparse
 from kldgui.engine.kernels import kernel
+from kldgui.engine.runs import offsets_of
 from kldgui.engine.slices import in_slices
 from kldgui.progress import SILENT, Progress
 
@@ -19,11 +20,14 @@ def unsigned(matrix: Sparse) -> tuple[Ints, Ints]:
     )
 
 
-def membership(labels: Ints) -> Sparse:
-    """(groups, n): 1 where a group holds a row. Times an (n, d) matrix, it adds up each group's rows."""
-    starts = np.concatenate([[0], np.cumsum(np.bincount(labels))]).astype(np.int32)
-    rows = np.argsort(labels, kind="stable").astype(np.int32)
-    return sparse.csr_array((np.ones(len(rows), np.float32), rows, starts), (len(starts) - 1, len(rows)))
+def membership(labels: Ints, count: int = 0) -> Sparse:
+    """(groups, n): 1 where a group holds a row. Times an (n, d) matrix, it adds up each group's rows.
+
+    There are at least `count` groups. Rows labelled −1 belong to none.
+    """
+    starts = offsets_of(np.bincount(labels[labels >= 0], minlength=count)).astype(np.int32)
+    rows = np.argsort(labels, kind="stable")[len(labels) - starts[-1] :].astype(np.int32)
+    return sparse.csr_array((np.ones(len(rows), np.float32), rows, starts), (len(starts) - 1, len(labels)))
 
 
 def multiply_dense(left: Floats, right: Floats, progress: Progress = SILENT) -> Floats:

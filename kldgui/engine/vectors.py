@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kldgui.engine.arrays import Bools, Floats, Ints, Sparse
+from kldgui.engine.products import membership
 from kldgui.engine.runs import tally
 from kldgui.errors import KldError
 
@@ -105,13 +106,8 @@ def _check_epsilon(epsilon: float, counts: Sparse) -> None:
 
 def sum_groups(counts: Sparse, labels: Ints, count: int) -> Sparse:
     """(count, V) each group's rows added up. Rows labelled −1 belong to no group."""
-    rows = np.flatnonzero(labels >= 0).astype(np.int32)
-    members = csr_array(
-        (np.ones(len(rows), counts.dtype), (labels[rows].astype(np.int32), rows)),
-        shape=(count, counts.shape[0]),
-    )
     # Transposing twice sorts the indices in linear time.
-    return (members @ counts).tocsc().tocsr()
+    return (membership(labels, count) @ counts).tocsc().tocsr()
 
 
 def document_frequency(counts: Sparse) -> Ints:

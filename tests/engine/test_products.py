@@ -24,3 +24,7 @@ def test_slices_cover_every_row(monkeypatch):
 
 def test_membership_has_a_row_for_each_label_even_an_unused_one():
     assert membership(np.array([2, 0, 2])).toarray().tolist() == [[0, 1, 0], [0, 0, 0], [1, 0, 1]]
+
+
+def test_membership_leaves_out_the_rows_of_no_group():
+    assert membership(np.array([0, -1, 0]), 2).toarray().tolist() == [[1, 0, 1], [0, 0, 0]]
