@@ -44,7 +44,7 @@ class Overview:
         labels = self.clusters.labels[self.collection.rows(records)]
         labels = labels[labels >= 0]
         return self.collection.copies(
-            self.clusters.members(np.bincount(labels).argmax()) if len(labels) else []
+            self.clusters.members(int(np.bincount(labels).argmax())) if len(labels) else []
         )
 
 
