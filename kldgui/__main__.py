@@ -1,5 +1,7 @@
 """The entry point of `kldgui` and `python -m kldgui`."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -18,6 +20,9 @@ def main() -> None:
     if sys.argv[1:] == [compiling.FLAG]:
         compiling.serve()
     else:
+        # Searching libraries and records for cycles, up to the exit, is slow and frees next to nothing.
+        gc.disable()
+        atexit.register(gc.freeze)
         from kldgui.cli import commands
 
         # On Windows a pipe has the system's code page, which lacks some characters of the help.

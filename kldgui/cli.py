@@ -1,12 +1,13 @@
 """The command line: the same stages as the window, without Qt."""
 
 import functools
-import gc
 import itertools
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ from kldgui.project.lexicon import read_vocabulary, save_vocabulary
 from kldgui.project.opening import open_in_memory
 from kldgui.project.project import Project
 from kldgui.project.settings import OPTIONS, Settings
+from kldgui.project.stages import phrases, terms
 from kldgui.project.triage.simulation import simulate as replay_review
 
 _PATH = click.Path(path_type=Path)
@@ -117,8 +119,6 @@ def _command(endings: Sequence[str] = RECORD_ENDINGS) -> Callable[[Callable[...,
             vocabulary_output: Path | None,
             **given: Any,
         ) -> None:
-            # Nothing here makes cycles, and looking for them among the records is slow.
-            gc.disable()
             try:
                 check_ending(output, endings)
                 _check_outputs([*files, given["vocabulary"]], output, vocabulary_output)
@@ -140,8 +140,6 @@ def _command(endings: Sequence[str] = RECORD_ENDINGS) -> Callable[[Callable[...,
                 ) from error
             except KldError as error:
                 raise click.ClickException(str(error)) from error
-            finally:
-                gc.enable()
 
         return commands.command(params=[*_file_options(endings), *_setting_options()])(run)
 
@@ -229,7 +227,11 @@ def _progress() -> Iterator[Progress]:
 @_command()
 def cluster(analysis: Analysis, output: Path | None) -> None:
     """Group the records: kld_cluster and kld_cluster_name."""
-    found, wanted = clusters(analysis), analysis.settings.clusters
+    terms(analysis)
+    with ThreadPoolExecutor(1) as beside:
+        # The names will need the phrases, and clustering leaves the interpreter mostly idle.
+        beside.submit(phrases, replace(analysis, progress=SILENT))
+        found, wanted = clusters(analysis), analysis.settings.clusters
     if aside := int((found.labels < 0).sum()):
         _note(f"{aside:,} of the records share no words with the rest, and have no cluster.")
     if wanted > len(found.sizes):

@@ -1,5 +1,6 @@
 """Run the jobs, and print their tables as Markdown."""
 
+import compileall
 import importlib
 import os
 import pkgutil
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import click
 
+import kldgui
 from tests.benchmarks import jobs
 from tests.benchmarks.bench import Bench
 
@@ -32,6 +34,8 @@ def main(folder, only, repeats, most):
     click.echo(
         f"{os.cpu_count()} cores, {platform.platform(terse=True)}, Python {platform.python_version()}\n"
     )
+    # pip has done this for the peers, and does it for kldgui unless it runs from a checkout.
+    compileall.compile_dir(Path(kldgui.__file__).parent, quiet=2)
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(folder, Path(scratch), repeats, most)
         for job in only or JOBS:
