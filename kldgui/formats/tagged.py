@@ -129,7 +129,8 @@ class Dialect:
         ]
         while found := scanner.search(boundary, offset):
             is_end = found[1].upper() == self._end
-            if is_end or started or start_is_first:
+            # The blank line between two records is too short to hold a tag.
+            if is_end or ((started or start_is_first) and found.start() - scanner.start > 2):
                 line, raw = self._take(scanner, found.end() if is_end else found.start())
                 if raw:
                     yield line, build(raw)

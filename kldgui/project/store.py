@@ -91,6 +91,8 @@ class Store:
     def _start(self, create: bool, write: bool) -> None:
         with self._explained():
             self._db.execute("PRAGMA trusted_schema = OFF")
+            # Pages of the usual size hold one or two records each, and stay a third empty.
+            self._db.execute("PRAGMA page_size = 16384")
             self._db.execute(f"PRAGMA locking_mode = {'EXCLUSIVE' if write else 'NORMAL'}")
         with self._transaction("EXCLUSIVE" if write else "") as db:
             if create:

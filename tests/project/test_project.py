@@ -183,7 +183,7 @@ def sql(statement):
         ),
         (sql("""UPDATE edits SET changes = '[["options", ["measure"], "x"]]' WHERE number = 1"""), "damaged"),
         (sql("CREATE TRIGGER t AFTER INSERT ON edits BEGIN DELETE FROM records; END"), "damaged"),
-        (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:20_000]), "damaged"),
         (lambda path: path.write_bytes(b"not a database" * 99), "not a kldgui project"),
         (lambda path: path.write_bytes(b""), "not a kldgui project"),
         (lambda path: path.chmod(0o444), "read-only"),

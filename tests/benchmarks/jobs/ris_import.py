@@ -1,39 +1,44 @@
-"""Reading a large RIS file, beside rispy."""
+"""Importing a large RIS file, beside rispy's parsing of it."""
 
+import os
+import subprocess
 import sys
+from statistics import median
 
+from tests.benchmarks.bench import HERE
 from tests.benchmarks.table import Table
 
-OURS = """
-import pathlib, sys
-from kldgui.project.opening import open_in_memory
-assert len(open_in_memory([pathlib.Path(sys.argv[1])], {}).state.records) == int(sys.argv[2])
+TIMED = """
+import gc, pathlib, sys, time
+{setup}
+path, start = pathlib.Path(sys.argv[1]), time.perf_counter()
+count = len({records})
+print(time.perf_counter() - start)
+assert count == int(sys.argv[2])
 """
-SAVED = """
-import os, pathlib, sys
-os.environ["KLDGUI_HOME"] = str(pathlib.Path(sys.argv[1]).parent)
-from kldgui.project.opening import put_away, read_files, start_untitled
-project = start_untitled(read_files([pathlib.Path(sys.argv[1])], {}))
-assert len(project.state.records) == int(sys.argv[2])
-put_away(project)
-"""
-PEER = """
-import pathlib, sys, rispy
-assert len(rispy.load(pathlib.Path(sys.argv[1]), encoding="utf-8")) == int(sys.argv[2])
-"""
+# The collector is off on kldgui's workers and in its commands.
+OURS = "from kldgui.project.opening import read_files, start_untitled; gc.disable()"
+WAYS = {
+    "rispy": ("import rispy", "rispy.load(path, encoding='utf-8')"),
+    "kldgui, reading": (OURS, "read_files([path], {})[0].records"),
+    "kldgui, reading and storing": (OURS, "start_untitled(read_files([path], {})).state.records"),
+}
 
 
 def run(bench):
     rows, path = bench.corpus("other/arxiv_75k", 50_000), bench.scratch / "input.ris"
     path.write_text("".join(map(ris, rows)), encoding="utf-8")
-    costs = bench.costs(
-        *([sys.executable, "-c", code, str(path), str(len(rows))] for code in (PEER, OURS, SAVED))
-    )
-    table = Table(
-        f"Importing {len(rows):,} RIS records, as whole processes", ["", "cost", "times rispy's time"]
-    )
-    for name, cost in zip(("rispy", "kldgui", "kldgui, into a project file"), costs, strict=True):
-        table.add(name, cost, f"{cost.seconds / costs[0].seconds:.1f}")
+    environment = os.environ | {"KLDGUI_HOME": str(bench.scratch / "ris")}
+
+    def seconds(setup, records):
+        command = [sys.executable, "-c", TIMED.format(setup=setup, records=records), path, str(len(rows))]
+        return float(subprocess.check_output(command, cwd=HERE.parents[1], env=environment))
+
+    rounds = [[seconds(*way) for way in WAYS.values()] for _ in range(bench.repeats)]
+    times = [median(column) for column in zip(*rounds, strict=True)]
+    table = Table(f"Importing {len(rows):,} RIS records, after start-up", ["", "seconds", "times rispy's"])
+    for name, taken in zip(WAYS, times, strict=True):
+        table.add(name, f"{taken:.2f}", f"{taken / times[0]:.1f}")
     yield table
 
 
