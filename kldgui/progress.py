@@ -2,12 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from threading import Event
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from kldgui.errors import Cancelled
 
 T = TypeVar("T")
+
+
+class Stop(Protocol):
+    """Says when to stop, as a `threading.Event` does."""
+
+    def is_set(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -15,7 +20,7 @@ class Progress:
     """Call it with the share done (0 to 1), at least every 50 ms. It raises `Cancelled` when told to stop."""
 
     report: Callable[[str, float], None] | None = None
-    stop: Event | None = None
+    stop: Stop | None = None
     label: str = ""
     start: float = 0.0
     end: float = 1.0
@@ -25,9 +30,13 @@ class Progress:
         if self.report:
             self.report(self.label, self._scale(done))
 
+    @property
+    def stopped(self) -> bool:
+        return self.stop is not None and self.stop.is_set()
+
     def check(self) -> None:
         """Raise `Cancelled` if the work is no longer wanted."""
-        if self.stop and self.stop.is_set():
+        if self.stopped:
             raise Cancelled
 
     def part(self, start: float, end: float, label: str = "") -> "Progress":

@@ -1,6 +1,6 @@
 """The open project as the panels share it: its state, one selection, and questions that stay answered."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
@@ -9,11 +9,11 @@ from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from kldgui.engine.arrays import Ints
-from kldgui.errors import KldError, MissingData
+from kldgui.errors import Cancelled, KldError, MissingData
 from kldgui.gui.workers import Job, Workers
 from kldgui.progress import Progress
 from kldgui.project import edits
-from kldgui.project.analysis import Analysis, Cache, Reads
+from kldgui.project.analysis import Analysis, Cache, Reads, holds
 from kldgui.project.project import Project
 from kldgui.project.reading import Mark
 from kldgui.project.settings import with_implied
@@ -42,7 +42,7 @@ class Session(QObject):
     command_wanted = Signal(str)
     """The name of one of the window's menu commands."""
     closed = Signal()
-    _published = Signal(object, Reads, Progress)
+    _published = Signal(object, Reads)
 
     def __init__(self, project: Project, workers: Workers, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -122,9 +122,7 @@ class Session(QObject):
 
         def analyse(progress: Progress) -> T:
             return work(
-                Analysis(
-                    state, cache, progress, lambda value: self._published.emit(value, seen, progress), seen
-                )
+                Analysis(state, cache, progress, lambda value: self._published.emit(value, seen), seen)
             )
 
         def while_open(callback: Callable[[Any], object]) -> Callable[[Any], object]:
@@ -165,9 +163,22 @@ class Session(QObject):
         self.state = replace(self.project.state, options={**self.project.state.options, **self._previewed})
         self.changed.emit()
 
-    def _publish(self, value: Any, reads: Reads, progress: Progress) -> None:
-        if not (progress.stop and progress.stop.is_set()) and reads.hold_for(self.state):
+    def _publish(self, value: Any, reads: Reads) -> None:
+        if not self.is_closed and reads.hold_for(self.state):
             self.published.emit(value)
+
+
+class _CurrentReads(Reads):
+    """Ends the work as soon as it reads what has changed since it began, before it computes with that."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+
+    def add(self, seen: Mapping[str, Any]) -> None:
+        super().add(seen)
+        if not holds(seen, self._session.state):
+            raise Cancelled
 
 
 class Query(QObject, Generic[T]):
@@ -224,7 +235,7 @@ class Query(QObject, Generic[T]):
             return
         self._drop()
         if self._widget.isVisible():
-            function, arguments, self._reads = self._function, self._arguments, Reads()
+            function, arguments, self._reads = self._function, self._arguments, _CurrentReads(self._session)
             self._job = self._session.run(
                 lambda analysis: function(analysis, *arguments), self._answered, self._failed, self._reads
             )
@@ -257,6 +268,8 @@ class Query(QObject, Generic[T]):
             self.status_changed.emit()
 
     def _failed(self, error: Exception) -> None:
+        if isinstance(error, Cancelled):
+            self._reads = None
         if self._settle():
             self.answer, self.error = None, error
             self.status_changed.emit()

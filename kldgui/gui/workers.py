@@ -3,6 +3,7 @@
 import gc
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -25,6 +26,14 @@ class Job:
     """Takes a result that came after the job was cancelled, and has to be cleaned up."""
     stop: threading.Event = field(default_factory=threading.Event)
     status: tuple[str, float] = ("", 0.0)
+    _paused: float = 0.0
+
+    def report(self, label: str, done: float) -> None:
+        self.status = label, done
+        # A thread that drops and retakes the GIL very often, as in writing a file, never has to hand it over.
+        if time.monotonic() - self._paused > 0.015:
+            time.sleep(0.0001)
+            self._paused = time.monotonic()
 
     def cancel(self) -> None:
         self.stop.set()
@@ -95,7 +104,7 @@ class Workers(QObject):
         gc.enable()
 
     def _run(self, job: Job, work: Callable[[Progress], Any]) -> None:
-        progress = Progress(lambda label, done: setattr(job, "status", (label, done)), job.stop)
+        progress = Progress(job.report, job.stop)
         try:
             progress.check()
             self._ended.emit(job, self._compiler.run(lambda: work(progress), progress), None)
@@ -119,6 +128,6 @@ class Workers(QObject):
             raise error
 
     def _tick(self) -> None:
-        statuses = [job.status for job in self._jobs if job.status[0] and not job.stop.is_set()]
+        statuses = [job.status for job in self._jobs if job.status[0]]
         self.progressed.emit(*(statuses[0] if statuses else ("", 0)))
         gc.collect(1)

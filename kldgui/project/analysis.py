@@ -31,11 +31,16 @@ class Reads(dict[str, Any]):
 
     def hold_for(self, state: State) -> bool:
         """Whether the work would see the same in this state."""
-        for name, value in list(self.items()):
-            now = attrgetter(name)(state)
-            if now is not value and now != value:
-                return False
-        return True
+        return holds(self, state)
+
+
+def holds(parts: Mapping[str, Any], state: State) -> bool:
+    """Whether the state has these values under these dotted names."""
+    for name, value in list(parts.items()):
+        now = attrgetter(name)(state)
+        if now is not value and now != value:
+            return False
+    return True
 
 
 @dataclass
@@ -44,6 +49,33 @@ class _Slot:
 
     lock: threading.Lock = field(default_factory=threading.Lock)
     results: list[tuple[Hashable, Reads, Any]] = field(default_factory=list)
+    waiting: dict["Analysis", Hashable] = field(default_factory=dict)
+    """Those who wait for the lock, with their arguments."""
+
+    def acquire(self, analysis: "Analysis", arguments: Hashable) -> None:
+        """Whoever comes second waits for the first one's result."""
+        self.waiting[analysis] = arguments
+        try:
+            while not self.lock.acquire(timeout=0.02):
+                analysis.progress.check()
+        finally:
+            self.waiting.pop(analysis, None)
+
+
+@dataclass(frozen=True)
+class _Unwanted:
+    """Stops a stage only when neither its caller nor anyone who waits for it wants the result any more."""
+
+    caller: Progress
+    slot: _Slot
+    arguments: Hashable
+    reads: Reads
+
+    def is_set(self) -> bool:
+        return self.caller.stopped and not any(
+            given == self.arguments and not waiter.progress.stopped and self.reads.hold_for(waiter.snapshot)
+            for waiter, given in list(self.slot.waiting.items())
+        )
 
 
 class Cache(defaultdict[Callable[..., Any], _Slot]):
@@ -99,15 +131,15 @@ def stage(
         @functools.wraps(function)
         def cached(analysis: Analysis, /, *args: P.args, **kwargs: P.kwargs) -> T:
             slot, arguments = analysis.cache[function], (args, tuple(kwargs.items()))
-            # Whoever comes second waits for the first one's result.
-            while not slot.lock.acquire(timeout=0.02):
-                analysis.progress.check()
+            slot.acquire(analysis, arguments)
             try:
                 for given, seen, value in slot.results:
                     if given == arguments and seen.hold_for(analysis.snapshot):
                         analysis.reads.add(seen)
                         return cast(T, value)
-                progress, reads = analysis.progress.part(0, 1, label), Reads(analysis.reads)
+                reads = Reads(analysis.reads)
+                stop = _Unwanted(analysis.progress, slot, arguments, reads)
+                progress = replace(analysis.progress.part(0, 1, label), stop=stop)
                 value = function(replace(analysis, progress=progress, reads=reads), *args, **kwargs)
                 seen = Reads()
                 seen.add(reads)

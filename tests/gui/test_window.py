@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QPushButton
 from kldgui.errors import KldError
 from kldgui.gui.dialogs.fault import FaultDialog
 from kldgui.gui.dialogs.help import HelpDialog
+from kldgui.gui.session import Query
 from kldgui.gui.theme import DARK, LIGHT, colours
 from kldgui.project import clusters, edits
 from kldgui.resources import resource
@@ -132,6 +133,21 @@ def test_cancel_stops_the_work_and_continue_finishes_it(app, slow_tree, qtbot):
     press(app, "Continue")
     assert app.notices() == []
     assert app.window.summary.text().endswith("clusters")
+
+
+def test_a_query_never_computes_with_a_setting_that_changed_while_it_waited(example):
+    go, used, answers = threading.Event(), [], []
+
+    def late_reader(analysis):
+        go.wait()
+        used.append(analysis.settings.seed)
+        return used[-1]
+
+    Query(example.session, example.window, late_reader, answers.append).ask()
+    example.session.set(seed=7)
+    go.set()
+    example.settle()
+    assert used == answers == [7]
 
 
 def test_closing_in_the_middle_of_work_leaves_nothing(app, slow_tree, qtbot, home):

@@ -2,6 +2,9 @@
 
 import subprocess
 import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +14,9 @@ from hypothesis import strategies as st
 
 from kldgui.formats.reading import Imported
 from kldgui.formats.record import Record
+from kldgui.progress import Progress
 from kldgui.project import edits
-from kldgui.project.analysis import Analysis, Cache
+from kldgui.project.analysis import Analysis, Cache, stage
 from kldgui.project.branches import renaming
 from kldgui.project.clusters import cluster_names, clusters, tree
 from kldgui.project.collection import categories, collection, decisions, record_ids
@@ -52,6 +56,28 @@ def test_an_edit_recomputes_only_what_depends_on_it(project, edit, recomputed):
         stage for stage, old, new in zip(stages, before, after, strict=True) if old is not new
     } == recomputed
     assert np.array_equal(after[-1].labels, clusters(Analysis(project.state)).labels)
+
+
+@pytest.mark.parametrize(("wanted", "starts"), [(1, [1]), (2, [1, 2])])
+def test_a_cancelled_stage_goes_on_only_for_one_who_waits_for_the_same(wanted, starts):
+    started, stop, cache = [], threading.Event(), Cache()
+
+    @stage()
+    def slow(analysis):
+        started.append(analysis.settings.seed)
+        stop.wait()
+        analysis.progress.check()
+        return started[-1]
+
+    with ThreadPoolExecutor(2) as pool:
+        pool.submit(slow, Analysis(State(options={"seed": 1}), cache, Progress(stop=stop)))
+        while not started:
+            time.sleep(0.001)
+        second = pool.submit(slow, Analysis(State(options={"seed": wanted}), cache))
+        while not cache[slow.__wrapped__].waiting:
+            time.sleep(0.001)
+        stop.set()
+        assert (second.result(), started) == (wanted, starts)
 
 
 def test_a_name_follows_its_records(project):
