@@ -52,9 +52,9 @@ def read(folder, content, name="export.txt", columns=None):
     return read_file(path, columns)
 
 
-def each(template, author="{}", between="", quote=str):
+def each(papers, template, author="{}", between="", quote=str):
     """The template filled with each paper. A line that needs an empty field is left out."""
-    for number, paper in enumerate(PAPERS, 1):
+    for number, paper in enumerate(papers, 1):
         fields = {name: quote(value) for name, value in paper._asdict().items()}
         names = paper.authors.split("; ")
         fields["authors"] = between.join(author.format(name, *name.split(", ")) for name in names)
@@ -63,14 +63,14 @@ def each(template, author="{}", between="", quote=str):
         yield "".join(lines).format(number=number, **fields)
 
 
-def xml(root, template, author):
-    records = "".join(each(template, author, quote=escape))
+def xml(papers, root, template, author):
+    records = "".join(each(papers, template, author, quote=escape))
     return f'<?xml version="1.0"?>\n<{root}>\n{records}</{root.split()[0]}>\n'
 
 
-def table(separator, quoted=True):
+def table(separator, quoted=True, papers=PAPERS):
     cell = (lambda text: '"' + text.replace('"', '""') + '"') if quoted else str
-    return "".join(separator.join(map(cell, row)) + "\n" for row in [HEADER, *PAPERS])
+    return "".join(separator.join(map(cell, row)) + "\n" for row in [HEADER, *papers])
 
 
 def csl(paper):
@@ -99,70 +99,87 @@ def marc_record(paper):
     return record
 
 
-TEXTS = {
-    "ris": "".join(
-        each(
-            "TY  - JOUR\nTI  - {title}\n{authors}PY  - {year}///\nAB  - {abstract}\nDO  - {doi}\nER  - \n\n",
-            "AU  - {}\n",
+def texts(papers):
+    return {
+        "ris": "".join(
+            each(
+                papers,
+                "TY  - JOUR\nTI  - {title}\n{authors}PY  - {year}///\n"
+                "AB  - {abstract}\nDO  - {doi}\nER  - \n\n",
+                "AU  - {}\n",
+            )
+        ),
+        "medline": "".join(
+            each(
+                papers,
+                "PMID- {number}\nDP  - {year} Mar\nTI  - {title}\nLID - {doi} [doi]\n"
+                "AB  - {abstract}\n{authors}\n",
+                "FAU - {}\n",
+            )
+        ),
+        "wos-plain": "FN An export\nVR 1.0\n"
+        + "".join(
+            each(
+                papers,
+                "PT J\nAF {authors}\nTI {title}\nAB {abstract}\nPY {year}\nDI {doi}\nER\n\n",
+                between="\n   ",
+            )
         )
-    ),
-    "medline": "".join(
-        each(
-            "PMID- {number}\nDP  - {year} Mar\nTI  - {title}\nLID - {doi} [doi]\n"
-            "AB  - {abstract}\n{authors}\n",
-            "FAU - {}\n",
-        )
-    ),
-    "wos-plain": "FN An export\nVR 1.0\n"
-    + "".join(
-        each("PT J\nAF {authors}\nTI {title}\nAB {abstract}\nPY {year}\nDI {doi}\nER\n\n", between="\n   ")
-    )
-    + "EF\n",
-    "endnote-tagged": "".join(
-        each("%0 Journal Article\n{authors}%T {title}\n%D {year}\n%X {abstract}\n%R {doi}\n\n", "%A {}\n")
-    ),
-    "wos-tab": "PT\tTI\tAB\tAU\tPY\tDI\tID\n"
-    + "".join("\t".join(["J", *paper, "PLANTS\t\n"]) for paper in PAPERS),
-    "csv": table(","),
-    "tsv": table("\t", quoted=False),
-    "bibtex": "".join(
-        each(
-            "@article{{same,\n title = {{{title}}},\n author = {{{authors}}},\n abstract = {{{abstract}}},\n"
-            " doi = {{{doi}}},\n year = {year}\n}}\n\n",
-            between=" and ",
-        )
-    ),
-    "csl-json": json.dumps(list(map(csl, PAPERS)), indent=1, ensure_ascii=False),
-    "pubmed-xml": xml(
-        "PubmedArticleSet",
-        "<PubmedArticle><MedlineCitation><PMID>{number}</PMID><Article>\n"
-        "<Journal><JournalIssue><PubDate><Year>{year}</Year></PubDate></JournalIssue></Journal>\n"
-        "<ArticleTitle>{title}</ArticleTitle>\n"
-        '<ELocationID EIdType="doi">{doi}</ELocationID>\n'
-        "<Abstract><AbstractText>{abstract}</AbstractText></Abstract>\n"
-        "<AuthorList>{authors}</AuthorList></Article></MedlineCitation></PubmedArticle>\n",
-        "<Author><LastName>{1}</LastName><ForeName>{2}</ForeName></Author>",
-    ),
-    "endnote-xml": xml(
-        "records",
-        "<record><rec-number>{number}</rec-number><contributors><authors>{authors}</authors></contributors>\n"
-        "<titles><title><style>{title}</style></title></titles><dates><year>{year}</year></dates>\n"
-        "<abstract><style>{abstract}</style></abstract>\n"
-        "<electronic-resource-num>{doi}</electronic-resource-num>\n</record>\n",
-        "<author>{}</author>",
-    ),
-    "oai-dc": xml(
-        'OAI-PMH xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:oai_dc="urn:oai-dc"',
-        "<record><header><identifier>oai:{number}</identifier></header><metadata><oai_dc:dc>\n"
-        "<dc:title>{title}</dc:title>{authors}<dc:date>2024-01-02</dc:date><dc:date>{year}</dc:date>\n"
-        "<dc:description>{abstract}</dc:description>\n"
-        "<dc:identifier>https://doi.org/{doi}</dc:identifier>\n</oai_dc:dc></metadata></record>\n",
-        "<dc:creator>{}</dc:creator>",
-    ),
-    "marcxml": "<collection>\n"
-    + "".join(pymarc.record_to_xml(marc_record(paper)).decode() + "\n" for paper in PAPERS)
-    + "</collection>\n",
-}
+        + "EF\n",
+        "endnote-tagged": "".join(
+            each(
+                papers,
+                "%0 Journal Article\n{authors}%T {title}\n%D {year}\n%X {abstract}\n%R {doi}\n\n",
+                "%A {}\n",
+            )
+        ),
+        "wos-tab": "PT\tTI\tAB\tAU\tPY\tDI\tID\n"
+        + "".join("\t".join(["J", *paper, "PLANTS\t\n"]) for paper in papers),
+        "csv": table(",", papers=papers),
+        "tsv": table("\t", quoted=False, papers=papers),
+        "bibtex": "".join(
+            each(
+                papers,
+                "@article{{same,\n title = {{{title}}},\n author = {{{authors}}},\n"
+                " abstract = {{{abstract}}},\n"
+                " doi = {{{doi}}},\n year = {year}\n}}\n\n",
+                between=" and ",
+            )
+        ),
+        "csl-json": json.dumps(list(map(csl, papers)), indent=1, ensure_ascii=False),
+        "pubmed-xml": xml(
+            papers,
+            "PubmedArticleSet",
+            "<PubmedArticle><MedlineCitation><PMID>{number}</PMID><Article>\n"
+            "<Journal><JournalIssue><PubDate><Year>{year}</Year></PubDate></JournalIssue></Journal>\n"
+            "<ArticleTitle>{title}</ArticleTitle>\n"
+            '<ELocationID EIdType="doi">{doi}</ELocationID>\n'
+            "<Abstract><AbstractText>{abstract}</AbstractText></Abstract>\n"
+            "<AuthorList>{authors}</AuthorList></Article></MedlineCitation></PubmedArticle>\n",
+            "<Author><LastName>{1}</LastName><ForeName>{2}</ForeName></Author>",
+        ),
+        "endnote-xml": xml(
+            papers,
+            "records",
+            "<record><rec-number>{number}</rec-number><contributors><authors>{authors}</authors></contributors>\n"
+            "<titles><title><style>{title}</style></title></titles><dates><year>{year}</year></dates>\n"
+            "<abstract><style>{abstract}</style></abstract>\n"
+            "<electronic-resource-num>{doi}</electronic-resource-num>\n</record>\n",
+            "<author>{}</author>",
+        ),
+        "oai-dc": xml(
+            papers,
+            'OAI-PMH xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:oai_dc="urn:oai-dc"',
+            "<record><header><identifier>oai:{number}</identifier></header><metadata><oai_dc:dc>\n"
+            "<dc:title>{title}</dc:title>{authors}<dc:date>2024-01-02</dc:date><dc:date>{year}</dc:date>\n"
+            "<dc:description>{abstract}</dc:description>\n"
+            "<dc:identifier>https://doi.org/{doi}</dc:identifier>\n</oai_dc:dc></metadata></record>\n",
+            "<dc:creator>{}</dc:creator>",
+        ),
+        "marcxml": "<collection>\n"
+        + "".join(pymarc.record_to_xml(marc_record(paper)).decode() + "\n" for paper in papers)
+        + "</collection>\n",
+    }
 
 
 def xlsx(*sheets):
@@ -196,9 +213,14 @@ def ods(rows):
     return file.getvalue()
 
 
-FILES = {name: text.encode() for name, text in TEXTS.items()} | {
-    "marc21": b"".join(marc_record(paper).as_marc() for paper in PAPERS),
-    "xlsx": xlsx([HEADER, *PAPERS]),
-    "ods": ods([HEADER, *PAPERS]),
-    "xls": Path(__file__).with_name("papers.xls").read_bytes(),
-}
+def files(papers):
+    """The papers in every format that can be written here."""
+    return {name: text.encode() for name, text in texts(papers).items()} | {
+        "marc21": b"".join(marc_record(paper).as_marc() for paper in papers),
+        "xlsx": xlsx([HEADER, *papers]),
+        "ods": ods([HEADER, *papers]),
+    }
+
+
+TEXTS = texts(PAPERS)
+FILES = files(PAPERS) | {"xls": Path(__file__).with_name("papers.xls").read_bytes()}
