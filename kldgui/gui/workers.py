@@ -26,14 +26,6 @@ class Job:
     """Takes a result that came after the job was cancelled, and has to be cleaned up."""
     stop: threading.Event = field(default_factory=threading.Event)
     status: tuple[str, float] = ("", 0.0)
-    _paused: float = 0.0
-
-    def report(self, label: str, done: float) -> None:
-        self.status = label, done
-        # A thread that drops and retakes the GIL very often, as in writing a file, never has to hand it over.
-        if time.monotonic() - self._paused > 0.015:
-            time.sleep(0.0001)
-            self._paused = time.monotonic()
 
     def cancel(self) -> None:
         self.stop.set()
@@ -54,6 +46,7 @@ class Workers(QObject):
         super().__init__(parent)
         self._jobs: list[Job] = []
         self._closed = False
+        self._held_until = 0.0
         # Most jobs only wait for a stage that another is computing, so there are more threads than cores.
         self._pool = ThreadPoolExecutor(24, "kldgui-worker")
         self._compiler = Compiler()
@@ -83,6 +76,10 @@ class Workers(QObject):
             self._pool.submit(self._run, job, work)
         return job
 
+    def hold(self) -> None:
+        """Pause the workers while the window builds a panel, which takes thrice as long beside them."""
+        self._held_until = time.monotonic() + 0.08
+
     def warm_up(self) -> None:
         """Load numba while the user is still choosing a file. On the first run this starts the compiling."""
         self.start(lambda _: load_first_kernel(), lambda _: None)
@@ -104,8 +101,19 @@ class Workers(QObject):
         gc.enable()
 
     def _run(self, job: Job, work: Callable[[Progress], Any]) -> None:
-        progress = Progress(job.report, job.stop)
+        paused = 0.0
+
+        def report(label: str, done: float) -> None:
+            nonlocal paused
+            job.status = label, done
+            # A thread that drops and retakes the GIL very often, as in writing a file, never has to yield it.
+            if time.monotonic() - paused > 0.015:
+                time.sleep(max(self._held_until - time.monotonic(), 0.0001))
+                paused = time.monotonic()
+
+        progress = Progress(report, job.stop)
         try:
+            progress(0)
             progress.check()
             self._ended.emit(job, self._compiler.run(lambda: work(progress), progress), None)
         except (Cancelled, KldError) as error:

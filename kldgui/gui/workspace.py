@@ -70,6 +70,7 @@ class Workspace(QWidget):
 
     def _show(self, title: str) -> None:
         if title not in self._panels:
+            self.session.workers.hold()
             self._panels[title] = PANELS[self.navigation.currentRow()](self.session)
             self._stack.addWidget(self._panels[title])
         self.session.mark(self.session.current, ())

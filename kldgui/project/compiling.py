@@ -1,6 +1,7 @@
 """Compile the kernels in other processes, because compiling in a thread stalls the window."""
 
 import importlib
+import os
 import pkgutil
 import subprocess
 import sys
@@ -33,6 +34,9 @@ def kernel_names() -> list[str]:
 
 def serve() -> None:
     """Compile each kernel that standard input names, and answer with a line."""
+    if sys.platform != "win32":
+        # These processes take every core, and the window has to come first.
+        os.nice(10)
     for line in sys.stdin:
         name = line.strip()
         importlib.import_module(name.rpartition(".")[0])
