@@ -30,6 +30,7 @@ class Overview:
     suggested: int
     """The suggested number of clusters; 0 where it was not needed."""
     categories: Categories
+    category_tones: list[int]
     scores: Scores | None
     verdicts: Ints
     """(rows,) a place in `VERDICTS`, or −1."""
@@ -65,9 +66,19 @@ def overview(analysis: Analysis) -> Overview:
     verdicts = np.full(len(rows), -1)
     verdicts[list(decided)] = [places.get(decision.verdict, -1) for decision in decided.values()]
     suggested = suggested_count(analysis) if found.tree or not analysis.settings.clusters else 0
-    return Overview(
-        rows, found, cluster_names(analysis), suggested, categories(analysis), scores(analysis), verdicts
-    )
+    known, tones = categories(analysis), _category_tones(analysis).tolist()
+    return Overview(rows, found, cluster_names(analysis), suggested, known, tones, scores(analysis), verdicts)
+
+
+@stage()
+def _category_tones(analysis: Analysis) -> Ints:
+    """Each category's place in the palette. They follow the clusters' order, so that like gets like."""
+    known, found = categories(analysis), clusters(analysis)
+    classes = known.classes[found.tree.order if found.tree else np.argsort(found.labels, kind="stable")]
+    classes = classes[classes >= 0]
+    sizes = np.bincount(classes, minlength=len(known.names))
+    medians = np.append(np.argsort(classes, kind="stable"), len(classes))[np.cumsum(sizes) - (sizes + 1) // 2]
+    return np.argsort(np.argsort(medians))
 
 
 def branch(analysis: Analysis, records: Ints) -> Branch:
@@ -114,9 +125,8 @@ def branch(analysis: Analysis, records: Ints) -> Branch:
     ]
     if known.names:
         names: Sequence[str] = [*known.names, ""]
-        columns.insert(
-            2, Column("Category", lambda row: names[known.classes[row]], width=20, colours=known.classes)
-        )
+        tones = np.append(_category_tones(analysis), -1)[known.classes]
+        columns.insert(2, Column("Category", lambda row: names[known.classes[row]], width=20, colours=tones))
     return Branch(name, int(outliers[members].sum()), Listing(columns, ordered), rows)
 
 

@@ -53,6 +53,18 @@ def test_dragging_the_cut_is_one_step_of_undo(example, panel):
     assert view.count == before
 
 
+def test_a_category_that_is_a_cluster_has_its_colour(example, panel):
+    example.session.set(clusters=3)
+    example.settle()
+    for cluster, name in enumerate("CAB"):
+        example.session.apply(
+            edits.decide(example.session.state, panel.shown.clusters.members(cluster), category=name)
+        )
+    example.settle()
+    strip = panel.dendrogram.strips[0]
+    assert dict(zip(strip.names, strip.tones, strict=True)) == {"C": 0, "A": 1, "B": 2}
+
+
 def test_a_typed_number_cuts_the_same_tree(example, panel):
     tree = panel.dendrogram.tree
     panel.count.selectAll()

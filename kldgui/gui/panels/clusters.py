@@ -245,7 +245,7 @@ _SCORES_HELP = (
 def _strips(found: Overview) -> list[Strip]:
     known, strips = found.categories, []
     if known.names:
-        strips.append(Strip("Categories", known.classes, known.names, range(len(known.names)), 2.6))
+        strips.append(Strip("Categories", known.classes, known.names, found.category_tones, 2.6))
     if (found.verdicts >= 0).any():
         strips.append(Strip("Decisions", found.verdicts, VERDICTS, ("good", "bad", "warn"), 1.2))
     return strips
