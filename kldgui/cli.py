@@ -30,6 +30,7 @@ from kldgui.project.opening import open_in_memory
 from kldgui.project.project import Project
 from kldgui.project.settings import OPTIONS, Settings
 from kldgui.project.stages import phrases, terms
+from kldgui.project.store import is_project
 from kldgui.project.triage.simulation import simulate as replay_review
 
 _PATH = click.Path(path_type=Path)
@@ -278,8 +279,14 @@ def compare(analysis: Analysis, output: Path | None) -> None:
 
 @_command()
 def convert(analysis: Analysis, output: Path | None) -> None:
-    """Merge and convert files, marking duplicates: kld_duplicate_of."""
-    export.export_records(analysis, output, export.duplicate_columns(analysis))
+    """Merge and convert files, marking duplicates: kld_duplicate_of.
+
+    A project comes out as the window exports it, with its clusters and keywords too.
+    """
+    whole = is_project(click.get_current_context().params["files"][0])
+    export.export_records(
+        analysis, output, (export.every_column if whole else export.duplicate_columns)(analysis)
+    )
 
 
 @_command()

@@ -116,6 +116,8 @@ def test_a_project_brings_its_settings_and_decisions_and_is_not_changed():
     rows = table("cluster", project.path, "--ignore", "bee")
     assert len({row["kld_cluster"] for row in rows}) == 4
     assert (rows[0]["kld_decision"], rows[0]["kld_note"], rows[1]["kld_decision"]) == ("include", "good", "")
+    exported = table("convert", project.path, "--ignore", "bee")
+    assert [row["kld_cluster_name"] for row in exported] == [row["kld_cluster_name"] for row in rows]
     assert project.path.read_bytes() == before
 
 
