@@ -130,11 +130,6 @@ def branch(analysis: Analysis, records: Ints) -> Branch:
     return Branch(name, int(outliers[members].sum()), Listing(columns, ordered), rows)
 
 
-def row_of(rows: Collection, record: int) -> int:
-    """−1 for no record, and for one that the collection lacks."""
-    return int(rows.row_of[record]) if 0 <= record < len(rows.records) else -1
-
-
 def renaming(analysis: Analysis, records: Ints, name: str) -> edits.Edit:
     """The edit that names a cluster or any other branch, in place of the name that it bears."""
     members = collection(analysis).rows(records)

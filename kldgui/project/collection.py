@@ -45,6 +45,10 @@ class Collection:
     def record(self, row: int) -> Record:
         return self.records[int(self.record_of[row])]
 
+    def row(self, record: int) -> int:
+        """−1 for no record, and for one that the collection lacks."""
+        return int(self.row_of[record]) if 0 <= record < len(self.records) else -1
+
     def rows(self, records: Ints) -> Ints:
         """The distinct rows of these records, rising. Records that the collection lacks are left out."""
         wanted = np.zeros(len(self), bool)

@@ -61,7 +61,8 @@ class Compiler:
 
     def run(self, work: Callable[[], T], progress: Progress) -> T:
         """Return the work's result. If it meets a kernel that is not cached, wait and start it again."""
-        self._listen()
+        if not self._listener:
+            self._listen()
         while True:
             try:
                 return work()

@@ -70,6 +70,6 @@ def groups(analysis: Analysis, kind: str, record: int) -> Groups:
             keys = list(range(len(names)))
     sizes = np.bincount(labels[labels >= 0], minlength=len(keys))
     listed = np.sort(np.argsort(-sizes, kind="stable")[:_LISTED]).tolist()
-    row_of = collection(analysis).row_of
-    own = labels[row_of[record]] if 0 <= record < len(row_of) else -1
+    row = collection(analysis).row(record)
+    own = labels[row] if row >= 0 else -1
     return Groups([(keys[n], f"{names[n]} ({sizes[n]:,})") for n in listed], keys[own] if own >= 0 else None)

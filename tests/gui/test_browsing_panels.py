@@ -90,6 +90,17 @@ def test_a_term_is_merged_and_ignored_from_its_menu(example):
     assert not {first, second} & set(cells(table, "Term"))
 
 
+def test_word_lists_takes_back_an_ignored_word_and_lists_it_once(example):
+    menu = example.panel("Vocabulary").lists.menu()
+    example.session.apply(edits.ignore_word("bees"))
+    for _ in range(2):
+        menu.popup(QPoint())
+        menu.hide()
+    (restore,) = [action for action in menu.actions() if "bees" in action.text()]
+    restore.trigger()
+    assert not example.session.state.ignored
+
+
 def test_a_term_leads_to_its_records(example):
     panel = example.panel("Vocabulary")
     example.keys(panel.search, "varroa")

@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from kldgui.engine.arrays import Ints
 from kldgui.gui.decision_menu import add_decision_actions
 from kldgui.gui.session import Query, Session
 from kldgui.gui.term_menu import add_term_actions
 from kldgui.gui.views.table import Table
-from kldgui.gui.views.widgets import Line, ask_for_text, button, column, counted, label, row
-from kldgui.project.branches import Branch, branch, renaming, row_of
+from kldgui.gui.views.widgets import Line, ask_for_text, button, column, counted, label, menu_button, row
+from kldgui.project.branches import Branch, branch, renaming
 
 
 class BranchList(QWidget):
@@ -22,9 +22,7 @@ class BranchList(QWidget):
         self.rename_button = button(
             "Rename…", self.rename, "The name follows these records when the clusters change"
         )
-        self.actions_button = QPushButton("Actions")
-        self.actions_button.setMenu(QMenu(self.actions_button))
-        self.actions_button.menu().aboutToShow.connect(self._refill_actions)
+        self.actions_button = menu_button("Actions", lambda menu: self.fill_menu(menu, self.name.text()))
         self.table = Table("Records of the branch", session.workers, "Select a branch to list its records.")
         self.setLayout(
             column(row(self.name, self.size_text, self.rename_button, self.actions_button), self.table)
@@ -80,15 +78,11 @@ class BranchList(QWidget):
     def _follow_reader(self) -> None:
         """The record is followed and not its row, since rows are numbered anew when duplicates change."""
         if found := self._branch.answer:
-            self.table.show_item(row_of(found.collection, self._session.current))
+            self.table.show_item(found.collection.row(self._session.current))
 
     def _read(self, row: int) -> None:
         if (found := self._branch.answer) and row < len(found.collection):
             self._session.read(found.collection.record_of[row])
-
-    def _refill_actions(self) -> None:
-        self.actions_button.menu().clear()
-        self.fill_menu(self.actions_button.menu(), self.name.text())
 
     def _fill_record_menu(self, menu: QMenu) -> None:
         if found := self._branch.answer:

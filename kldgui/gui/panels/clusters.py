@@ -32,7 +32,7 @@ from kldgui.gui.views.widgets import (
     split,
     tip,
 )
-from kldgui.project.branches import Overview, cluster_marks, overview, row_of
+from kldgui.project.branches import Overview, cluster_marks, overview
 from kldgui.project.reading import headline
 from kldgui.project.state import VERDICTS
 
@@ -199,7 +199,7 @@ class ClustersPanel(Panel):
             return
         view = self.dendrogram
         rows = found.collection.rows(self.session.selection)
-        view.current_row = row_of(found.collection, self.session.current)
+        view.current_row = found.collection.row(self.session.current)
         view.selected = view.tree.node_of(rows) if view.tree and view.tree is found.clusters.tree else -1
         self.groups.show_bars(self.groups.bars, found.clusters.cluster_of(rows))
         view.update()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
+from PySide6.QtWidgets import QLineEdit, QMenu
 
 from kldgui.engine.arrays import Ints
 from kldgui.gui.controls import labelled_setting, more_settings
@@ -20,6 +20,7 @@ from kldgui.gui.views.widgets import (
     box,
     column,
     counted,
+    menu_button,
     no_mnemonic,
     row,
     split,
@@ -52,9 +53,7 @@ class VocabularyPanel(Panel):
         self.table = Table(
             "Vocabulary", session.workers, "No terms. Clear the search, or check the language under More."
         )
-        self.lists = QPushButton("Word lists")
-        self.lists.setMenu(QMenu(self.lists))
-        self.lists.menu().aboutToShow.connect(self._fill_lists_menu)
+        self.lists = menu_button("Word lists", self._fill_lists_menu)
         self._ranking = box(row(*(labelled_setting(session, name) for name in ("term_score", "terms"))))
         more = more_settings(session, ["min_records", "language", "stemmer"])
         lower = box(column(row(self.effect, self.search), self.table))
@@ -108,9 +107,8 @@ class VocabularyPanel(Panel):
         if len(records):
             self.session.read(records[0])
 
-    def _fill_lists_menu(self) -> None:
-        menu, state = self.lists.menu(), self.session.state
-        menu.clear()
+    def _fill_lists_menu(self, menu: QMenu) -> None:
+        state = self.session.state
         menu.addAction("Save the vocabulary…", self._save)
         menu.addAction("Load a vocabulary…", self._load)
         menu.addAction("Stop using the loaded vocabulary", partial(self._use, ())).setEnabled(

@@ -172,6 +172,16 @@ def scrolling(widget: QWidget) -> QScrollArea:
     return area
 
 
+def menu_button(text: str, fill: Callable[[QMenu], None]) -> QPushButton:
+    """A button whose menu is filled anew each time that it opens."""
+    widget = QPushButton(text)
+    menu = QMenu(widget)
+    widget.setMenu(menu)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
+    return widget
+
+
 def popup_menu(parent: QWidget) -> QMenu:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

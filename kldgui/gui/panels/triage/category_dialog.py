@@ -29,7 +29,6 @@ class CategoryDialog(QDialog):
         confirm.setDefault(True)
         buttons = row(STRETCH, button("Cancel", self.reject), confirm)
         self.setLayout(column(label("Choose a category, or type a new name:"), self.box, buttons, margin=10))
-        self.finished.connect(self.deleteLater)
 
     @property
     def name(self) -> str:

@@ -16,7 +16,19 @@ from kldgui.gui.panels.triage.starting import StartButton
 from kldgui.gui.panels.triage.stopping import StopTab
 from kldgui.gui.reader import Reader
 from kldgui.gui.session import Session
-from kldgui.gui.views.widgets import STRETCH, Line, box, button, choice, column, label, row, scaled, split
+from kldgui.gui.views.widgets import (
+    STRETCH,
+    Line,
+    box,
+    button,
+    choice,
+    column,
+    label,
+    open_dialog,
+    row,
+    scaled,
+    split,
+)
 from kldgui.project import edits
 from kldgui.project.reading import headline
 from kldgui.project.state import Decision
@@ -305,7 +317,7 @@ class TriagePanel(Panel):
                 self._decide("category", dialog.name)
 
         dialog.accepted.connect(file)
-        dialog.open()
+        open_dialog(dialog)
 
     def _search(self) -> None:
         self.tabs.setCurrentWidget(self.records)

@@ -1,12 +1,12 @@
 """Find records and decisions, and change them."""
 
-from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from kldgui.gui.decision_menu import add_decision_actions
 from kldgui.gui.session import Query, Session
 from kldgui.gui.veil import Veil
 from kldgui.gui.views.table import Table
-from kldgui.gui.views.widgets import Line, choice, column, counted, row
+from kldgui.gui.views.widgets import Line, choice, column, counted, menu_button, row
 from kldgui.project.tables import Listing
 from kldgui.project.triage.log import KINDS, decision_listing
 
@@ -20,9 +20,7 @@ class RecordsTab(QWidget):
         self.kind = choice("Which records", KINDS.items())
         self.table = Table("Decisions", session.workers, "No record matches.")
         self.count = Line(role="faint")
-        self.all = QPushButton("Decide all listed")
-        self.all.setMenu(menu := QMenu(self.all))
-        menu.aboutToShow.connect(self._offer_all)
+        self.all = menu_button("Decide all listed", self._offer_all)
         self.setLayout(column(row(self.search, self.kind), self.table, row(self.count, self.all)))
         self.query = Query(session, self, decision_listing, self._show)
         Veil(self.query, self.table)
@@ -63,9 +61,8 @@ class RecordsTab(QWidget):
         self.table.setFocus()
         self.table.selectRow(0)
 
-    def _offer_all(self) -> None:
-        self.all.menu().clear()
-        add_decision_actions(self.all.menu(), self._session, self.table.listing.items, self.search.text())
+    def _offer_all(self, menu: QMenu) -> None:
+        add_decision_actions(menu, self._session, self.table.listing.items, self.search.text())
 
     def _offer_selected(self, menu: QMenu) -> None:
         add_decision_actions(menu, self._session, self.table.selected_items)

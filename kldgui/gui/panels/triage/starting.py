@@ -15,7 +15,18 @@ from PySide6.QtWidgets import (
 from kldgui.gui.file_dialogs import ask_for_file
 from kldgui.gui.panels.triage.storing import make_and_store
 from kldgui.gui.session import Session
-from kldgui.gui.views.widgets import STRETCH, box, button, choice, column, counted, label, row, scrolling
+from kldgui.gui.views.widgets import (
+    STRETCH,
+    box,
+    button,
+    choice,
+    column,
+    counted,
+    label,
+    open_dialog,
+    row,
+    scrolling,
+)
 from kldgui.project.state import VERDICTS
 from kldgui.project.triage.start import column_values, from_column, from_earlier, from_examples, guess_verdict
 
@@ -29,7 +40,7 @@ class StartButton(QPushButton):
         self._session = session
         menu = QMenu(self)
         menu.addAction("A search", search)
-        menu.addAction("A few known records…", lambda: ExamplesDialog(session, self).open())
+        menu.addAction("A few known records…", lambda: open_dialog(ExamplesDialog(session, self)))
         menu.addAction("A branch of the tree", self._branch)
         menu.addAction("A column…", lambda: session.run(column_values, self._column))
         menu.addAction("An earlier project or export…", self._earlier)
@@ -43,7 +54,7 @@ class StartButton(QPushButton):
         self._session.told.emit("Right-click a branch to include it, exclude it or make it a category.")
 
     def _column(self, columns: Columns) -> None:
-        ColumnDialog(self._session, columns, self).open()
+        open_dialog(ColumnDialog(self._session, columns, self))
 
     def _earlier(self) -> None:
         if path := ask_for_file(self, "Take decisions from a project or an export"):
@@ -64,7 +75,6 @@ class ExamplesDialog(QDialog):
             column(label("Which records do you know to be relevant?"), self.lines, buttons, margin=10)
         )
         self.accepted.connect(lambda: make_and_store(session, from_examples, self.lines.toPlainText()))
-        self.finished.connect(self.deleteLater)
         self.resize(520, 280)
 
 
@@ -86,7 +96,6 @@ class ColumnDialog(QDialog):
         self.column.currentIndexChanged.connect(self._guess)
         self.holds.currentIndexChanged.connect(self._show_values)
         self.accepted.connect(self._take)
-        self.finished.connect(self.deleteLater)
         self._guess()
         self.resize(480, 300)
 
