@@ -46,6 +46,8 @@ class Imported:
     format: str
     records: Sequence[Record]
     problems: tuple[Problem, ...]
+    path: str = ""
+    """Absolute. Empty where the records came from no file."""
 
 
 def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Progress = SILENT) -> Imported:
@@ -78,7 +80,7 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
         raise KldError(
             f"{path.name} holds no record with a title or an abstract.{cause} Export it again with both."
         )
-    return Imported(path.name, records[0].format, records, tuple(problems))
+    return Imported(path.name, records[0].format, records, tuple(problems), str(path.absolute()))
 
 
 def _is_record(textless: Record) -> bool:
@@ -149,4 +151,4 @@ def _read_folder(folder: Path, columns: Mapping[str, str] | None, progress: Prog
         raise KldError(
             f"The folder {name} has no text files to read. Put one .txt file in it for each text.{cause}"
         )
-    return Imported(name, "folder", records, tuple(problems))
+    return Imported(name, "folder", records, tuple(problems), str(path.absolute()))

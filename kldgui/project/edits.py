@@ -2,11 +2,11 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from kldgui.project.settings import OPTIONS, with_implied
-from kldgui.project.state import AUTHORS, ClusterName, Decision, State
+from kldgui.project.state import AUTHORS, ClusterName, Decision, Source, State
 
 
 class Change(NamedTuple):
@@ -22,6 +22,18 @@ class Edit(NamedTuple):
 
     label: str
     changes: Sequence[Change]
+
+
+_DECODERS: dict[str, Callable[[Any], Any]] = {
+    "sources": lambda value: Source(*value)._replace(problems=tuple(map(tuple, value[3]))),
+    "cluster_names": lambda value: ClusterName(value[0], tuple(value[1])),
+    "decisions": lambda value: Decision(*value),
+}
+
+
+def decode_change(table: str, keys: list[Any], value: Any) -> Change:
+    """A change from the JSON that it was stored as."""
+    return Change(table, keys, _DECODERS[table](value) if value is not None and table in _DECODERS else value)
 
 
 def set_settings(**values: Any) -> Edit:

@@ -56,7 +56,7 @@ class Project:
 
     def _read(self, store: Store, write: bool, progress: Progress) -> None:
         self._records = dict(store.read_records(progress))
-        self._edits, done = store.read_edits()
+        self._edits, done = store.read_edits(self._records)
         try:
             named = {key: change.value for change in self._changes("sources") for key in change.keys}
             if any(len(self._records.setdefault(key, [])) != source.size for key, source in named.items()):
@@ -64,8 +64,6 @@ class Project:
             tables: Tables = {name: {} for name in _TABLES}
             self._overwritten = [_apply(edit, tables) for edit in self._edits[:done]]
             self.state = self._with(tables)
-            if not all(0 <= record < len(self.state.records) for record in self.state.decisions):
-                raise damaged(store.path)
         except (KldError, LookupError, TypeError, AttributeError) as error:
             raise damaged(store.path) from error
         self._numbers = itertools.count(max(self._records, default=-1) + 1)
@@ -147,11 +145,8 @@ class Project:
                 self._store.write_records(number, file.records, progress.part(0, 1, f"Storing {file.name}"))
             self._records[number] = file.records
             problems = tuple((problem.line, problem.reason) for problem in file.problems)
-            changes.append(
-                Change(
-                    "sources", [number], Source(file.name, file.format, len(file.records), problems, round_)
-                )
-            )
+            source = Source(file.name, file.format, len(file.records), problems, round_, file.path)
+            changes.append(Change("sources", [number], source))
         return Edit(f"Add {files[0].name if len(files) == 1 else f'{len(files)} files'}", changes)
 
     def save_as(self, path: Path, progress: Progress = SILENT) -> None:

@@ -41,6 +41,8 @@ class Source(NamedTuple):
     """The line and the reason of each record that could not be read, or only in part."""
     round: int
     """Files that were added together share a round. The first is 0."""
+    path: str = ""
+    """Absolute. Empty where the records came from no file."""
 
     @property
     def unread(self) -> int:

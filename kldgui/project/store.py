@@ -5,7 +5,7 @@ import os
 import sqlite3
 import stat
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,7 @@ from kldgui.formats.reading import PROJECT_ENDING
 from kldgui.formats.record import Record
 from kldgui.progress import SILENT, Progress
 from kldgui.project.edits import Change, Edit
-from kldgui.project.state import ClusterName, Decision, Source
+from kldgui.project.migration import upgrade_edits
 
 SUFFIX = PROJECT_ENDING
 VERSION = 1
@@ -31,12 +31,6 @@ _SCHEMA = (
     "CREATE TABLE edits (number INTEGER PRIMARY KEY, label TEXT NOT NULL, changes TEXT NOT NULL, "
     "undone INTEGER NOT NULL) STRICT",
 )
-
-_DECODERS: dict[str, Callable[[Any], Any]] = {
-    "sources": lambda value: Source(*value)._replace(problems=tuple(map(tuple, value[3]))),
-    "cluster_names": lambda value: ClusterName(value[0], tuple(value[1])),
-    "decisions": lambda value: Decision(*value),
-}
 
 _PROBLEMS = {
     sqlite3.SQLITE_BUSY: "is already open in another window. Close it there first.",
@@ -162,15 +156,15 @@ class Store:
         with self._transaction() as db:
             db.execute("UPDATE edits SET undone = ? WHERE number = ?", [undone, number])
 
-    def read_edits(self) -> tuple[list[Edit], int]:
+    def read_edits(self, records: Mapping[int, Sequence[Record]]) -> tuple[list[Edit], int]:
         """The log, and how many of its edits stand."""
         with self._transaction() as db:
             rows = db.execute("SELECT label, changes, undone FROM edits ORDER BY number").fetchall()
             edits = [
-                Edit(json.loads(label), [_decode(*change) for change in json.loads(changes)])
+                Edit(json.loads(label), [Change(*change) for change in json.loads(changes)])
                 for label, changes, _ in rows
             ]
-        return edits, sum(not undone for *_, undone in rows)
+            return upgrade_edits(edits, sum(not undone for *_, undone in rows), records)
 
     @contextmanager
     def _transaction(self, kind: str = "") -> Iterator[sqlite3.Connection]:
@@ -205,7 +199,3 @@ def _unpack(row: tuple[Any, ...], layouts: dict[int, tuple[str, ...]]) -> Record
     abstract = raw[start:end] if row[3] is None else row[3]
     values = tuple([abstract if value is None else value for value in json.loads(cells)]) if cells else ()
     return Record._make((*row[1:3], abstract, *row[4:11], layouts[layout], values, raw))
-
-
-def _decode(table: str, keys: list[Any], value: Any) -> Change:
-    return Change(table, keys, _DECODERS[table](value) if value is not None and table in _DECODERS else value)
