@@ -60,7 +60,6 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
         if path.is_dir():
             return _read_folder(path, columns, progress)
     if path.suffix.lower() == PROJECT_ENDING:
-        # Outside Windows, merely reading a file would release this process's lock on it.
         raise KldError(f"{path.name} is a project. Open it first, and add other files to it.")
     records: list[Record] = []
     name, problems = path.name, []

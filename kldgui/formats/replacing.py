@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from kldgui.errors import KldError
+from kldgui.formats.locking import lock
 
 
 @contextmanager
@@ -30,15 +32,29 @@ def replacing(path: Path) -> Iterator[Path]:
 def _swap(path: Path) -> Iterator[Path]:
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError("it is read-only")
+    sweep(path.parent)
     temporary = path.with_name(f".kldgui-{os.urandom(6).hex()}{path.suffix}")
     try:
-        temporary.touch(exist_ok=False)
-        if path.exists():
-            shutil.copymode(path, temporary)
-        yield temporary
-        with temporary.open("r+b") as written:
-            os.fsync(written.fileno())
-        temporary.replace(path)
+        with temporary.open("xb") as held:
+            lock(held)
+            if path.exists():
+                shutil.copymode(path, temporary)
+            yield temporary
+            os.fsync(held.fileno())
+            if sys.platform == "win32":
+                held.close()
+            temporary.replace(path)
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def sweep(folder: Path) -> None:
+    """Delete the temporary files that killed processes left here. One that is being written is locked."""
+    with suppress(OSError):
+        for path in filter(Path.is_file, folder.glob(f".kldgui-{'[0-9a-f]' * 12}*")):
+            with suppress(OSError):
+                with path.open("rb") as file:
+                    abandoned = lock(file)
+                if abandoned:
+                    path.unlink()

@@ -1,10 +1,31 @@
 """Asking for files. Every dialog starts in the folder where the last one ended."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from kldgui.gui.preferences import preferences
+
+
+class OutputCheck(QObject):
+    """Has the last word on every path that `ask_where_to_save` gives to a window or to a widget in it."""
+
+    def __init__(self, window: QWidget, allows: Callable[[Path, dict[str, str]], bool]) -> None:
+        super().__init__(window)
+        self.allows = allows
+
+
+def confirm(parent: QWidget, title: str, question: str) -> bool:
+    """Ask before something is lost. The default is No."""
+    yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
+    dialog = QMessageBox(QMessageBox.Icon.Warning, title, question, yes | no, parent)
+    dialog.setTextFormat(Qt.TextFormat.PlainText)
+    dialog.setDefaultButton(no)
+    answer = dialog.exec()
+    dialog.deleteLater()
+    return answer == yes
 
 
 def ask_for_files(parent: QWidget, title: str) -> list[Path]:
@@ -37,7 +58,12 @@ def ask_where_to_save(parent: QWidget, title: str, name: str, kinds: dict[str, s
     # The dialog adds the ending itself, so that it asks before replacing the file that is really written.
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    return next(iter(_chosen(dialog)), None)
+    path = next(iter(_chosen(dialog)), None)
+    window: QObject = parent
+    while above := window.parent():
+        window = above
+    check = window.findChild(OutputCheck)
+    return None if path and check and not check.allows(path, kinds) else path
 
 
 def _dialog(parent: QWidget, title: str, kinds: str = "") -> QFileDialog:

@@ -1,6 +1,9 @@
 """Opening, adding, saving and exporting, on workers. A failure leaves what is open as it was."""
 
+import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,8 +17,9 @@ from kldgui.formats.reading import Imported
 from kldgui.formats.writing import check_ending
 from kldgui.gui.dialogs.columns import ColumnsDialog
 from kldgui.gui.dialogs.paste import PasteDialog
-from kldgui.gui.file_dialogs import ask_for_files, ask_for_folder, ask_where_to_save
+from kldgui.gui.file_dialogs import OutputCheck, ask_for_files, ask_for_folder, ask_where_to_save, confirm
 from kldgui.gui.preferences import remember_project
+from kldgui.gui.safekeeping import Safekeeping
 from kldgui.gui.session import Session
 from kldgui.gui.views.widgets import counted, open_dialog
 from kldgui.gui.workers import Job, Workers
@@ -23,8 +27,17 @@ from kldgui.progress import Progress
 from kldgui.project.analysis import Analysis
 from kldgui.project.edits import Edit
 from kldgui.project.export import every_column, export_records
-from kldgui.project.home import discard_untitled, is_untitled
-from kldgui.project.opening import Columns, pasted, put_away, read_files, start_untitled
+from kldgui.project.home import is_untitled
+from kldgui.project.inputs import is_input, same_file
+from kldgui.project.opening import (
+    Columns,
+    back_up,
+    open_project,
+    pasted,
+    put_away,
+    read_files,
+    start_untitled,
+)
 from kldgui.project.project import Project
 from kldgui.project.report.page import write_report
 from kldgui.project.store import SUFFIX, is_project
@@ -50,6 +63,11 @@ class Files(QObject):
         self.session: Session | None = None
         self._window, self._workers = window, workers
         self._opening: Job | None = None
+        self._stop_saving = threading.Event()
+        self._quitting = False
+        self.safekeeping = Safekeeping(window, workers)
+        OutputCheck(window, self._may_write)
+        workers.cancelled.connect(self._cancel_saving)
 
     def open(self, paths: Sequence[Path], panel: str = "Clusters", columns: Columns | None = None) -> None:
         """A project file, or other files as a new project. Files after a project are added to it."""
@@ -63,7 +81,7 @@ class Files(QObject):
         elif self._is_open(first):
             self.add(rest)
         else:
-            self._open(lambda progress: Project.open(first, progress=progress), panel, lambda: self.add(rest))
+            self._open(lambda progress: open_project(first, progress), panel, lambda: self.add(rest))
 
     def start(self, read: Reading, panel: str, on_failed: OnFailed | None = None) -> None:
         """Make what `read` gives a new project."""
@@ -102,7 +120,21 @@ class Files(QObject):
 
     def close(self) -> None:
         self._cancel_opening()
+        if self.safekeeping.may_leave():
+            self._replace(None, "")
+
+    def may_quit(self) -> bool:
+        """Not if there is news of the file to read first. From a yes on, a Save As runs to its end."""
+        self._quitting = self.safekeeping.may_leave() and not self.safekeeping.tell()
+        return self._quitting
+
+    def quit(self) -> None:
+        """Close the project once the workers have stopped."""
+        session = self.session
         self._replace(None, "")
+        if session:
+            with suppress(KldError):
+                back_up(session.project)
 
     def ask_to_open(self) -> None:
         if paths := ask_for_files(self._window, "Open records or a project"):
@@ -116,28 +148,39 @@ class Files(QObject):
         self.add(ask_for_files(self._window, "Add records to this project"))
 
     def save(self) -> None:
-        if self.session and (path := self.session.project.path) and not is_untitled(path):
+        stored = self.safekeeping.secure()
+        if stored and self.session and (path := self.session.project.path) and not is_untitled(path):
             self.told.emit(f"Every change is in {path.name} already: it is saved as you work.")
         else:
             self.ask_to_save()
 
     def ask_to_save(self) -> None:
+        self.safekeeping.secure()
         if path := ask_where_to_save(self._window, "Save the project", self.name, {SUFFIX: "kldgui project"}):
-            self.save_as(path)
+            named = _as_project(path)
+            # The dialog has asked only about the name that was typed.
+            if named == path or not named.exists() or confirm(self._window, "Save", f"Replace {named.name}?"):
+                self.save_as(named)
 
     def save_as(self, path: Path) -> None:
         assert self.session
-        project, before = self.session.project, self.session.project.path
-        path = path if is_project(path) else path.with_name(path.name + SUFFIX)
+        project, path, stop = self.session.project, _as_project(path), self._stop_saving
 
-        def finish(_: None) -> None:
-            if before and before != project.path:
-                discard_untitled(before)
-            remember_project(path)
-            self.saved.emit()
-            self.told.emit(f"Saved as {path.name}. From now on each change goes there at once.")
+        def save(progress: Progress) -> bool:
+            project.save_as(path, replace(progress, stop=stop))
+            return same_file(path, project.path)
 
-        self._workers.start(lambda progress: project.save_as(path, progress), finish, on_dropped=finish)
+        def finish(saved: bool) -> None:
+            if saved:
+                remember_project(path)
+                self.saved.emit()
+                self.safekeeping.back_up_soon()
+                still_open = self.session and self.session.project is project
+                later = " From now on each change goes there at once." if still_open else ""
+                self.told.emit(f"Saved as {path.name}.{later}")
+            self.safekeeping.tell()
+
+        self._workers.start(save, finish, on_dropped=finish)
 
     def ask_to_export(self, *, selection: bool = False) -> None:
         assert self.session
@@ -175,8 +218,29 @@ class Files(QObject):
         return self.session.project.path.stem if self.session and self.session.project.path else ""
 
     def _is_open(self, path: Path) -> bool:
-        own = self.session.project.path if self.session else None
-        return own is not None and own.exists() and path.exists() and path.samefile(own)
+        """Whether it is the open project. If that was replaced, the other version can be opened."""
+        self.safekeeping.secure()
+        return self.session is not None and same_file(path, self.session.project.path)
+
+    def _may_write(self, path: Path, kinds: dict[str, str]) -> bool:
+        """An export never replaces a project, and an input only if the user insists."""
+        if SUFFIX in kinds or not self.session or not path.exists():
+            return True
+        if is_project(path) or same_file(path, self.session.project.path):
+            self.failed.emit(
+                KldError(f"{path.name} is a project. Export under another name.")
+            )
+            return False
+        return not is_input(self.session.state, path) or confirm(
+            self._window,
+            "Replace an input file",
+            f"{path.name} is one of the files that this project's records came from. Replace it for good?",
+        )
+
+    def _cancel_saving(self) -> None:
+        if not self._quitting:
+            self._stop_saving.set()
+            self._stop_saving = threading.Event()
 
     def _ask_for_columns(self, known: Columns, retry: Callable[[Columns], None], error: Exception) -> None:
         """Reading failed. If a table's columns are the cause, let the user map them and read again."""
@@ -199,6 +263,9 @@ class Files(QObject):
         on_failed: OnFailed | None = None,
     ) -> None:
         def show(project: Project) -> None:
+            if not self.safekeeping.may_leave():
+                put_away(project)
+                return
             if project.path and not is_untitled(project.path):
                 remember_project(project.path)
             self._replace(Session(project, self._workers), panel)
@@ -211,8 +278,11 @@ class Files(QObject):
         old, self.session = self.session, session
         if old:
             old.close()
-            put_away(old.project)
+            # The user has agreed to leave work that cannot be stored.
+            with suppress(KldError):
+                put_away(old.project)
         self.opened.emit(panel)
+        self.safekeeping.follow(session)
 
     def _add(self, session: Session, read: Reading, on_failed: OnFailed | None = None) -> None:
         def add(edit: Edit) -> None:
@@ -226,3 +296,7 @@ class Files(QObject):
             add,
             on_failed,
         )
+
+
+def _as_project(path: Path) -> Path:
+    return path if is_project(path) else path.with_name(path.name + SUFFIX)

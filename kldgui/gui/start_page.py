@@ -6,11 +6,13 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLabel, QLayout, QMessageBox, QWidget
+from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
+from kldgui.gui.file_dialogs import confirm
 from kldgui.gui.preferences import recent_projects
 from kldgui.gui.views.widgets import STRETCH, box, button, column, label, row, scrolling
-from kldgui.project.home import discard_untitled, unsaved_projects
+from kldgui.project.home import unsaved_projects
+from kldgui.project.keeper import discard
 
 
 class StartPage(QWidget):
@@ -74,8 +76,8 @@ class StartPage(QWidget):
             lines.append(label("Work that is not saved under a name yet", "heading"))
         for path in unsaved:
             when = time.strftime("%d %b %Y, %H:%M", time.localtime(path.stat().st_mtime))
-            discard = button("Discard", partial(self._discard, path), role="link")
-            lines.append(row(self._link(f"{path.stem[:32]} · {when}", path), STRETCH, discard))
+            remove = button("Discard", partial(self._discard, path), role="link")
+            lines.append(row(self._link(f"{path.stem[:60]} · {when}", path), STRETCH, remove))
         recent = recent_projects()
         lines.append(label("Recent projects", "heading"))
         lines += [self._link(path.stem[:50], path) for path in recent] or [
@@ -91,11 +93,8 @@ class StartPage(QWidget):
         return button(text, partial(self.open_wanted.emit, path), str(path), "link")
 
     def _discard(self, path: Path) -> None:
-        answer = QMessageBox.question(
-            self, "Discard", "Delete this unsaved work for good? The files that it came from stay."
-        )
-        if answer == QMessageBox.StandardButton.Yes and path in unsaved_projects():
-            discard_untitled(path)
+        if confirm(self, "Discard", "Delete this unsaved work for good? The files that it came from stay."):
+            discard(path)
         self.refresh()
 
 

@@ -34,6 +34,7 @@ from kldgui.gui.workers import Workers
 from kldgui.gui.workspace import PANELS, Workspace
 from kldgui.project.home import is_untitled, offer_nltk_folder
 from kldgui.project.imports import import_report
+from kldgui.project.store import Damaged
 from kldgui.resources import resource
 
 Keys = QKeySequence.StandardKey
@@ -50,10 +51,12 @@ class Window(QMainWindow):
         self.commands: dict[str, QAction] = {}
         self._need_project: list[QAction] = []
         self.banner, self.start_page, self._pages = Banner(), StartPage(), QStackedWidget()
+        self.file_banner = Banner()
+        """News of the project's file, which no other message displaces."""
         self._downloads = Downloads(self.banner, self.workers)
         self._brown = BrownExample(self, self.files, self._downloads)
         self._pages.addWidget(self.start_page)
-        self.setCentralWidget(box(column(self.banner, self._pages)))
+        self.setCentralWidget(box(column(self.file_banner, self.banner, self._pages)))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         self._add_status_bar()
         self._add_file_menu()
@@ -61,7 +64,9 @@ class Window(QMainWindow):
         self.start_page.command_wanted.connect(self.run_command)
         self.start_page.open_wanted.connect(lambda path: self.files.open([path]))
         self.files.opened.connect(self._show_session)
-        self.files.saved.connect(self._follow_project)
+        self.files.saved.connect(self._follow_save)
+        self.files.safekeeping.noticed.connect(self._show_notice)
+        self.files.safekeeping.failed.connect(self.show_failure)
         self.files.imported.connect(self._announce_import)
         self.files.told.connect(self.tell)
         self.files.failed.connect(self.show_failure)
@@ -82,6 +87,9 @@ class Window(QMainWindow):
     def show_failure(self, error: Exception) -> None:
         if isinstance(error, MissingData):
             self._downloads.offer(error.package)
+        elif isinstance(error, Damaged) and error.backup:
+            offer = "Open the backup", partial(self.files.open, [error.backup])
+            self.banner.show_message(str(error), "problem", offer)
         else:
             self.banner.show_message(str(error), "problem")
 
@@ -94,11 +102,14 @@ class Window(QMainWindow):
             self.files.drop(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_quit():
+            event.ignore()
+            return
         preferences().setValue("geometry", self.saveGeometry())
         # The threads take a moment to stop, which nobody needs to watch.
         self.hide()
         self.workers.close()
-        self.files.close()
+        self.files.quit()
 
     def _add_status_bar(self) -> None:
         self.summary, self.activity = Line(), Line(role="faint")
@@ -210,6 +221,7 @@ class Window(QMainWindow):
 
     def _show_session(self, panel: str) -> None:
         self.banner.hide()
+        self.file_banner.hide()
         self.summary.setText("")
         old, session = self.workspace, self.files.session
         self.workspace = Workspace(session) if session else None
@@ -233,6 +245,16 @@ class Window(QMainWindow):
         if old:
             self._pages.removeWidget(old)
             old.deleteLater()
+        self._follow_project()
+
+    def _show_notice(self, text: str, role: str, save: bool) -> None:
+        self.file_banner.show_message(text, role, ("Save as…", self.files.ask_to_save) if save else None)
+        self._follow_project()
+
+    def _follow_save(self) -> None:
+        self.file_banner.hide()
+        if not self.workspace:
+            self.start_page.refresh()
         self._follow_project()
 
     def _follow_project(self) -> None:

@@ -31,7 +31,7 @@ _DECODERS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-def decode_change(table: str, keys: list[Any], value: Any) -> Change:
+def decode_change(table: str, keys: Sequence[Any], value: Any) -> Change:
     """A change from the JSON that it was stored as."""
     return Change(table, keys, _DECODERS[table](value) if value is not None and table in _DECODERS else value)
 

@@ -7,7 +7,9 @@ from kldgui.errors import KldError
 from kldgui.formats.reading import Imported, read_file
 from kldgui.formats.record import Record
 from kldgui.progress import SILENT, Progress
-from kldgui.project.home import discard_untitled, new_untitled
+from kldgui.project.backups import is_backup, project_name
+from kldgui.project.home import discard_untitled, is_untitled, new_untitled
+from kldgui.project.keeper import discard
 from kldgui.project.project import PASTED, Project
 from kldgui.project.store import Store, is_project
 
@@ -42,11 +44,26 @@ def start_untitled(files: Sequence[Imported], progress: Progress = SILENT) -> Pr
     return project
 
 
+def open_project(path: Path, progress: Progress = SILENT) -> Project:
+    """Open a project to work on. A backup stays as it is, and becomes an untitled project."""
+    if not is_backup(path):
+        return Project.open(path, progress=progress)
+    project = Project.open(path, write=False, progress=progress)
+    project.save_as(new_untitled(f"{project_name(path)} (from backup)"), progress)
+    return project
+
+
 def put_away(project: Project) -> None:
     """Close a project. An untitled one stays, for the start page to offer, only if it holds work."""
     project.close()
     if project.path and not project.holds_work:
-        discard_untitled(project.path)
+        discard(project.path)
+
+
+def back_up(project: Project, progress: Progress = SILENT) -> None:
+    """Back up a project, open or closed, unless it is untitled and holds no work."""
+    if project.path and (project.holds_work or not is_untitled(project.path)):
+        project.keeper.back_up(progress)
 
 
 def open_in_memory(paths: Sequence[Path], columns: Columns, progress: Progress = SILENT) -> Project:

@@ -1,8 +1,9 @@
 """An open project: its state, and the log of edits that undo and redo walk along."""
 
 import itertools
-import threading
+import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,13 @@ from kldgui.errors import KldError
 from kldgui.formats.limits import check_record_count
 from kldgui.formats.reading import Imported
 from kldgui.formats.record import Record
-from kldgui.formats.replacing import replacing
+from kldgui.formats.replacing import sweep
 from kldgui.progress import SILENT, Progress
+from kldgui.project.backups import backups_of
 from kldgui.project.edits import Change, Edit
+from kldgui.project.keeper import Keeper
 from kldgui.project.state import Source, State
-from kldgui.project.store import Store, damaged, is_open
+from kldgui.project.store import VERSION, Contents, Damaged, Store, damaged
 
 PASTED = "pasted"
 """The format of a text that came from no file."""
@@ -32,31 +35,54 @@ class Project:
 
     def __init__(self, store: Store | None = None) -> None:
         self.state = State()
-        self._store = store
+        self.keeper = Keeper(store, self._contents)
         self._records: dict[int, Sequence[Record]] = {}
         self._edits: list[Edit] = []
         self._overwritten: list[Overwritten] = []
         self._numbers = itertools.count()
-        self._lock = threading.RLock()
-        self._closed = False
+        self._lock = self.keeper.lock
 
     @classmethod
     def open(cls, path: Path, *, write: bool = True, progress: Progress = SILENT) -> "Project":
-        """Read a project file. Without `write`, it is closed again and later edits stay in memory."""
+        """Read a project file. Without `write`, it is closed again and later edits stay in memory.
+
+        With `write`, a file of an older format is brought up to date. `Damaged` names the newest good backup.
+        """
+        progress = progress.part(0, 1, f"Opening {path.name}")
+        try:
+            return cls._open(path, write, progress)
+        except Damaged as error:
+            for backup in backups_of(path):
+                with suppress(KldError, OSError):
+                    cls._open(backup, False, progress)
+                    when = time.strftime("%d %b %Y, %H:%M", time.localtime(backup.stat().st_mtime))
+                    error.backup = backup
+                    error.args = (f"{error} Its newest good backup, of {when}, is {backup}",)
+                    break
+            else:
+                error.args = (f"{error} kldgui has no backup of it on this computer.",)
+            raise
+
+    @classmethod
+    def _open(cls, path: Path, write: bool, progress: Progress) -> "Project":
         store = Store(path, write=write)
         project = cls(store if write else None)
         try:
-            project._read(store, write, progress.part(0, 1, f"Opening {path.name}"))
+            project._read(store, write and store.version == VERSION, progress)
+            if write and store.version < VERSION:
+                project.keeper.upgrade(progress.part(0, 1, f"Bringing {path.name} up to date"))
         except BaseException:
             store.close()
             raise
-        if not write:
+        if write:
+            sweep(path.parent)
+        else:
             store.close()
         return project
 
     def _read(self, store: Store, write: bool, progress: Progress) -> None:
-        self._records = dict(store.read_records(progress))
-        self._edits, done = store.read_edits(self._records)
+        records, self._edits, done = store.read(progress)
+        self._records = dict(records)
         try:
             named = {key: change.value for change in self._changes("sources") for key in change.keys}
             if any(len(self._records.setdefault(key, [])) != source.size for key, source in named.items()):
@@ -75,7 +101,7 @@ class Project:
 
     @property
     def path(self) -> Path | None:
-        return self._store.path if self._store else None
+        return self.keeper.store.path if self.keeper.store else None
 
     @property
     def undo_label(self) -> str:
@@ -94,7 +120,7 @@ class Project:
         first_files = all(
             source.round == 0 and source.format != PASTED for source in self.state.sources.values()
         )
-        return len(self._edits) > 1 or not first_files
+        return len(self._edits) > 1 or not first_files or bool(self.keeper.recovered)
 
     def apply(self, edit: Edit) -> None:
         with self._lock:
@@ -102,8 +128,7 @@ class Project:
             overwritten = _apply(edit, tables)
             state = self._with(tables)
             done = len(self._overwritten)
-            if self._store:
-                self._store.write_edits(done, [edit], done + 1)
+            self.keeper.write(lambda store: store.write_edits(done, [edit], done + 1))
             self._edits[done:] = [edit]
             self._overwritten.append(overwritten)
             self.state = state
@@ -116,8 +141,7 @@ class Project:
             tables = self._copies(self._edits[number])
             for table, keys, values in reversed(self._overwritten[number]):
                 _write(tables[table], zip(keys, values, strict=True))
-            if self._store:
-                self._store.set_undone(number, True)
+            self.keeper.write(lambda store: store.set_undone(number, True))
             self._overwritten.pop()
             self.state = self._with(tables)
 
@@ -128,8 +152,7 @@ class Project:
             number = len(self._overwritten)
             tables = self._copies(self._edits[number])
             overwritten = _apply(self._edits[number], tables)
-            if self._store:
-                self._store.set_undone(number, False)
+            self.keeper.write(lambda store: store.set_undone(number, False))
             self._overwritten.append(overwritten)
             self.state = self._with(tables)
 
@@ -140,10 +163,7 @@ class Project:
         round_ = max((source.round + 1 for source in self.state.sources.values()), default=0)
         changes = []
         for file in files:
-            number = next(self._numbers)
-            if self._store:
-                self._store.write_records(number, file.records, progress.part(0, 1, f"Storing {file.name}"))
-            self._records[number] = file.records
+            number = self._store_records(file, progress.part(0, 1, f"Storing {file.name}"))
             problems = tuple((problem.line, problem.reason) for problem in file.problems)
             source = Source(file.name, file.format, len(file.records), problems, round_, file.path)
             changes.append(Change("sources", [number], source))
@@ -151,38 +171,25 @@ class Project:
 
     def save_as(self, path: Path, progress: Progress = SILENT) -> None:
         """Write the project to another file, which takes every edit from now on."""
-        if path.exists():
-            if self.path and path.samefile(self.path):
-                return
-            if is_open(path):
-                raise KldError(
-                    f"{path.name} is open in another window. Close it there, or choose another name."
-                )
-        locked = False
-        try:
-            with replacing(path) as temporary:
-                copy = Store(temporary, create=True)
-                try:
-                    for number, records in list(self._records.items()):
-                        copy.write_records(number, records, progress.part(0, 1, f"Saving {path.name}"))
-                    # Edits go on while the records are copied, and wait only for the log.
-                    locked = self._lock.acquire()
-                    copy.write_edits(0, self._edits, len(self._overwritten))
-                finally:
-                    copy.close()
-            if not self._closed:
-                earlier, self._store = self._store, Store(path)
-                if earlier:
-                    earlier.close()
-        finally:
-            if locked:
-                self._lock.release()
+        self.keeper.save_as(path, progress)
 
     def close(self) -> None:
+        self.keeper.close()
+
+    def _store_records(self, file: Imported, progress: Progress) -> int:
         with self._lock:
-            self._closed = True
-            if self._store:
-                self._store.close()
+            number = next(self._numbers)
+            self._records[number] = file.records
+        try:
+            self.keeper.write_records(number, file.records, progress)
+        except BaseException:
+            with self._lock:
+                del self._records[number]
+            raise
+        return number
+
+    def _contents(self) -> Contents:
+        return Contents(dict(self._records), list(self._edits), len(self._overwritten))
 
     def _changes(self, table: str) -> list[Change]:
         return [change for edit in self._edits for change in edit.changes if change.table == table]

@@ -98,7 +98,7 @@ def test_an_open_file_is_neither_opened_again_nor_replaced(path, tmp_path):
 
 def test_a_full_disk_refuses_the_edit_and_harms_nothing(path):
     with closing(Project.open(path)) as project:
-        project._store._db.execute("PRAGMA max_page_count = 1")
+        project.keeper.store._db.execute("PRAGMA max_page_count = 1")
         with pytest.raises(KldError, match="disk is full"):
             project.apply(edits.decide(project.state, [0], note="x" * 50_000))
         assert 0 not in project.state.decisions
