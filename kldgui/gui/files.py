@@ -227,9 +227,7 @@ class Files(QObject):
         if SUFFIX in kinds or not self.session or not path.exists():
             return True
         if is_project(path) or same_file(path, self.session.project.path):
-            self.failed.emit(
-                KldError(f"{path.name} is a project. Export under another name.")
-            )
+            self.failed.emit(KldError(f"{path.name} is a project. Export under another name."))
             return False
         return not is_input(self.session.state, path) or confirm(
             self._window,

@@ -195,9 +195,7 @@ def test_work_that_cannot_be_recovered_can_still_be_saved(project, path, home):
 def test_the_lock_outlasts_other_handles_on_the_file(project, path, write):
     path.open("rb").close()
     sqlite3.connect(path).close()
-    code = (
-        f"import sys, kldgui.project.store as s; s.Store(s.Path(sys.argv[1]), write={write})"
-    )
+    code = f"import sys, kldgui.project.store as s; s.Store(s.Path(sys.argv[1]), write={write})"
     assert "already open" in python(code, path).stderr
     assert store.is_open(path)
     project.close()
