@@ -12,6 +12,7 @@ from kldgui.gui.file_dialogs import confirm
 from kldgui.gui.preferences import preferences
 from kldgui.gui.session import Session
 from kldgui.gui.workers import Workers
+from kldgui.project.home import home
 from kldgui.project.opening import back_up
 from kldgui.project.project import Project
 
@@ -33,9 +34,9 @@ class Safekeeping(QObject):
         self._checks, self._backups = QTimer(self), QTimer(self)
         self._checks.timeout.connect(self._check)
         self._backups.timeout.connect(self._back_up)
-        # If a save or an export was killed, that is where its temporary file is.
-        if folder := str(preferences().value("folder", "")):
-            workers.start(lambda _: sweep(Path(folder)), lambda _: None)
+        # If a save or an export was killed, its temporary file is where the last dialog ended.
+        last = Path(str(preferences().value("folder", home())))
+        workers.start(lambda _: list(map(sweep, [last, *home().glob("*/*/")])), lambda _: None)
 
     def follow(self, session: Session | None) -> None:
         """Take leave of the last project, which is closed, and watch this one."""

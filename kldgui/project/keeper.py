@@ -15,6 +15,9 @@ from kldgui.project.backups import backup_path, discard_backups, keep_format_1, 
 from kldgui.project.home import discard_untitled, is_untitled, new_untitled
 from kldgui.project.store import Contents, Lost, Store, is_open
 
+RECOVERED = " (recovered)"
+"""Ends the name of a recovered project."""
+
 
 def discard(path: Path) -> None:
     """Delete a closed untitled project and its backups. Any other file is left alone."""
@@ -146,11 +149,13 @@ class Keeper:
                 self._release()
 
     def _recover(self, store: Store, lost: Lost) -> None:
-        path = new_untitled(f"{store.path.stem[:40].removesuffix(' (recovered)')} (recovered)")
+        path = None
         try:
+            path = new_untitled(store.path.stem.removesuffix(RECOVERED)[:40] + RECOVERED)
             self._move(path, SILENT)
         except KldError as error:
-            discard_untitled(path)
+            if path:
+                discard_untitled(path)
             raise KldError(f"{lost} Your work is in no file now: use Save as. {error}") from error
         self.recovered = self.notice = (
             f"{lost} kldgui no longer writes to it. All your work is in “{path.stem}”, "

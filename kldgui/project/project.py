@@ -16,7 +16,7 @@ from kldgui.formats.replacing import sweep
 from kldgui.progress import SILENT, Progress
 from kldgui.project.backups import backups_of
 from kldgui.project.edits import Change, Edit
-from kldgui.project.keeper import Keeper
+from kldgui.project.keeper import RECOVERED, Keeper
 from kldgui.project.state import Source, State
 from kldgui.project.store import VERSION, Contents, Damaged, Store, damaged
 
@@ -120,7 +120,8 @@ class Project:
         first_files = all(
             source.round == 0 and source.format != PASTED for source in self.state.sources.values()
         )
-        return len(self._edits) > 1 or not first_files or bool(self.keeper.recovered)
+        recovered = self.path is not None and self.path.stem.endswith(RECOVERED)
+        return len(self._edits) > 1 or not first_files or recovered
 
     def apply(self, edit: Edit) -> None:
         with self._lock:

@@ -208,11 +208,13 @@ def test_the_user_may_insist_on_replacing_an_input(working, source):
     assert "kld_cluster" in source.read_text("utf-8")
 
 
-def test_the_next_start_sweeps_up_after_a_killed_export(qtbot, tmp_path):
+def test_the_next_start_sweeps_up_after_a_killed_export(qtbot, tmp_path, home):
+    (home / "backups/one").mkdir(parents=True)
+    (own := home / "backups/one/.kldgui-0123456789ab.kldgui").touch()
     (left := tmp_path / ".kldgui-0123456789ab.csv").touch()
     preferences().setValue("folder", str(tmp_path))
     window = Window()
     qtbot.waitUntil(lambda: not window.workers.busy, timeout=60_000)
     window.close()
     window.deleteLater()
-    assert not left.exists()
+    assert not left.exists() and not own.exists()

@@ -181,10 +181,19 @@ def test_an_import_outlives_the_file_and_a_mere_copy_is_no_other_version(project
 
 
 @posix
+def test_recovered_records_are_kept_even_without_an_edit(path):
+    project = create(path)
+    path.unlink()
+    put_away(project)
+    put_away(Project.open(project.path))
+    assert unsaved_projects() == [project.path]
+
+
+@posix
 def test_work_that_cannot_be_recovered_can_still_be_saved(project, path, home):
     path.unlink()
     (home / "untitled").write_text("")
-    with pytest.raises(KldError, match="Cannot keep your work"):
+    with pytest.raises(KldError, match=r"was deleted.*use Save as"):
         project.apply(edits.ignore_word("refused"))
     project.save_as(path.with_name("new.kldgui"))
     project.close()
