@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from kldgui.gui.views.dendrogram import Dendrogram
 from kldgui.gui.window import Window
-from kldgui.project import edits
+from kldgui.project.deciding import decide
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
@@ -36,7 +36,7 @@ def screen_a_few(window: Window) -> None:
     assert session
     for number, record in enumerate(session.state.records[:14]):
         verdict = "include" if record.category == "Pesticides" else "exclude"
-        session.apply(edits.decide(session.state, [number], verdict=verdict))
+        session.apply(decide(session.state, [number], verdict=verdict))
 
 
 def main() -> None:

@@ -8,6 +8,8 @@ from kldgui.formats.reading import Imported
 from kldgui.formats.record import Record
 from kldgui.project import edits
 from kldgui.project.analysis import Analysis
+from kldgui.project.collection import collection, decisions
+from kldgui.project.deciding import decide
 from kldgui.project.project import Project
 
 TOPICS = {
@@ -56,10 +58,17 @@ def analysis_of(made, **settings):
     return Analysis(project_of(made, **settings).state)
 
 
+def decided(state):
+    """Each record's decision, where it has one."""
+    analysis = Analysis(state)
+    made = decisions(analysis)
+    rows = collection(analysis).row_of.tolist()
+    order = [*state.judgements, *range(len(rows))]
+    return {n: made[rows[n]] for n in order if rows[n] in made and any(made[rows[n]][:4])}
+
+
 def screen(project, numbers, by="person"):
     """Include the records on bees and exclude the others, one at a time."""
     for number in np.asarray(numbers).tolist():
-        project.apply(
-            edits.decide(project.state, [number], by, verdict="exclude" if number % 3 else "include")
-        )
+        project.apply(decide(project.state, [number], by, verdict="exclude" if number % 3 else "include"))
     return Analysis(project.state)

@@ -14,6 +14,7 @@ from click.testing import CliRunner
 from kldgui.cli import commands
 from kldgui.gui.requirements import debian_package, explain_failure
 from kldgui.project import edits
+from kldgui.project.deciding import decide
 from kldgui.project.opening import read_files, start_untitled
 from kldgui.resources import resource
 
@@ -110,7 +111,7 @@ def test_a_saved_vocabulary_gives_the_same_clusters(tmp_path):
 def test_a_project_brings_its_settings_and_decisions_and_is_not_changed():
     project = start_untitled(read_files([EXAMPLE], {}))
     project.apply(edits.set_settings(clusters=4))
-    project.apply(edits.decide(project.state, [0], verdict="include", note="good"))
+    project.apply(decide(project.state, [0], verdict="include", note="good"))
     project.close()
     before = project.path.read_bytes()
     rows = table("cluster", project.path, "--ignore", "bee")

@@ -8,7 +8,16 @@ from kldgui.formats.columns import fields_named, name_key
 from kldgui.formats.fields import original_fields
 from kldgui.formats.record import Record
 
-_NOTES = ("kld_note", "kld_confidence", "kld_decided_by", "kld_categorised_by", ris.ID_MARK)
+_NOTES = (
+    "kld_note",
+    "kld_confidence",
+    "kld_decided_by",
+    "kld_categorised_by",
+    "kld_verdicts",
+    "kld_separated",
+    "kld_joined_to",
+    ris.ID_MARK,
+)
 """Columns that would make useless tags. The others become keywords."""
 
 _USUAL_NAMES = {

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from kldgui.engine.arrays import Ints
 from kldgui.gui.session import Session
+from kldgui.gui.storing import make_and_store
 from kldgui.gui.views.widgets import ask_for_text, counted, no_mnemonic
-from kldgui.project.state import VERDICTS
-from kldgui.project.triage.bulk import Bulk, decide_together
+from kldgui.project.judgements import VERDICTS
+from kldgui.project.triage.bulk import decide_together
 
 
 def add_decision_actions(menu: QMenu, session: Session, records: Ints, name: str = "") -> None:
@@ -16,15 +17,8 @@ def add_decision_actions(menu: QMenu, session: Session, records: Ints, name: str
     if not len(records):
         return
 
-    def decide(**values: str) -> None:
-        session.run(lambda analysis: decide_together(analysis, records, values), store)
-
-    def store(bulk: Bulk) -> None:
-        if session.apply(bulk.edit(session.state)):
-            kept = (
-                f" {counted(bulk.spared, 'decision')} that you made one by one stayed." if bulk.spared else ""
-            )
-            session.told.emit(f"Changed {counted(bulk.changed, 'record')}.{kept}")
+    def decide(way: str = "bulk", **values: str) -> None:
+        make_and_store(session, decide_together, records, values, way)
 
     def new_category() -> None:
         if given := ask_for_text(QApplication.activeWindow(), "New category", "Name of the category:", name):
@@ -33,11 +27,13 @@ def add_decision_actions(menu: QMenu, session: Session, records: Ints, name: str
     these = "this record" if len(records) == 1 else counted(len(records), "record")
     for verdict, text in zip(VERDICTS, ["Include {}", "Exclude {}", "Mark {} as maybe"], strict=True):
         menu.addAction(text.format(these), partial(decide, verdict=verdict))
-    filing = menu.addMenu("Move to category")
+    filing = menu.addMenu(f"Move {these} to category")
     for category in list(session.state.categories)[-30:]:
         filing.addAction(no_mnemonic(category), partial(decide, category=category))
     filing.addAction("New category…", new_category)
+    clear = partial(decide, verdict="", category="")
     menu.addAction(
-        "Clear the decision" if len(records) == 1 else "Clear bulk decisions",
-        partial(decide, verdict="", category=""),
+        "Clear the decision" if len(records) == 1 else f"Clear the bulk decisions of {these}", clear
     )
+    if len(records) > 1:
+        menu.addAction(f"Clear the imported decisions of {these}", partial(clear, "imported"))

@@ -21,6 +21,7 @@ from kldgui.gui.file_dialogs import OutputCheck, ask_for_files, ask_for_folder, 
 from kldgui.gui.preferences import remember_project
 from kldgui.gui.safekeeping import Safekeeping
 from kldgui.gui.session import Session
+from kldgui.gui.storing import make_and_store
 from kldgui.gui.views.widgets import counted, open_dialog
 from kldgui.gui.workers import Job, Workers
 from kldgui.progress import Progress
@@ -37,6 +38,7 @@ from kldgui.project.opening import (
     put_away,
     read_files,
     start_untitled,
+    with_decisions,
 )
 from kldgui.project.project import Project
 from kldgui.project.report.page import write_report
@@ -182,14 +184,17 @@ class Files(QObject):
 
         self._workers.start(save, finish, on_dropped=finish)
 
-    def ask_to_export(self, *, selection: bool = False) -> None:
+    def ask_to_export(self, chosen: Sequence[int] | None = None) -> None:
+        """These records, or else all."""
         assert self.session
-        chosen = self.session.selection.tolist() if selection else None
+        title = f"Export {counted(len(self.session.state.records if chosen is None else chosen), 'record')}"
         if chosen == []:
             self.failed.emit(
-                KldError("No records are selected. Select some in Corpus, or a branch in Clusters.")
+                KldError(
+                    "No records are selected on this panel. Select some in a list, or a branch in Clusters."
+                )
             )
-        elif path := ask_where_to_save(self._window, "Export records", f"{self.name} export", _EXPORTS):
+        elif path := ask_where_to_save(self._window, title, f"{self.name} export", _EXPORTS):
             self.export(path, chosen)
 
     def export(self, path: Path, chosen: Sequence[int] | None = None) -> None:
@@ -283,17 +288,22 @@ class Files(QObject):
         self.safekeeping.follow(session)
 
     def _add(self, session: Session, read: Reading, on_failed: OnFailed | None = None) -> None:
-        def add(edit: Edit) -> None:
-            first = len(session.state.records)
-            if session.apply(edit):
-                session.read(first)
-                self.imported.emit()
+        def prepare(analysis: Analysis) -> tuple[Edit, Sequence[Imported]]:
+            files = read(analysis.progress)
+            return session.project.prepare(files, analysis.progress), files
 
-        session.run(
-            lambda analysis: session.project.prepare(read(analysis.progress), analysis.progress),
-            add,
-            on_failed,
-        )
+        def complete(analysis: Analysis, edit: Edit, files: Sequence[Imported]) -> tuple[Edit, str]:
+            return with_decisions(analysis.snapshot, edit, files, analysis.progress), ""
+
+        def show(count: int) -> None:
+            session.read(len(session.state.records) - count)
+            self.imported.emit()
+
+        def add(made: tuple[Edit, Sequence[Imported]]) -> None:
+            count = sum(len(file.records) for file in made[1])
+            make_and_store(session, complete, *made, then=lambda _: show(count))
+
+        session.run(prepare, add, on_failed)
 
 
 def _as_project(path: Path) -> Path:

@@ -32,9 +32,13 @@ class Session(QObject):
     published = Signal(object)
     """An unfinished result, such as a growing tree."""
     told = Signal(str)
+    announced = Signal(str)
+    """News that stays until it is dismissed."""
     failed = Signal(Exception)
     panel_wanted = Signal(str)
     listing_wanted = Signal()
+    export_wanted = Signal(object)
+    """Some records."""
     nearness_wanted = Signal()
     download_wanted = Signal(str)
     """The name of a package of language data that is missing."""

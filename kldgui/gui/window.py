@@ -33,8 +33,8 @@ from kldgui.gui.views.widgets import Line, box, button, column, counted, no_mnem
 from kldgui.gui.workers import Workers
 from kldgui.gui.workspace import PANELS, Workspace
 from kldgui.project.home import is_untitled, offer_nltk_folder
-from kldgui.project.imports import import_report
 from kldgui.project.store import Damaged
+from kldgui.project.triage.status import Tally, tally
 from kldgui.resources import resource
 
 Keys = QKeySequence.StandardKey
@@ -167,9 +167,10 @@ class Window(QMainWindow):
             menu,
             "export_selection",
             "Export the se&lection…",
-            partial(files.ask_to_export, selection=True),
+            lambda: files.ask_to_export(self._selection()),
             "Ctrl+Shift+E",
         )
+        menu.aboutToShow.connect(self._count_selection)
         add(menu, "export_table", "Export the &table…", partial(self._export, Table))
         add(menu, "export_figure", "Export the fi&gure…", partial(self._export, Figure))
         add(menu, "report", "Write the &report…", files.ask_to_report, "Ctrl+R")
@@ -202,6 +203,14 @@ class Window(QMainWindow):
             project=False,
         )
 
+    def _selection(self) -> list[int]:
+        return self.workspace.panel.selection.tolist() if self.workspace else []
+
+    def _count_selection(self) -> None:
+        count = len(self._selection())
+        what = f"{count:,} se&lected record{'s' * (count > 1)}" if count else "the se&lection"
+        self.commands["export_selection"].setText(f"Export {what}…")
+
     def _show_help(self) -> None:
         keys = {
             action.shortcut().toString(QKeySequence.SequenceFormat.NativeText): action.iconText().partition(
@@ -231,6 +240,8 @@ class Window(QMainWindow):
             session.changed.connect(self._follow_project)
             session.failed.connect(self.show_failure)
             session.told.connect(self.tell)
+            session.announced.connect(lambda text: self.banner.show_message(text, "news"))
+            session.export_wanted.connect(lambda records: self.files.ask_to_export(records.tolist()))
             session.download_wanted.connect(self._downloads.start)
             self._downloads.arrived.connect(session.downloaded)
             session.command_wanted.connect(self.run_command)
@@ -302,18 +313,22 @@ class Window(QMainWindow):
         text = f"Read {records} from {counted(len(latest), 'file')}."
         self.banner.hide()
         if problems:
-            offer = "Show the report", self._show_imports
-            self.banner.show_message(
-                f"{text} {counted(problems, 'entry', 'entries')} had a problem.", "news", offer
-            )
-        elif len(sources) > 1:
+            text += f" {counted(problems, 'entry', 'entries')} had a problem."
+            self.banner.show_message(text, "news", ("Show the report", self._show_imports))
+        if len(sources) > 1 or session.state.judgements:
             self.tell(text)
-            session.run(import_report, lambda report: self._announce_duplicates(text, report.duplicates))
+            session.run(tally, partial(self._announce_counts, text))
 
-    def _announce_duplicates(self, text: str, count: int) -> None:
-        if count and self.banner.isHidden():
+    def _announce_counts(self, text: str, counts: Tally) -> None:
+        if counts.conflicts:
             self.banner.show_message(
-                f"{text} The project has {counted(count, 'duplicate')}. Copies count once.",
+                f"{text} Verdicts on copies of one record differ: {counted(counts.conflicts, 'conflict')}.",
+                "news",
+                ("Settle in Triage", partial(self._show_panel, "Triage")),
+            )
+        elif counts.duplicates and self.banner.isHidden():
+            self.banner.show_message(
+                f"{text} The project has {counted(counts.duplicates, 'duplicate')}. Copies count once.",
                 "news",
                 ("Review duplicates", self._review_duplicates),
             )

@@ -14,11 +14,12 @@ from kldgui.project import edits
 from kldgui.project.analysis import Analysis, stage
 from kldgui.project.clusters import Clusters, Names, Scores, cluster_names, clusters, scores, suggested_count
 from kldgui.project.collection import Categories, Collection, categories, collection, decisions
+from kldgui.project.judgements import CONFLICT, VERDICTS, Decision
 from kldgui.project.reading import Mark, headline, mark_terms
 from kldgui.project.stages import neighbours, phrases, vocabulary
-from kldgui.project.state import VERDICTS, Decision
 from kldgui.project.tables import Column, Listing
 
+SHOWN_VERDICTS = (*VERDICTS, CONFLICT)
 _TELLING_TERMS = 40
 
 
@@ -33,7 +34,7 @@ class Overview:
     category_tones: list[int]
     scores: Scores | None
     verdicts: Ints
-    """(rows,) a place in `VERDICTS`, or −1."""
+    """(rows,) a place in `SHOWN_VERDICTS`, or −1."""
 
     def is_branch(self, records: Ints) -> bool:
         """Whether these records, two or more, are exactly a cluster or a branch of the tree."""
@@ -62,7 +63,7 @@ class Branch:
 
 def overview(analysis: Analysis) -> Overview:
     rows, found, decided = collection(analysis), clusters(analysis), decisions(analysis)
-    places = {verdict: place for place, verdict in enumerate(VERDICTS)}
+    places = {verdict: place for place, verdict in enumerate(SHOWN_VERDICTS)}
     verdicts = np.full(len(rows), -1)
     verdicts[list(decided)] = [places.get(decision.verdict, -1) for decision in decided.values()]
     suggested = suggested_count(analysis) if found.tree or not analysis.settings.clusters else 0

@@ -14,9 +14,9 @@ from kldgui.formats.record import Record
 from kldgui.project.analysis import Analysis, stage
 from kldgui.project.clusters import cluster_names, clusters
 from kldgui.project.collection import categories, collection, decisions, record_ids
+from kldgui.project.judgements import Decision
 from kldgui.project.reading import Mark, headline, mark_letters
 from kldgui.project.stages import vocabulary
-from kldgui.project.state import Decision
 from kldgui.project.tables import Column, Listing
 
 STATUSES = {

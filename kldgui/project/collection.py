@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import accumulate, groupby, pairwise
 from operator import attrgetter
 from typing import Any
@@ -14,7 +15,7 @@ from kldgui.engine.duplicates import find_duplicates
 from kldgui.formats.record import Record
 from kldgui.progress import Progress
 from kldgui.project.analysis import Analysis, stage
-from kldgui.project.state import Decision
+from kldgui.project.judgements import Decision, Judged, resolve, work_of
 
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0")
 
@@ -41,6 +42,15 @@ class Collection:
     def is_duplicate(self) -> Bools:
         """(records,) whether another copy is kept in its place."""
         return np.asarray(self.kept != np.arange(len(self.records)))
+
+    @cached_property
+    def duplicates(self) -> Mapping[int, list[int]]:
+        """For each record that has duplicates, all the copies, itself among them."""
+        shared = np.flatnonzero(np.bincount(self.row_of)[self.row_of] > 1)
+        works: dict[int, list[int]] = {}
+        for record, row in zip(shared.tolist(), self.row_of[shared].tolist(), strict=True):
+            works.setdefault(row, []).append(record)
+        return {record: copies for copies in works.values() for record in copies}
 
     def record(self, row: int) -> Record:
         return self.records[int(self.record_of[row])]
@@ -122,20 +132,33 @@ def find_copies(records: Sequence[Record], separated: tuple[int, ...], progress:
 
 @stage()
 def collection(analysis: Analysis) -> Collection:
-    kept = copies_kept(analysis, tuple(analysis.state.separated))
-    return Collection(analysis.state.records, *np.unique(np.asarray(kept, np.int64), return_inverse=True))
+    kept = np.array(copies_kept(analysis, tuple(analysis.state.separated)), np.int64)
+    records = analysis.state.records
+    for pair in analysis.state.joined.items():
+        first, second = sorted(kept[list(pair)], key=lambda record: (not records[record].abstract, record))
+        kept[kept == second] = first
+    return Collection(records, *np.unique(kept, return_inverse=True))
 
 
 @stage()
 def decisions(analysis: Analysis) -> Mapping[int, Decision]:
-    """The decision on each row that has one: the latest on any of its copies."""
-    row_of = _rows(analysis)
+    """What the judgements come to, for each row that has any."""
+    row_of, judgements, copies = _rows(analysis), analysis.state.judgements, collection(analysis).duplicates
     by_row: dict[int, Decision] = {}
-    for record, decision in analysis.state.decisions.items():
-        row = row_of[record]
-        if row not in by_row or decision.time >= by_row[row].time:
-            by_row[row] = decision
+    shared = []
+    for record, judged in judgements.items():
+        if (row := row_of[record]) in by_row:
+            shared.append(record)
+        by_row[row] = judged.decision
+    for record in shared:
+        by_row[row_of[record]] = _resolved(tuple(work_of(judgements, copies[record]).items()))
     return by_row
+
+
+@lru_cache(maxsize=2**14)
+def _resolved(work: tuple[tuple[int, Judged], ...]) -> Decision:
+    """Each key in Triage asks for every decision again."""
+    return resolve(dict(work))
 
 
 @stage()

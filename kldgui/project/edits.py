@@ -1,12 +1,12 @@
 """The undoable edits. Each is a value that says what to write in which of the state's tables."""
 
-import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from kldgui.project.settings import OPTIONS, with_implied
-from kldgui.project.state import AUTHORS, ClusterName, Decision, Source, State
+from kldgui.errors import KldError
+from kldgui.project.judgements import Judged, Judgement
+from kldgui.project.settings import OPTIONS, Settings, with_implied
+from kldgui.project.state import ClusterName, Source, State
 
 
 class Change(NamedTuple):
@@ -27,12 +27,19 @@ class Edit(NamedTuple):
 _DECODERS: dict[str, Callable[[Any], Any]] = {
     "sources": lambda value: Source(*value)._replace(problems=tuple(map(tuple, value[3]))),
     "cluster_names": lambda value: ClusterName(value[0], tuple(value[1])),
-    "decisions": lambda value: Decision(*value),
+    "judgements": lambda value: Judged(
+        Judgement._make([*one[:6], tuple(map(tuple, one[6]))]) for one in value
+    ),
 }
 
 
 def decode_change(table: str, keys: Sequence[Any], value: Any) -> Change:
-    """A change from the JSON that it was stored as."""
+    """A change from its stored JSON. A setting or value that this kldgui lacks gives way to the default."""
+    if table == "options":
+        try:
+            Settings(**dict.fromkeys(keys, value))
+        except (KldError, TypeError, AttributeError):
+            value = None
     return Change(table, keys, _DECODERS[table](value) if value is not None and table in _DECODERS else value)
 
 
@@ -71,6 +78,11 @@ def separate(records: Iterable[int], separated: bool = True) -> Edit:
     return Edit(label, [Change("separated", list(map(int, records)), separated or None)])
 
 
+def join(record: int, other: int) -> Edit:
+    """Make two records one work, whatever the evidence."""
+    return Edit("Join duplicates", [Change("joined", [record], other)])
+
+
 def name_cluster(state: State, name: str, records: Iterable[int], replaces: Sequence[int] = ()) -> Edit:
     """Tie a name to the records, in place of earlier names. An empty name only removes those."""
     changes = [Change("cluster_names", list(replaces), None)]
@@ -82,27 +94,3 @@ def name_cluster(state: State, name: str, records: Iterable[int], replaces: Sequ
 
 def add_category(name: str) -> Edit:
     return Edit(f"Add the category “{name}”", [Change("categories", [name], True)])
-
-
-def decide(state: State, records: Iterable[int], by: str = "person", **values: Any) -> Edit:
-    """Set the verdict, category or note of the records, and leave their other fields as they are."""
-    alike = defaultdict(list)
-    for record in map(int, records):
-        alike[state.decisions.get(record, Decision())].append(record)
-    stamp: dict[str, Any] = {author: by for name, author in AUTHORS.items() if name in values}
-    now, changes = time.time(), []
-    for before, keys in alike.items():
-        after = before._replace(**stamp, **values)
-        # Sorting a record into a category does not move its verdict in the order of screening.
-        if "verdict" in values or (stamp and not before.verdict):
-            after = after._replace(time=now)
-        changes.append(
-            Change("decisions", keys, after if after.verdict or after.category or after.note else None)
-        )
-    if values.get("category"):
-        changes += add_category(values["category"]).changes
-    count = sum(map(len, alike.values()))
-    return Edit(
-        "Edit a note" if not stamp else "Decide a record" if count == 1 else f"Decide {count:,} records",
-        changes,
-    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,8 +11,9 @@ from kldgui.formats.writing import write_records
 from kldgui.project.analysis import Analysis
 from kldgui.project.clusters import cluster_names, clusters
 from kldgui.project.collection import collection, decisions, record_ids
+from kldgui.project.judgements import Decision
 from kldgui.project.keywords import record_keywords
-from kldgui.project.state import Decision
+from kldgui.project.marks import DECISION_COLUMNS, decision_marks, find_marks
 from kldgui.project.suggestions import categorize
 
 T = TypeVar("T")
@@ -51,19 +53,18 @@ def duplicate_columns(analysis: Analysis) -> Extra:
 
 
 def decision_columns(analysis: Analysis) -> Extra:
-    """No columns where nothing was decided."""
-    rows, decided = collection(analysis), decisions(analysis)
-    if not decided:
-        return {}
-    blank = Decision()
-    made = [decided.get(row, blank) for row in rows.row_of.tolist()]
-    return {
-        "kld_decision": [decision.verdict for decision in made],
-        "kld_category": [decision.category for decision in made],
-        "kld_note": [decision.note for decision in made],
-        "kld_decided_by": [decision.by if decision.verdict else "" for decision in made],
-        "kld_categorised_by": [decision.category_by if decision.category else "" for decision in made],
-    }
+    """What people decided. These also replace the columns of an export that the records came from."""
+    rows, state, ids = collection(analysis), analysis.state, record_ids(analysis)
+    marks, decided, blank = cache(decision_marks), decisions(analysis), Decision()
+    made = [marks(decided.get(row, blank)) for row in rows.row_of.tolist()]
+    columns = {name: [own[name] for own in made] for name in marks(blank)}
+    columns["kld_separated"] = ["yes" * (record in state.separated) for record in range(len(ids))]
+    columns["kld_joined_to"] = [
+        ids[state.joined[record]] if record in state.joined else "" for record in range(len(ids))
+    ]
+    wanted = {name for own in find_marks(state.records, analysis.progress).values() for name in own}
+    wanted.update(DECISION_COLUMNS if decided else ())
+    return {name: values for name, values in columns.items() if name in wanted or any(values)}
 
 
 def every_column(analysis: Analysis) -> Extra:

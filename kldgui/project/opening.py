@@ -1,5 +1,6 @@
 """Files, folders and pasted text become a project, or join one."""
 
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -8,9 +9,13 @@ from kldgui.formats.reading import Imported, read_file
 from kldgui.formats.record import Record
 from kldgui.progress import SILENT, Progress
 from kldgui.project.backups import is_backup, project_name
+from kldgui.project.deciding import adding
+from kldgui.project.edits import Change, Edit
 from kldgui.project.home import discard_untitled, is_untitled, new_untitled
 from kldgui.project.keeper import discard
+from kldgui.project.marks import find_marks, marked_judgements
 from kldgui.project.project import PASTED, Project
+from kldgui.project.state import State
 from kldgui.project.store import Store, is_project
 
 Columns = Mapping[Path, Mapping[str, str]]
@@ -29,6 +34,27 @@ def pasted(title: str, text: str) -> Imported:
     )
 
 
+def with_decisions(state: State, edit: Edit, files: Sequence[Imported], progress: Progress = SILENT) -> Edit:
+    """An edit that adds files to this state, extended by what people decided in those that are exports."""
+    changes, first, now = list(edit.changes), len(state.records), time.time()
+    for file in files:
+        marks = find_marks(file.records, progress)
+        made = marked_judgements(file.records, marks, file.name, now)
+        changes += adding(state, {first + place: own for place, own in made.items()})
+        places = {record.id: place for place, record in enumerate(file.records, first)} if marks else {}
+        if separated := [first + place for place, own in marks.items() if "kld_separated" in own]:
+            changes.append(Change("separated", separated, True))
+        for place, own in marks.items():
+            if (other := own.get("kld_joined_to")) in places:
+                changes.append(Change("joined", [first + place], places[other]))
+        first += len(file.records)
+    return Edit(edit.label, changes)
+
+
+def add_files(project: Project, files: Sequence[Imported], progress: Progress = SILENT) -> None:
+    project.apply(with_decisions(project.state, project.prepare(files, progress), files, progress))
+
+
 def start_untitled(files: Sequence[Imported], progress: Progress = SILENT) -> Project:
     """A new project of these files, kept in the user's own folder until it is saved."""
     name = Path(files[0].name).name.partition(".")[0] or "Untitled"
@@ -36,7 +62,7 @@ def start_untitled(files: Sequence[Imported], progress: Progress = SILENT) -> Pr
     project = Project()
     try:
         project = Project(Store(path, create=True))
-        project.apply(project.prepare(files, progress))
+        add_files(project, files, progress)
     except BaseException:
         project.close()
         discard_untitled(path)
@@ -72,5 +98,5 @@ def open_in_memory(paths: Sequence[Path], columns: Columns, progress: Progress =
     if is_project(paths[0]):
         project, paths = Project.open(paths[0], write=False, progress=progress), paths[1:]
     if paths:
-        project.apply(project.prepare(read_files(paths, columns, progress)))
+        add_files(project, read_files(paths, columns, progress))
     return project

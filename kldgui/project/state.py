@@ -1,33 +1,13 @@
 """Everything that the user has opened, set and decided, as one immutable value."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from kldgui.formats.record import Problem, Record
+from kldgui.project.judgements import Judged
 from kldgui.project.settings import Settings
-
-VERDICTS = ("include", "exclude", "maybe")
-AUTHORS = {"verdict": "by", "category": "category_by"}
-"""The field of a `Decision` that says where each of its two parts came from."""
-
-
-class Decision(NamedTuple):
-    """What was decided about a record."""
-
-    verdict: str = ""
-    """One of `VERDICTS`, or empty."""
-    category: str = ""
-    """It stands in for the category that the record came with."""
-    note: str = ""
-    by: str = "person"
-    """Whose the verdict is: person (one record), bulk (a branch or a search), imported, or accepted (a
-    suggestion)."""
-    time: float = 0.0
-    """Seconds since 1970."""
-    category_by: str = "person"
-    """Whose the category is, in the same words."""
 
 
 class Source(NamedTuple):
@@ -59,7 +39,10 @@ class ClusterName(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """A record is known by its place in `records`, which never changes: records are only added at the end.
+    """A record is known by its place in `records`, which never changes.
+
+    Records are only added, at the end, and stay as they were imported: removing or correcting one is an entry
+    in a table. So in another project a record is known by its content, and its rank among its equals.
 
     Every field but `records` is a table that edits write to. The tables are never changed in place.
     """
@@ -79,12 +62,38 @@ class State:
     """Words that are always highlighted."""
     separated: Mapping[int, bool] = field(default_factory=dict)
     """Records that are not duplicates, however they look."""
-    cluster_names: Mapping[int, ClusterName] = field(default_factory=dict)
+    joined: Mapping[int, int] = field(default_factory=dict)
+    """Records that are duplicates of another, however they look."""
+    distinct: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    """For a record, the possible duplicates that a person found to be other works."""
+    preferred: Mapping[int, bool] = field(default_factory=dict)
+    """Records that are kept in place of their duplicates."""
+    removed: Mapping[int, bool] = field(default_factory=dict)
+    corrections: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+    """For a record, the fields that stand in for those imported."""
+    judgements: Mapping[int, Judged] = field(default_factory=dict)
     categories: Mapping[str, bool] = field(default_factory=dict)
     """The categories that the user made, used or not."""
-    decisions: Mapping[int, Decision] = field(default_factory=dict)
+    review: Mapping[str, Any] = field(default_factory=dict)
+    """Its title, criteria and exclusion reasons, and the screener who works in this project."""
     triage: Mapping[str, Any] = field(default_factory=dict)
     """Triage's own JSON values, such as the random sample that is being checked."""
+    cluster_names: Mapping[int, ClusterName] = field(default_factory=dict)
+    topics: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
+    """The topics that are kept as the user shaped them, each with its name and records."""
+    keywords: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)
+    """For a record, the keywords that were accepted or rejected."""
+    subjects: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)
+    """The same for subjects."""
+    phrases: Mapping[str, str] = field(default_factory=dict)
+    """What a keyword is replaced by everywhere; empty for one that is banned."""
+    thesaurus: Mapping[str, Any] = field(default_factory=dict)
+    """The project's own copy."""
+
+    @property
+    def screener(self) -> str:
+        """The name on the judgements that are made here."""
+        return str(self.review.get("screener", ""))
 
     @cached_property
     def settings(self) -> Settings:

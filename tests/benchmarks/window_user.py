@@ -16,6 +16,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from kldgui.gui import app as application
+from kldgui.gui.storing import make_and_store
 from kldgui.gui.workspace import PANELS
 from kldgui.project.triage.bulk import decide_together
 
@@ -148,10 +149,7 @@ class User:
         files, folder, everything = self.window.files, self.path.parent, np.arange(len(session.state.records))
         self.step(
             "Decide every record in bulk",
-            lambda: session.run(
-                lambda analysis: decide_together(analysis, everything, {"verdict": "maybe"}),
-                lambda bulk: session.apply(bulk.edit(session.state)),
-            ),
+            lambda: make_and_store(session, decide_together, everything, {"verdict": "maybe"}),
         )
         self.step("Undo that", session.undo)
         for ending in ("csv", "ris", "xlsx"):

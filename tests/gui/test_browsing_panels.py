@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from kldgui.project import edits
+from kldgui.project.deciding import decide
 from kldgui.resources import resource
 
 Key = Qt.Key
@@ -173,6 +174,6 @@ def test_the_corpus_has_a_category_column_once_there_is_a_category(app):
     app.settle()
     table = app.panel("Corpus").records.table
     assert "Category" not in table.listing.header
-    app.session.apply(edits.decide(app.session.state, [0], category="Dance"))
+    app.session.apply(decide(app.session.state, [0], category="Dance"))
     app.settle()
     assert "Category" in table.listing.header

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from kldgui.engine.tree import Tree
 from kldgui.project import edits
+from kldgui.project.deciding import decide
 from kldgui.resources import resource
+from tests.reviews import decided
 
 Key = Qt.Key
 
@@ -58,7 +60,7 @@ def test_a_category_that_is_a_cluster_has_its_colour(example, panel):
     example.settle()
     for cluster, name in enumerate("CAB"):
         example.session.apply(
-            edits.decide(example.session.state, panel.shown.clusters.members(cluster), category=name)
+            decide(example.session.state, panel.shown.clusters.members(cluster), category=name)
         )
     example.settle()
     strip = panel.dendrogram.strips[0]
@@ -124,7 +126,7 @@ def test_replay_steps_both_ways_and_plays(example, panel, qtbot):
 
 def test_a_branch_is_decided_in_bulk_and_the_tree_shows_it(example, panel):
     example.menu_action(panel.dendrogram, label_point(panel.dendrogram, 0), "Exclude")
-    decisions = example.session.state.decisions
+    decisions = decided(example.session.state)
     assert sorted(decisions) == panel.shown.clusters.members(0).tolist()
     assert {(made.verdict, made.by) for made in decisions.values()} == {("exclude", "bulk")}
     assert [strip.title for strip in panel.dendrogram.strips] == ["Categories", "Decisions"]
@@ -132,11 +134,11 @@ def test_a_branch_is_decided_in_bulk_and_the_tree_shows_it(example, panel):
 
 def test_a_branch_becomes_a_category_and_a_record_moves_out(example, panel):
     example.answer_text("Mine")
-    example.menu_action(panel.dendrogram, label_point(panel.dendrogram, 0), "Move to", "New")
+    example.menu_action(panel.dendrogram, label_point(panel.dendrogram, 0), "Move ", "New")
     table = panel.branch.table
     example.click_row(table, 1)
     example.answer_text("Other")
-    example.menu_action(table.viewport(), example.row_point(table, 1), "Move to", "New")
+    example.menu_action(table.viewport(), example.row_point(table, 1), "Move ", "New")
     assert [table.listing.columns[2].text(row) for row in table.listing.items[:3]] == [
         "Mine",
         "Other",

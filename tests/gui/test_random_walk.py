@@ -16,6 +16,7 @@ from kldgui.gui.workspace import PANELS
 from kldgui.project import edits
 from kldgui.project.analysis import Analysis
 from kldgui.project.clusters import cluster_names, clusters
+from kldgui.project.deciding import decide
 from kldgui.resources import resource
 
 SETTINGS = {
@@ -67,8 +68,8 @@ class Impatient:
         record = self.chance.randrange(len(state.records))
         choices = [
             edits.ignore_word(self.chance.choice(["bees", "honey", "mites"])),
-            edits.decide(state, [record], verdict=self.chance.choice(["include", "exclude"])),
-            edits.decide(state, [record], category=self.chance.choice("AB")),
+            decide(state, [record], verdict=self.chance.choice(["include", "exclude"])),
+            decide(state, [record], category=self.chance.choice("AB")),
             edits.name_cluster(state, "Mine", range(record + 1)),
             edits.separate([record]),
         ]

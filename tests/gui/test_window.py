@@ -15,6 +15,7 @@ from kldgui.gui.dialogs.help import HelpDialog
 from kldgui.gui.session import Query
 from kldgui.gui.theme import DARK, LIGHT, colours
 from kldgui.project import clusters, edits
+from kldgui.project.deciding import decide
 from kldgui.resources import resource
 
 
@@ -193,7 +194,7 @@ def test_a_file_dialog_starts_where_the_last_one_ended(example, tmp_path):
 
 def test_long_values_widen_nothing(example):
     width, name = example.window.width(), "a & b\n" + "W" * 3000
-    example.session.apply(edits.decide(example.session.state, [0], category=name))
+    example.session.apply(decide(example.session.state, [0], category=name))
     example.session.apply(edits.ignore_word(name))
     example.window.show_failure(KldError(name))
     listed = example.panel("Corpus").records.category

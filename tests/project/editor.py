@@ -1,6 +1,7 @@
 """A process that edits a project until it is killed."""
 
 from kldgui.project import edits
+from kldgui.project.deciding import decide
 from kldgui.project.project import Project
 
 
@@ -10,6 +11,6 @@ def edit_for_ever(path, run, confirm):
         word = f"run{run}word{number}"
         project.apply(edits.ignore_word(word))
         confirm.send(word)
-        project.apply(edits.decide(project.state, range(len(project.state.records)), "bulk", note=word))
+        project.apply(decide(project.state, range(len(project.state.records)), "bulk", note=word))
         if number % 3 == 0:
             project.undo()

@@ -19,12 +19,12 @@ from kldgui.project import edits
 from kldgui.project.analysis import Analysis, Cache, stage
 from kldgui.project.branches import renaming
 from kldgui.project.clusters import cluster_names, clusters, tree
-from kldgui.project.collection import categories, collection, decisions, record_ids
+from kldgui.project.collection import categories, collection, record_ids
+from kldgui.project.deciding import decide
 from kldgui.project.opening import open_in_memory, pasted
 from kldgui.project.stages import neighbours, terms, tokens
 from kldgui.project.state import State
 from kldgui.project.tables import Column, Listing
-from kldgui.project.triage.bulk import decide_together
 from kldgui.resources import resource
 from tests.reviews import analysis_of, project_of
 
@@ -44,7 +44,7 @@ def project():
         (edits.set_settings(terms="50%"), {neighbours, tree, clusters}),
         (edits.ignore_word("mites"), {terms, neighbours, tree, clusters}),
         (edits.set_settings(threshold=0.3), set()),
-        (edits.decide(State(), [4], verdict="include", category="New"), set()),
+        (decide(State(), [4], verdict="include", category="New"), set()),
     ],
 )
 def test_an_edit_recomputes_only_what_depends_on_it(project, edit, recomputed):
@@ -99,31 +99,6 @@ def test_naming_a_wide_cluster_keeps_the_names_inside_it(project):
     assert cluster_names(Analysis(project.state)).shown == ["Everything"]
     project.apply(edits.set_settings(clusters=6))
     assert cluster_names(Analysis(project.state)).shown[0] == "Narrow"
-
-
-def test_a_bulk_decision_spares_a_persons(project):
-    project.apply(edits.decide(project.state, [1], verdict="include"))
-    bulk = decide_together(Analysis(project.state), np.arange(3), {"verdict": "exclude"})
-    project.apply(bulk.edit(project.state))
-    made = decisions(Analysis(project.state))
-    assert [(made[row].verdict, made[row].by) for row in range(3)] == [
-        ("exclude", "bulk"),
-        ("include", "person"),
-        ("exclude", "bulk"),
-    ]
-    assert (bulk.changed, bulk.spared) == (2, 1)
-
-
-def test_a_decision_reaches_a_duplicate_that_is_added_later():
-    bare = Record(title="Varroa mites in winter colonies of honey bees", doi="10.1/a")
-    state = State(records=(bare,))
-    state = State(
-        records=(bare, bare._replace(abstract="Mites.")),
-        decisions={0: edits.decide(state, [0], verdict="maybe").changes[0].value},
-    )
-    analysis = Analysis(state)
-    assert collection(analysis).record_of.tolist() == [1]
-    assert decisions(analysis)[0].verdict == "maybe"
 
 
 IDS = st.lists(st.sampled_from(["", "1", "2", "a", "a-2", "1-2"]), min_size=1, max_size=8)

@@ -1,8 +1,6 @@
 """A project and its undoable edits."""
 
-import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -10,8 +8,10 @@ from hypothesis import strategies as st
 
 from kldgui.errors import KldError
 from kldgui.project import edits
+from kldgui.project.deciding import decide
 from kldgui.project.project import Project
 from tests.project.made import contents, create, imported
+from tests.reviews import decided
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def path(tmp_path):
     """A closed project with one decision."""
     path = tmp_path / "review.kldgui"
     project = create(path)
-    project.apply(edits.decide(project.state, [1], verdict="include"))
+    project.apply(decide(project.state, [1], verdict="include"))
     project.close()
     return path
 
@@ -34,8 +34,8 @@ ACTIONS = [
     lambda p, n: p.apply(
         edits.name_cluster(p.state, f"Name {n}", range(n + 1), list(p.state.cluster_names)[:1])
     ),
-    lambda p, n: p.apply(edits.decide(p.state, range(n + 1), "bulk", category=f"<b>{n}")),
-    lambda p, n: p.apply(edits.decide(p.state, [n], note="ü" * n)),
+    lambda p, n: p.apply(decide(p.state, range(n + 1), "bulk", category=f"<b>{n}")),
+    lambda p, n: p.apply(decide(p.state, [n], note="ü" * n)),
     lambda p, n: p.apply(p.prepare([imported(n + 1, f"{n}.csv")])),
 ]
 steps = st.tuples(st.sampled_from(ACTIONS), st.integers(0, 4))
@@ -75,21 +75,12 @@ def test_a_project_reopens_whole_with_its_history(tmp_path_factory, script):
     assert [file.name for file in path.parent.iterdir()] == ["p.kldgui"]
 
 
-def test_editing_one_field_of_a_decision_keeps_the_others(path):
-    with closing(Project.open(path)) as project:
-        when = project.state.decisions[1].time
-        project.apply(edits.decide(project.state, [1], note="check"))
-        project.apply(edits.decide(project.state, [1, 2], "bulk", category="Bees"))
-        assert project.state.decisions[1] == ("include", "Bees", "check", "person", when, "bulk")
-        assert project.state.decisions[2][:3] == ("", "Bees", "")
-
-
 def test_later_records_are_new_and_leave_the_work_in_place(path):
     with closing(Project.open(path)) as project:
         assert project.state.first_new == 5
         project.apply(project.prepare([imported(2), imported(1)]))
         assert (project.state.first_new, len(project.state.records)) == (5, 8)
-        assert project.state.decisions[1].verdict == "include"
+        assert decided(project.state)[1].verdict == "include"
 
 
 def test_an_invalid_setting_changes_nothing(path):
@@ -97,18 +88,3 @@ def test_an_invalid_setting_changes_nothing(path):
         with pytest.raises(KldError, match="amount of terms"):
             project.apply(edits.set_settings(terms="many"))
         assert project.undo_label == "Decide a record"
-
-
-def test_a_file_of_format_1_opens(tmp_path):
-    path = tmp_path / "old.kldgui"
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript((Path(__file__).parent / "format_1.sql").read_text("utf-8"))
-    with closing(Project.open(path)) as project:
-        state = project.state
-    assert state.records == tuple(imported(3).records)
-    assert state.records[1].values == ("Títle 1", "Text 1", "=1\0")
-    assert state.decisions[1][:4] == ("include", "Bees", "check", "person")
-    assert state.cluster_names[1] == ("Mites", (0, 1))
-    assert (state.settings.clusters, state.ignored, state.merged) == (2, {"study": True}, {"apis": "bee"})
-    assert state.sources[0].problems == ((3, "It has no title."),)
-    assert project.redo_label == "Separate duplicates"

@@ -11,12 +11,14 @@ import pytest
 from kldgui.errors import Cancelled, KldError
 from kldgui.progress import Progress
 from kldgui.project import edits
+from kldgui.project.deciding import decide
 from kldgui.project.home import unsaved_projects
+from kldgui.project.judgements import Decision
 from kldgui.project.opening import put_away, start_untitled
 from kldgui.project.project import Project
-from kldgui.project.state import Decision
 from tests.project.editor import edit_for_ever
 from tests.project.made import contents, create, imported
+from tests.reviews import decided
 
 
 @pytest.fixture
@@ -24,7 +26,7 @@ def path(tmp_path):
     """A closed project with one decision."""
     path = tmp_path / "review.kldgui"
     project = create(path)
-    project.apply(edits.decide(project.state, [1], verdict="include"))
+    project.apply(decide(project.state, [1], verdict="include"))
     project.close()
     return path
 
@@ -47,8 +49,8 @@ def test_no_confirmed_edit_is_lost_when_the_process_is_killed(path):
                 confirmed.add(receiver.recv())
         with closing(Project.open(path)) as project:
             assert confirmed <= project.state.ignored.keys()
-            assert project.state.decisions[1].verdict == "include"
-            assert len({project.state.decisions.get(n, Decision()).note for n in range(5)}) == 1
+            assert decided(project.state)[1].verdict == "include"
+            assert len({decided(project.state).get(n, Decision()).note for n in range(5)}) == 1
 
 
 def sql(statement):
@@ -67,7 +69,7 @@ def sql(statement):
         (sql("DELETE FROM records WHERE id = '2'"), "damaged"),
         (sql("DELETE FROM layouts"), "damaged"),
         (sql("UPDATE edits SET changes = '[[' WHERE number = 1"), "damaged"),
-        (sql("""UPDATE edits SET changes = '[["options", ["measure"], "x"]]' WHERE number = 1"""), "damaged"),
+        (sql("""UPDATE edits SET changes = '[["judgements", [0], "x"]]' WHERE number = 1"""), "damaged"),
         (sql("CREATE TRIGGER t AFTER INSERT ON edits BEGIN DELETE FROM records; END"), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:20_000]), "damaged"),
         (lambda path: path.write_bytes(b"not a database" * 99), "not a kldgui project"),
@@ -100,11 +102,11 @@ def test_a_full_disk_refuses_the_edit_and_harms_nothing(path):
     with closing(Project.open(path)) as project:
         project.keeper.store._db.execute("PRAGMA max_page_count = 1")
         with pytest.raises(KldError, match="disk is full"):
-            project.apply(edits.decide(project.state, [0], note="x" * 50_000))
-        assert 0 not in project.state.decisions
+            project.apply(decide(project.state, [0], note="x" * 50_000))
+        assert 0 not in decided(project.state)
         project.apply(edits.ignore_word("small"))
     with closing(Project.open(path)) as project:
-        assert (list(project.state.decisions), list(project.state.ignored)) == ([1], ["small"])
+        assert (list(decided(project.state)), list(project.state.ignored)) == ([1], ["small"])
 
 
 def test_saving_moves_later_edits_to_the_new_file(path, tmp_path):

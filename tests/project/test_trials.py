@@ -4,6 +4,7 @@ from kldgui.progress import SILENT
 from kldgui.project import edits
 from kldgui.project.analysis import Analysis
 from kldgui.project.collection import categories
+from kldgui.project.deciding import decide
 from kldgui.project.stages import terms, vocabulary
 from kldgui.project.trials import Bench
 from tests.reviews import labelled, project_of, records
@@ -20,7 +21,7 @@ def test_the_seed_decides_the_sample():
 
 def test_a_sample_has_the_users_categories_and_words():
     project = project_of(labelled(records(60), 6))
-    project.apply(edits.decide(project.state, [59], category="mine"))
+    project.apply(decide(project.state, [59], category="mine"))
     project.apply(edits.ignore_word("hive"))
     trial = Bench.of(Analysis(project.state), 10).under(SILENT)
     assert categories(trial).names == ("bees", "mine", "ships", "stars")

@@ -11,6 +11,7 @@ from kldgui.gui.term_menu import add_term_actions
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import Line, ask_for_text, button, column, counted, label, menu_button, row
 from kldgui.project.branches import Branch, branch, renaming
+from kldgui.project.tables import EMPTY
 
 
 class BranchList(QWidget):
@@ -34,6 +35,26 @@ class BranchList(QWidget):
         session.current_changed.connect(self._follow_reader)
         self._ask()
 
+    @property
+    def selection(self) -> Ints:
+        """The rows marked in the list if they are several (one is merely being read), or else the branch."""
+        return self._marked if len(self._marked) > 1 else self._records
+
+    @property
+    def _records(self) -> Ints:
+        """The branch, without duplicates, as it is listed and counted."""
+        found = self._branch.answer
+        return (
+            found.collection.record_of[found.collection.rows(self._session.selection)]
+            if found
+            else EMPTY.items
+        )
+
+    @property
+    def _marked(self) -> Ints:
+        found, rows = self._branch.answer, self.table.selected_items
+        return found.collection.record_of[rows[rows < len(found.collection)]] if found else EMPTY.items
+
     def choose(self, records: Ints) -> None:
         """Select the records, and read the most typical."""
         self._session.select(records)
@@ -49,11 +70,12 @@ class BranchList(QWidget):
     def fill_menu(self, menu: QMenu, name: str) -> None:
         """Offer what can be done with the selected records, which go by this name."""
         menu.addAction("Rename…", self.rename)
+        records = self._records
         menu.addAction(
-            "Export these records…", partial(self._session.command_wanted.emit, "export_selection")
+            f"Export {counted(len(records), 'record')}…", partial(self._session.export_wanted.emit, records)
         )
         menu.addSeparator()
-        add_decision_actions(menu, self._session, self._session.selection, name)
+        add_decision_actions(menu, self._session, records, name)
         menu.addSeparator()
         add_term_actions(menu, self._session, name)
 
@@ -85,8 +107,4 @@ class BranchList(QWidget):
             self._session.read(found.collection.record_of[row])
 
     def _fill_record_menu(self, menu: QMenu) -> None:
-        if found := self._branch.answer:
-            rows = self.table.selected_items
-            add_decision_actions(
-                menu, self._session, found.collection.record_of[rows[rows < len(found.collection)]]
-            )
+        add_decision_actions(menu, self._session, self._marked)

@@ -32,9 +32,8 @@ from kldgui.gui.views.widgets import (
     split,
     tip,
 )
-from kldgui.project.branches import Overview, cluster_marks, overview
+from kldgui.project.branches import SHOWN_VERDICTS, Overview, cluster_marks, overview
 from kldgui.project.reading import headline
-from kldgui.project.state import VERDICTS
 
 _MOST_BARS = 200
 
@@ -86,6 +85,10 @@ class ClustersPanel(Panel):
         session.current_changed.connect(self._show_selection)
         self._overview.ask()
         self.highlight_with(cluster_marks)
+
+    @property
+    def selection(self) -> Ints:
+        return self.branch.selection
 
     def _lay_out(self) -> None:
         tree = self.dendrogram
@@ -247,7 +250,9 @@ def _strips(found: Overview) -> list[Strip]:
     if known.names:
         strips.append(Strip("Categories", known.classes, known.names, found.category_tones, 2.6))
     if (found.verdicts >= 0).any():
-        strips.append(Strip("Decisions", found.verdicts, VERDICTS, ("good", "bad", "warn"), 1.2))
+        strips.append(
+            Strip("Decisions", found.verdicts, SHOWN_VERDICTS, ("good", "bad", "warn", "accent"), 1.2)
+        )
     return strips
 
 

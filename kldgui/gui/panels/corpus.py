@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from kldgui.engine.arrays import Ints
 from kldgui.gui.decision_menu import add_decision_actions
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.record_list import RecordList
@@ -35,6 +36,10 @@ class CorpusPanel(Panel):
         self.records.search.textChanged.connect(lambda words: self.highlight_with(search_marks, words))
         session.current_changed.connect(self._follow_reader)
         session.listing_wanted.connect(self.records.show_selection)
+
+    @property
+    def selection(self) -> Ints:
+        return self.records.table.selected_items
 
     def _follow_reader(self) -> None:
         self.records.table.show_item(self.session.current)

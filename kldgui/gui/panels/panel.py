@@ -7,11 +7,13 @@ from typing import Any, TypeVar
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from kldgui.engine.arrays import Ints
 from kldgui.errors import KldError
 from kldgui.gui.session import Query, Session
 from kldgui.gui.veil import Veil
 from kldgui.project.analysis import Analysis
 from kldgui.project.reading import Mark
+from kldgui.project.tables import EMPTY
 
 T = TypeVar("T")
 Marker = Callable[..., Sequence[Mark]]
@@ -32,6 +34,11 @@ class Panel(QWidget):
         self._marker: tuple[Any, ...] = ()
         self._marks = self.watch(_marked, self._show_marks)
         session.current_changed.connect(self._ask_for_marks)
+
+    @property
+    def selection(self) -> Ints:
+        """The records that the user sees selected here."""
+        return EMPTY.items
 
     def watch(
         self, function: Callable[..., T], on_answer: Callable[[T], None], over: QWidget | None = None

@@ -14,6 +14,7 @@ from kldgui.formats.replacing import replacing
 from kldgui.project.analysis import Analysis
 from kldgui.project.clusters import cluster_names, clusters
 from kldgui.project.collection import categories, collection, decisions
+from kldgui.project.judgements import CONFLICT, VERDICTS
 from kldgui.project.keywords import group_keywords
 from kldgui.project.report.figures import colour, curve_figure, tree_figure
 from kldgui.project.settings import OPTIONS
@@ -44,7 +45,8 @@ svg { width: 100%; font-size: 14px; fill: #1d2430 }
 </style></head><body>
 <h1>Screening report</h1>"""
 
-_WAYS = {"person": "one by one", "bulk": "in bulk", "imported": "imported"}
+_WAYS = {"person": "read one by one", "imported": "imported"}
+_UNREAD = {"bulk": "in bulk", "accepted": "by accepting a suggestion"}
 
 
 def write_report(analysis: Analysis, path: Path) -> None:
@@ -65,7 +67,7 @@ def _flow(analysis: Analysis) -> str:
         return f'<div class="box {kind}">{label}: <b>{number:,}</b>{small}</div>'
 
     def ways(verdict: str) -> list[str]:
-        made = [f"{count:,} {words}" for by, words in _WAYS.items() if (count := counts.count(verdict, by))]
+        made = [f"{count:,} {words}" for by, words in _WAYS.items() if (count := counts.count(verdict, [by]))]
         return [", ".join(made)]
 
     files = [
@@ -76,11 +78,15 @@ def _flow(analysis: Analysis) -> str:
         f"{number:,} {words}"
         for number, words in (
             (counts.undecided, "undecided"),
-            (counts.count("exclude", "accepted"), "excluded by accepting a suggestion"),
-            (counts.count("include", "accepted"), "included by accepting a suggestion"),
+            *(
+                (counts.count(verdict, [way]), f"{done} {how}")
+                for verdict, done in zip(VERDICTS, ("included", "excluded", "marked maybe"), strict=True)
+                for way, how in _UNREAD.items()
+            ),
         )
         if number
     ]
+    conflicts = [f"and {counts.count(CONFLICT):,} in conflict"] * bool(counts.count(CONFLICT))
     remaining = counts.imported - counts.duplicates
     steps = [
         (
@@ -97,7 +103,7 @@ def _flow(analysis: Analysis) -> str:
         ),
         (
             box("Records included", counts.count("include"), ways("include")),
-            box("Records marked maybe", counts.count("maybe"), kind="aside"),
+            box("Records marked maybe", counts.count("maybe"), conflicts, "aside"),
         ),
     ]
     arrows = ["→", "→", "→", "+"]
@@ -112,7 +118,7 @@ def _progress(analysis: Analysis) -> str:
         return ""
     summary = found.check.summary if found.check else "No random sample of the unread records was checked."
     if not found.unread:
-        summary = "Every record was screened."
+        summary = "Every record was read."
     return f"<h2>Relevant records found</h2>\n{curve_figure(found.curve)}\n<p>{escape(summary)}</p>"
 
 

@@ -9,9 +9,10 @@ from kldgui.engine.arrays import Floats, Ints
 from kldgui.engine.calibration import Suggestions
 from kldgui.engine.scoring import Reasons
 from kldgui.errors import KldError
-from kldgui.project import edits
 from kldgui.project.analysis import Analysis
 from kldgui.project.collection import categories, collection
+from kldgui.project.deciding import decide
+from kldgui.project.edits import Change, Edit
 from kldgui.project.reading import Mark, headline, mark_terms
 from kldgui.project.stages import terms
 from kldgui.project.suggestions import category_scorer, category_suggestions, scores
@@ -50,9 +51,8 @@ class Grounds:
 
 @dataclass(frozen=True, eq=False)
 class Offer:
-    """The suggestions for the undecided rows that fit something, surest first."""
+    """The suggested categories of the undecided rows that fit something, surest first."""
 
-    job: str
     rows: Ints
     suggestions: Suggestions
     names: Sequence[str]
@@ -84,9 +84,6 @@ class Offer:
         # No error among a few tried is no promise of none, so the confidences set a floor.
         expected = max(float(doubts.sum()), len(taken) * wrong / max(tried, 1))
         text += f"Expect about {expected:,.0f} wrong." if expected >= 1 else "Expect less than one wrong."
-        if self.job == "verdict":
-            excluded = self.suggestions.best[taken, 0] == SUGGESTED_VERDICTS.index("exclude")
-            text += f" It excludes {int(excluded.sum()):,} unread, and any of those may be relevant."
         return text
 
 
@@ -134,7 +131,8 @@ def grounds(analysis: Analysis, job: str, record: int, category: str = "") -> Gr
     return Grounds(record, name, reasons, words, other_words, mark_terms(analysis, record, tones))
 
 
-def offer(analysis: Analysis, job: str) -> Offer:
+def offer(analysis: Analysis) -> Offer:
+    job = "category"
     (found, names), rows = _suggestions(analysis, job), collection(analysis)
     if len(found.tried_wrong) < LEAST_TRIED[job]:
         raise KldError(
@@ -149,17 +147,17 @@ def offer(analysis: Analysis, job: str) -> Offer:
         Column("Suggested", lambda row: names[found.best[row, 0]], width=10),
         Column("Sure", confidence, ".1%", 6),
     ]
-    return Offer(job, waiting, found, names, confidence[waiting], columns, rows.record_of)
+    return Offer(waiting, found, names, confidence[waiting], columns, rows.record_of)
 
 
-def accept(analysis: Analysis, job: str, threshold: float) -> tuple[edits.Edit, str]:
+def accept(analysis: Analysis, threshold: float) -> tuple[Edit, str]:
     """The edit that logs the suggestions as accepted, and what to tell the user."""
-    offered, rows = offer(analysis, job), collection(analysis)
+    offered, rows = offer(analysis), collection(analysis)
     taken = offered.taken(threshold)
-    changes: list[edits.Change] = []
+    changes: list[Change] = []
     best = offered.suggestions.best[taken, 0]
     for place in analysis.progress.over(np.unique(best).tolist()):
-        records = rows.copies(taken[best == place]).tolist()
-        changes += edits.decide(analysis.state, records, "accepted", **{job: offered.names[place]}).changes
+        records, name = rows.record_of[taken[best == place]], offered.names[place]
+        changes += decide(analysis.snapshot, records, "accepted", rows.duplicates, category=name).changes
     told = f"Suggestions accepted: {len(taken):,}. They are logged as such, and are not learnt from."
-    return edits.Edit("Accept suggestions", changes), told
+    return Edit("Accept suggestions", changes), told

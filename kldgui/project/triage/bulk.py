@@ -1,46 +1,32 @@
-"""Deciding many records at once."""
+"""Deciding the records of a list or a branch together."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-
-import numpy as np
 
 from kldgui.engine.arrays import Ints
-from kldgui.project import edits
 from kldgui.project.analysis import Analysis
 from kldgui.project.collection import collection, decisions
-from kldgui.project.state import AUTHORS, State
+from kldgui.project.deciding import decide
+from kldgui.project.edits import Edit
 
 
-@dataclass(frozen=True, eq=False)
-class Bulk:
-    records: Ints
-    values: Mapping[str, str]
-    by: str
-    changed: int
-    spared: int
-    """Both count a record and its duplicates once."""
-
-    def edit(self, state: State) -> edits.Edit:
-        return edits.decide(
-            state, self.records[self.records < len(state.records)].tolist(), self.by, **self.values
-        )
-
-
-def decide_together(analysis: Analysis, records: Ints, values: Mapping[str, str]) -> Bulk:
-    """Set the verdict or category of records and their duplicates.
-
-    One record is a person's decision. Several are logged as bulk, and leave alone what a person decided
-    record by record.
-    """
-    rows = collection(analysis)
-    wanted = rows.rows(records)
-    if len(wanted) == 1:
-        return Bulk(rows.copies(wanted), values, "person", 1, 0)
-    personal = [
-        row
-        for row, decision in decisions(analysis).items()
-        if any(getattr(decision, name) and getattr(decision, AUTHORS[name]) == "person" for name in values)
-    ]
-    free = np.setdiff1d(wanted, personal, assume_unique=True)
-    return Bulk(rows.copies(free), values, "bulk", len(free), len(wanted) - len(free))
+def decide_together(
+    analysis: Analysis, records: Ints, values: Mapping[str, str], way: str = "bulk"
+) -> tuple[Edit, str]:
+    """One record alone is a person's decision. Several spare what was read, imported or carried over."""
+    rows, decided = collection(analysis), decisions(analysis)
+    # One copy of each work is judged: the one kept, if it is listed.
+    listed = records[records < len(rows.records)].tolist()
+    row_of, kept = rows.row_of.tolist(), set(rows.record_of.tolist())
+    chosen = {row_of[record]: record for record in sorted(listed, key=kept.__contains__)}
+    way = "person" if way == "bulk" and len(chosen) == 1 else way
+    edit = decide(analysis.snapshot, chosen.values(), way, rows.duplicates, **values)
+    changed = {row_of[key] for change in edit.changes if change.table == "judgements" for key in change.keys}
+    told = f"Records changed: {len(changed):,}."
+    held = {row for row in chosen if row in decided and any(getattr(decided[row], name) for name in values)}
+    if spared := len(held - changed):
+        why = "They were not imported" if way == "imported" else "They were read, imported or carried over"
+        told += f" Left as they are: {spared:,}. {why}."
+    if way == "bulk" and all(values.values()):
+        turned = sum(getattr(decided[row], name) != values[name] for row in held & changed for name in values)
+        told += f" Earlier bulk or accepted decisions replaced: {turned:,}." * bool(turned)
+    return edit, told

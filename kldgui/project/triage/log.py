@@ -7,8 +7,8 @@ import numpy as np
 from kldgui.project.analysis import Analysis
 from kldgui.project.browsing import search
 from kldgui.project.collection import collection, decisions
+from kldgui.project.judgements import CONFLICT, Decision, Judgement
 from kldgui.project.reading import headline
-from kldgui.project.state import AUTHORS, Decision
 from kldgui.project.tables import Column, Listing
 
 _KINDS: dict[str, tuple[str, Callable[[Decision], object]]] = {
@@ -17,24 +17,42 @@ _KINDS: dict[str, tuple[str, Callable[[Decision], object]]] = {
     "include": ("Included", lambda decision: decision.verdict == "include"),
     "maybe": ("Maybe", lambda decision: decision.verdict == "maybe"),
     "exclude": ("Excluded", lambda decision: decision.verdict == "exclude"),
+    CONFLICT: ("In conflict", lambda decision: decision.verdict == CONFLICT),
     "note": ("With a note", lambda decision: decision.note),
     "bulk": ("Decided in bulk", lambda decision: "bulk" in _ways(decision)),
     "accepted": ("Accepted suggestions", lambda decision: "accepted" in _ways(decision)),
+    "imported": ("From other files", lambda decision: any(one.source for one in decision.verdicts)),
     "undecided": ("Undecided", lambda decision: not decision.verdict and not decision.category),
 }
 KINDS = {kind: text for kind, (text, _) in _KINDS.items()}
 
-_HOW = {"bulk": " (in bulk)", "imported": " (imported)", "accepted": " (accepted suggestion)"}
+_HOW = {
+    "bulk": "in bulk",
+    "imported": "imported",
+    "accepted": "accepted suggestion",
+    "copied": "copied from a duplicate",
+    "settled": "settled",
+}
 
 
-def _ways(decision: Decision) -> list[str]:
-    return [getattr(decision, author) for field, author in AUTHORS.items() if getattr(decision, field)]
+def _ways(decision: Decision) -> tuple[str, str]:
+    return decision.by, decision.category_by
 
 
 def describe(decision: Decision) -> str:
-    """The verdict and the category, each with how it came about unless a person chose it."""
-    values = filter(None, (decision.verdict, decision.category))
-    return ", ".join(value + _HOW.get(way, "") for value, way in zip(values, _ways(decision), strict=True))
+    """The verdicts and the category, each with how it came about unless the user chose it on reading."""
+    verdicts = dict.fromkeys(map(_described, decision.verdicts))
+    said = (" against " if decision.verdict == CONFLICT else " and ").join(verdicts)
+    filed = _described(Judgement("category", decision.category, decision.category_by))
+    return ", ".join(filter(None, [f"conflict: {said}" if decision.verdict == CONFLICT else said, filed]))
+
+
+def _described(one: Judgement) -> str:
+    aside = (one.field, one.value, one.way) == ("verdict", "exclude", "accepted")
+    source = f"from {one.source}" if one.source and not one.screener else ""
+    how = "set aside unread" if aside else "" if source and one.way == "imported" else _HOW.get(one.way, "")
+    told = ", ".join(filter(None, [one.screener, how, source]))
+    return f"{one.value} ({told})" if told else one.value
 
 
 def decision_listing(analysis: Analysis, kind: str, words: str) -> Listing:

@@ -3,7 +3,7 @@
 A job is the field of `Decision` that is being filled in: verdict (screening) or category.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,11 +22,11 @@ from kldgui.project.collection import (
     first_spellings,
     imported_categories,
 )
-from kldgui.project.state import Decision
+from kldgui.project.judgements import CONFLICT, Decision
+from kldgui.project.marks import guess_verdict
 from kldgui.project.suggestions import scores
 from kldgui.project.triage.screening import relevance, screening_evidence
-from kldgui.project.triage.start import guess_verdict
-from kldgui.project.triage.status import check, tally
+from kldgui.project.triage.status import check, reading, tally
 
 JOBS = {"verdict": "Include or exclude", "category": "Sort into categories"}
 ORDERS = {
@@ -46,29 +46,30 @@ class Queue:
     remark: str
     """How far the sample is read, or why the order is not the one asked for."""
     collection: Collection
-    decisions: Mapping[int, Decision]
-    """By row."""
 
-    def decision(self, record: int) -> Decision:
-        return self.decisions.get(int(self.collection.row_of[record]), Decision())
 
-    def copies(self, record: int) -> list[int]:
-        copies: list[int] = self.collection.copies([self.collection.row_of[record]]).tolist()
-        return copies
+def is_open(decision: Decision, job: str) -> bool:
+    """Whether the job's field still waits for somebody. An accepted suggestion fills it."""
+    if job == "category":
+        return not decision.category
+    return decision.verdict in ("", CONFLICT) or decision.by == "copied"
 
 
 @stage(keep=2)
 def undecided(analysis: Analysis, job: str) -> Bools:
-    """(rows,) whether the job's field is still empty. An accepted suggestion fills it."""
+    """(rows,) whether it `is_open`."""
     waiting = (
         categories(analysis).classes < 0 if job == "category" else np.ones(len(collection(analysis)), bool)
     )
-    waiting[[row for row, decision in decisions(analysis).items() if getattr(decision, job)]] = False
+    waiting[[row for row, decision in decisions(analysis).items() if not is_open(decision, job)]] = False
     return waiting
 
 
 def queue(analysis: Analysis, job: str, order: str, skipped: Sequence[int] = ()) -> Queue:
-    """The same state gives the same queue. Before there is anything to learn from, it is in file order."""
+    """The same state gives the same queue. Before there is anything to learn from, it is in file order.
+
+    Conflicts come first.
+    """
     rows, remark = collection(analysis), ""
     waiting: Ints = np.flatnonzero(undecided(analysis, job))
     count = len(waiting)
@@ -88,10 +89,12 @@ def queue(analysis: Analysis, job: str, order: str, skipped: Sequence[int] = ())
                 waiting = waiting[np.lexsort((labels, labels < 0))]
             except KldError as error:
                 remark = str(error)
+        if job == "verdict":
+            waiting = waiting[np.argsort(~reading(analysis).conflict[waiting], kind="stable")]
     records = rows.record_of[waiting[: _AHEAD + len(skipped)]].tolist()
     turns = {record: turn for turn, record in enumerate(skipped, 1)}
     records.sort(key=lambda record: turns.get(record, 0))
-    return Queue(records[:_AHEAD], count, remark, rows, decisions(analysis))
+    return Queue(records[:_AHEAD], count, remark, rows)
 
 
 def _urgency(analysis: Analysis, job: str, order: str) -> Floats:

@@ -17,6 +17,7 @@ from kldgui.project.suggestions import titled
 
 SUGGESTED_VERDICTS = ("exclude", "include")
 """The classes of `verdict_suggestions`."""
+_LEARNT = ("person", "imported", "bulk")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Screened:
 @stage()
 def screened(analysis: Analysis) -> Screened:
     made = decisions(analysis)
-    rows = [row for row, one in made.items() if one.verdict in SUGGESTED_VERDICTS and one.by != "accepted"]
+    rows = [row for row, one in made.items() if one.verdict in SUGGESTED_VERDICTS and one.by in _LEARNT]
     order = np.lexsort((rows, [made[row].time for row in rows]))
     relevant = np.array([made[row].verdict == "include" for row in rows], bool)
     return Screened(np.array(rows, np.int64)[order], relevant[order])

@@ -9,8 +9,8 @@ from kldgui.engine.screening import replay
 from kldgui.errors import KldError
 from kldgui.project.analysis import Analysis
 from kldgui.project.collection import collection, decisions, record_ids
+from kldgui.project.marks import guess_verdict
 from kldgui.project.triage.screening import screening_evidence
-from kldgui.project.triage.start import guess_verdict
 
 
 def simulate(analysis: Analysis, start_ids: Sequence[str]) -> list[int]:

@@ -1,17 +1,22 @@
 """How far the screening has come: the counts, the curve, and the check on a random sample."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from kldgui.engine.arrays import Bools, Ints
-from kldgui.engine.stopping import RISK, most_relevant, sample_size
+from kldgui.engine.stopping import RISK, WANTED_RECALL, most_relevant, sample_size
 from kldgui.errors import KldError
 from kldgui.project.analysis import Analysis, stage
 from kldgui.project.collection import collection, decisions
+from kldgui.project.deciding import decide
 from kldgui.project.edits import Change, Edit
-from kldgui.project.triage.screening import screened
+from kldgui.project.judgements import CONFLICT
+
+SCREENED = ("person", "imported")
+"""The ways in which a verdict is given to one record at a time."""
 
 _WORDS = {"include": "included", "maybe": "maybe", "exclude": "excluded"}
 
@@ -25,24 +30,46 @@ class Tally:
     made: Counter[tuple[str, str]]
     """The number of rows for each verdict and way of deciding."""
 
-    def count(self, verdict: str = "", by: str = "") -> int:
-        """The rows with this verdict (by default any), decided in this way (by default any but accepted)."""
+    def count(self, verdict: str = "", ways: Sequence[str] = SCREENED) -> int:
+        """The rows with this verdict (by default any), decided in one of these ways."""
         return sum(
-            number
-            for (given, way), number in self.made.items()
-            if verdict in ("", given) and (way == by if by else way != "accepted")
+            number for (given, way), number in self.made.items() if verdict in ("", given) and way in ways
         )
 
     @property
+    def conflicts(self) -> int:
+        return sum(number for (verdict, _), number in self.made.items() if verdict == CONFLICT)
+
+    @property
     def undecided(self) -> int:
-        return self.imported - self.duplicates - self.made.total()
+        """A verdict that was only copied from a duplicate leaves its record undecided."""
+        return self.imported - self.duplicates - self.made.total() + self.count(ways=["copied"])
 
     @property
     def summary(self) -> str:
         parts = [f"{self.count(verdict):,} {words}" for verdict, words in _WORDS.items()]
-        if accepted := self.count(by="accepted"):
-            parts.append(f"{accepted:,} accepted")
+        unread = {"in bulk": "bulk", "set aside": "accepted"}
+        others = {
+            words: sum(self.count(verdict, [way]) for verdict in _WORDS) for words, way in unread.items()
+        }
+        parts += [
+            f"{count:,} {words}"
+            for words, count in {"in conflict": self.conflicts, **others}.items()
+            if count
+        ]
         return " · ".join([*parts, f"{self.undecided:,} undecided"])
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """(rows,) what is known of each row from somebody's having read it."""
+
+    unread: Bools
+    """A record that was imported as included is known to be relevant. No other verdict stands for reading."""
+    included: Bools
+    hopeful: Bools
+    """Included, maybe or in conflict."""
+    conflict: Bools
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,25 +89,33 @@ class Outlook:
     """What bears on stopping."""
 
     curve: Ints
-    """The number included after 0, 1, 2, ... rows were included or excluded."""
+    """The number included after 0, 1, 2, ... rows were read in this project."""
+    found: int
+    """The rows known to be relevant, wherever they were read."""
     unread: int
     needed: int
     """The least sample that can show 95% of the relevant rows to have been found."""
+    undecided: int
     check: Check | None
 
     @property
+    def advised(self) -> bool:
+        """Whether enough of the relevant rows are shown to have been found."""
+        missed = self.check.missed if self.check else None
+        return missed is not None and self.found > 0 and self.found >= WANTED_RECALL * (self.found + missed)
+
+    @property
     def trend(self) -> str:
-        found = int(self.curve[-1])
-        if not found:
-            return "No record is included yet."
-        dry = int(np.count_nonzero(self.curve == found)) - 1
-        lately = f"None of the last {dry:,} was included." if dry > 1 else "They are still coming."
-        return f"{found:,} included so far, {self.unread:,} unread. {lately}"
+        if not self.found:
+            return f"No record that was read is included yet, and {self.unread:,} are unread."
+        dry = int(np.count_nonzero(self.curve == self.curve[-1])) - 1
+        lately = f" None of the last {dry:,} read was included." if dry > 1 else ""
+        return f"{self.found:,} included so far, {self.unread:,} unread.{lately}"
 
     def promise(self, size: int) -> str:
         """What a sample of this size would show if nothing in it were relevant."""
         missed = most_relevant(self.unread, min(size, self.unread), 0)
-        return f"If none of them is relevant: {_bound(missed, int(self.curve[-1]))}"
+        return f"If none of them is relevant: {_bound(missed, self.found)}"
 
 
 def _bound(missed: int, found: int) -> str:
@@ -102,18 +137,23 @@ def tally(analysis: Analysis) -> Tally:
 
 
 @stage()
-def _verdicts(analysis: Analysis) -> tuple[Bools, Bools, Bools]:
-    """Which rows are unread, included, and included or maybe. Nobody has read an accepted suggestion."""
-    marks = np.zeros(len(collection(analysis)), np.int8)
-    codes = {"": 0, "exclude": 1, "maybe": 2, "include": 3}
-    made = {row: codes[one.verdict] for row, one in decisions(analysis).items() if one.by != "accepted"}
-    marks[list(made)] = list(made.values())
-    return marks == 0, marks == 3, marks >= 2
+def reading(analysis: Analysis) -> Reading:
+    made, count = decisions(analysis), len(collection(analysis))
+    marks, codes = np.zeros(count, np.int8), {"exclude": 1, "maybe": 2, CONFLICT: 2, "include": 3}
+    read = {
+        row: codes[one.verdict]
+        for row, one in made.items()
+        if one.by == "person" or (one.by == "imported" and one.verdict == "include")
+    }
+    marks[list(read)] = list(read.values())
+    conflict = np.zeros(count, bool)
+    conflict[[row for row, one in made.items() if one.verdict == CONFLICT]] = True
+    return Reading(marks == 0, marks == 3, marks >= 2, conflict)
 
 
 def draw_sample(analysis: Analysis, size: int) -> tuple[Edit, str]:
     """Draw from the unread rows. The pool is stored with the sample, since the bound speaks of that pool."""
-    pool = collection(analysis).record_of[_verdicts(analysis)[0]]
+    pool = collection(analysis).record_of[reading(analysis).unread]
     if not len(pool):
         raise KldError("Every record has been read, so there is nothing to check.")
     number = analysis.state.triage.get("sample", {}).get("number", 0) + 1
@@ -136,8 +176,9 @@ def check(analysis: Analysis) -> Check | None:
     """A maybe in the sample counts as relevant. An unread row outside the pool counts as missed."""
     if not (sample := _sample(analysis)):
         return None
-    (pool, drawn, number), (unread, included, hopeful) = sample, _verdicts(analysis)
-    waiting, found = drawn[unread[drawn]], int(hopeful[drawn].sum())
+    (pool, drawn, number), known = sample, reading(analysis)
+    unread, included = known.unread, known.included
+    waiting, found = drawn[unread[drawn]], int(known.hopeful[drawn].sum())
     if len(waiting):
         summary = (
             f"{len(drawn) - len(waiting):,} of the {len(drawn):,} records in the random sample are read."
@@ -161,6 +202,22 @@ def check(analysis: Analysis) -> Check | None:
 
 
 def outlook(analysis: Analysis) -> Outlook:
-    unread = int(_verdicts(analysis)[0].sum())
-    curve = np.concatenate([[0], np.cumsum(screened(analysis).relevant)])
-    return Outlook(curve, unread, sample_size(unread, int(curve[-1])), check(analysis))
+    known = reading(analysis)
+    unread, found = int(known.unread.sum()), int(known.included.sum())
+    read = sorted((one.time, row) for row, one in decisions(analysis).items() if one.read_here)
+    curve = np.cumsum([0, *(known.included[row] for _, row in read)])
+    return Outlook(
+        curve, found, unread, sample_size(unread, found), tally(analysis).undecided, check(analysis)
+    )
+
+
+def set_aside(analysis: Analysis) -> tuple[Edit, str]:
+    """Exclude the undecided rows as accepted suggestions, so that they still count as unread."""
+    if not outlook(analysis).advised:
+        raise KldError(
+            "It is too early to set the rest aside. “When to stop” says when enough has been found."
+        )
+    rows, decided = collection(analysis), decisions(analysis)
+    rest = [row for row in range(len(rows)) if row not in decided or decided[row].by in ("", "copied")]
+    edit = decide(analysis.snapshot, rows.record_of[rest], "accepted", rows.duplicates, verdict="exclude")
+    return edit._replace(label="Set the rest aside"), f"Set aside: {len(rest):,}. They count as unread."

@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QApplication
 
 from kldgui.formats.fields import original_fields
 from kldgui.formats.reading import read_file
+from kldgui.project.deciding import decide
 from kldgui.project.triage import screening
 from kldgui.project.triage.simulation import simulate
 from tests import reviews
+from tests.reviews import decided
 
 ENTER = Qt.Key.Key_Return
 
@@ -39,7 +41,7 @@ class Desk:
 
     @property
     def decisions(self):
-        return self.app.session.state.decisions
+        return decided(self.app.session.state)
 
     def wait(self):
         self.app.settle()
@@ -176,21 +178,75 @@ def test_known_records_start_the_ranking(desk):
     assert desk.current % 3 == 1
 
 
-def test_a_column_then_bulk_acceptance_then_a_random_sample(desk):
+def test_a_column_then_a_random_sample_then_the_rest_set_aside(desk):
     desk.app.click(desk.start_from("column").confirm)
     assert [desk.decisions[n].verdict for n in (0, 1)] == ["include", "exclude"]
-    accepting = desk.tab(desk.panel.accepting)
-    desk.app.keys(accepting.slider, Qt.Key.Key_Home)
-    assert "takes 30 of 30" in accepting.outcome.text()
-    desk.app.click(accepting.accept)
-    assert [desk.decisions[n].by for n in range(60, 90)] == ["accepted"] * 30
-    assert desk.current == -1
+    assert desk.app.banner() == "New decisions from the column “screen”: 60."
+    assert not desk.panel.tabs.isTabVisible(desk.panel.tabs.indexOf(desk.panel.accepting))
+    for record in (*range(60, 90, 3), *range(1, 60, 3), *range(2, 60, 3)):
+        desk.app.session.apply(
+            decide(desk.app.session.state, [record], verdict="exclude" if record % 3 else "include")
+        )
     stopping = desk.tab(desk.panel.stopping)
-    stopping.amount.setValue(4)
+    assert not stopping.aside.isVisible()
+    size = stopping.amount.value()
     desk.app.click(stopping.draw)
     desk.wait()
-    desk.screen(4)
-    assert "In a random sample of 4 of 30 unread" in stopping.result.text()
+    desk.screen(size)
+    assert f"In a random sample of {size} of 20 unread" in stopping.result.text()
+    desk.app.click(stopping.aside)
+    assert [one.by for one in desk.decisions.values()].count("accepted") == 20 - size > 0
+    assert desk.current == -1
+
+
+def test_categories_are_accepted_in_bulk(app, tmp_path):
+    desk = Desk(
+        app, write_csv(tmp_path / "a.csv", reviews.records(), label=lambda n: reviews.topic(n) * (n < 30))
+    )
+    accepting = desk.tab(desk.panel.accepting)
+    app.keys(accepting.slider, Qt.Key.Key_Home)
+    assert "takes 30 of 30" in accepting.outcome.text()
+    app.click(accepting.accept)
+    assert [one.category_by for one in desk.decisions.values()] == ["accepted"] * 30
+
+
+def test_a_file_that_opposes_a_verdict_brings_a_conflict_which_a_key_settles(desk, tmp_path):
+    desk.press("n", "mine", ENTER, "i")
+    columns = {"kld_decision": lambda n: "exclude", "kld_note": lambda n: "theirs"}
+    desk.app.window.files.add([write_csv(tmp_path / "kim.csv", reviews.records(1), **columns)])
+    desk.wait()
+    assert "1 conflict" in desk.app.banner()
+    desk.app.session.read(0)
+    desk.wait()
+    assert desk.panel.standing.text().startswith("A conflict: include against exclude (from kim.csv)")
+    assert (desk.panel.keypad.note.text(), desk.panel.keypad.notes.text()) == (
+        "mine",
+        "Notes: mine | kim.csv: theirs",
+    )
+    desk.press("i")
+    assert desk.decisions[0][:3] == ("include", "", "mine | kim.csv: theirs")
+
+
+def test_the_selection_that_is_exported_is_the_one_in_view(desk, tmp_path):
+    app = desk.app
+    desk.screen(8)
+    included = {f"r{record}" for record, one in desk.decisions.items() if one.verdict == "include"}
+    assert len(app.session.selection) > len(included) > 1
+    app.window.run_command("export_selection")
+    assert "No records are selected on this panel" in app.banner()
+    records = desk.tab(desk.panel.records)
+    app.choose(records.kind, "include")
+    records.table.selectAll()
+    app.window.menuBar().actions()[0].menu().aboutToShow.emit()
+    assert (
+        app.window.commands["export_selection"]
+        .iconText()
+        .startswith(f"Export {len(included)} selected records")
+    )
+    app.answer_path(tmp_path / "out.csv")
+    app.window.run_command("export_selection")
+    app.settle()
+    assert {one.id for one in read_file(tmp_path / "out.csv").records} == included
 
 
 def test_sorting_takes_the_suggested_category_from_the_keyboard(app, tmp_path):

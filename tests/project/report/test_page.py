@@ -8,6 +8,7 @@ from kldgui.formats.record import READ_BUT, Problem, Record
 from kldgui.project import edits
 from kldgui.project.analysis import Analysis
 from kldgui.project.clusters import cluster_names
+from kldgui.project.deciding import decide
 from kldgui.project.project import Project
 from kldgui.project.report.page import write_report
 from kldgui.project.settings import OPTIONS
@@ -40,11 +41,12 @@ def test_the_counts_the_clusters_and_every_setting(tmp_path):
     for line in [
         "Records imported: 61",
         "Duplicates removed: 1",
-        "Records screened: 10",
+        "Records screened: 9",
         "Records included: 3",
-        "Records excluded: 7",
-        "6 one by one, 1 in bulk",
-        "Not screened: 50",
+        "Records excluded: 6",
+        "6 read one by one",
+        "1 excluded in bulk",
+        "Not screened: 51",
         "2 excluded by accepting a suggestion",
         *cluster_names(analysis).shown,
         *(f"{name.replace('_', ' ')} = " for name in OPTIONS),
@@ -57,7 +59,7 @@ def test_the_counts_the_clusters_and_every_setting(tmp_path):
 def test_the_users_text_stays_text(tmp_path):
     project, text = project_of(records(), clusters=3), "<script>a & b</script>"
     project.apply(edits.name_cluster(project.state, text, range(0, 60, 3)))
-    project.apply(edits.decide(project.state, [0], category=text))
+    project.apply(decide(project.state, [0], category=text))
     project.apply(edits.ignore_word(text))
     page = Page(Analysis(project.state), tmp_path)
     assert "script" not in page.tags

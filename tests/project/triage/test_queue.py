@@ -6,13 +6,24 @@ from kldgui.project import edits
 from kldgui.project.analysis import Analysis
 from kldgui.project.clusters import clusters
 from kldgui.project.collection import categories
+from kldgui.project.deciding import decide
 from kldgui.project.reading import reading_text
 from kldgui.project.suggestions import scores
 from kldgui.project.triage.advice import accept, advice, grounds, offer
 from kldgui.project.triage.log import decision_listing, describe
 from kldgui.project.triage.queue import category_names, queue, usual_job
 from kldgui.project.triage.screening import relevance
-from tests.reviews import TOPICS, analysis_of, as_review, labelled, project_of, records, screen, topic
+from tests.reviews import (
+    TOPICS,
+    analysis_of,
+    as_review,
+    decided,
+    labelled,
+    project_of,
+    records,
+    screen,
+    topic,
+)
 
 
 def test_before_any_decision_the_queue_is_in_file_order_and_says_why():
@@ -44,7 +55,7 @@ def test_sorting_shows_the_surest_or_the_least_sure_first():
 def test_a_new_category_comes_after_the_others():
     project = project_of(labelled(records(), 3))
     for record, name in [(5, "ants"), (6, "Stars")]:
-        project.apply(edits.decide(project.state, [record], category=name))
+        project.apply(decide(project.state, [record], category=name))
     assert category_names(Analysis(project.state)) == ["bees", "ships", "stars", "ants"]
 
 
@@ -69,38 +80,32 @@ def test_an_ignored_word_is_no_reason():
     assert word not in dict(grounds(Analysis(project.state), "verdict", 30).words)
 
 
-def test_accepted_verdicts_are_logged_as_such_and_teach_nothing():
+def test_records_set_aside_teach_nothing():
     project = project_of(records(90))
     before = screen(project, range(60))
-    offered = offer(before, "verdict")
-    taken = offered.taken(0.8)
-    assert f"takes {len(taken)} of 30" in offered.describe(0.8)
-    assert 0 < len(offered.taken(0.9)) <= len(taken)
-    project.apply(accept(before, "verdict", 0.8)[0])
-    after = Analysis(project.state)
-    assert {record for record, one in project.state.decisions.items() if one.by == "accepted"} == set(taken)
+    after = screen(project, range(60, 70), "accepted")
     assert np.array_equal(relevance(after), relevance(before))
-    assert queue(after, "verdict", "likely").waiting == 30 - len(taken)
+    assert queue(after, "verdict", "likely").waiting == 20
 
 
 def test_accepting_categories_leaves_a_persons_verdicts_their_own():
     project = project_of(labelled(records(), 30))
-    project.apply(accept(screen(project, [33]), "category", 0.5)[0])
-    assert describe(project.state.decisions[33]) == "include, bees (accepted suggestion)"
-    assert all(project.state.decisions[number].category == topic(number) for number in range(30, 60))
+    project.apply(accept(screen(project, [33]), 0.5)[0])
+    assert describe(decided(project.state)[33]) == "include, bees (accepted suggestion)"
+    assert all(decided(project.state)[number].category == topic(number) for number in range(30, 60))
     assert (categories(Analysis(project.state)).classes[30:] == -1).all()
 
 
 def test_nothing_is_offered_in_bulk_before_it_can_be_tested():
-    with pytest.raises(KldError, match="at least 50"):
-        offer(screen(project_of(records()), range(6)), "verdict")
+    with pytest.raises(KldError, match="at least 10"):
+        offer(Analysis(project_of(labelled(records(), 6)).state))
 
 
 def test_decisions_are_found_by_kind_by_word_and_by_note():
     project = project_of(records())
     screen(project, range(6))
     screen(project, [9], "accepted")
-    project.apply(edits.decide(project.state, [4], note="Ask Kim"))
+    project.apply(decide(project.state, [4], note="Ask Kim"))
     analysis = Analysis(project.state)
     assert sorted(decision_listing(analysis, "include", "").items) == [0, 3, 9]
     assert decision_listing(analysis, "accepted", "").items.tolist() == [9]

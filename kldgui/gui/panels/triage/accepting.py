@@ -1,17 +1,17 @@
-"""Accept the suggestions above a confidence."""
+"""Accept the suggested categories above a confidence."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from kldgui.gui.panels.triage.storing import make_and_store
 from kldgui.gui.session import Query, Session
+from kldgui.gui.storing import make_and_store
 from kldgui.gui.veil import Veil
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import STRETCH, button, column, counted, label, row
 from kldgui.project.triage.advice import accept, offer
 
 _STEPS = 1000
-_USUAL = {"verdict": 990, "category": 900}
+_USUAL = 900
 
 
 class AcceptTab(QWidget):
@@ -36,10 +36,8 @@ class AcceptTab(QWidget):
         self.query.status_changed.connect(self._show)
         self.slider.valueChanged.connect(self._show)
         self.table.item_chosen.connect(self._read)
-
-    def follow(self, job: str) -> None:
-        self.query.ask(job)
-        self.slider.setValue(_USUAL[job])
+        self.slider.setValue(_USUAL)
+        self.query.ask()
 
     def _show(self) -> None:
         threshold, offered = self.slider.value() / _STEPS, self.query.answer
@@ -56,5 +54,4 @@ class AcceptTab(QWidget):
             self._session.read(offered.record_of[row])
 
     def _accept(self) -> None:
-        if offered := self.query.answer:
-            make_and_store(self._session, accept, offered.job, self.slider.value() / _STEPS)
+        make_and_store(self._session, accept, self.slider.value() / _STEPS)

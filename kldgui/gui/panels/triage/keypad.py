@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
-from kldgui.gui.views.widgets import button, column, no_mnemonic, shortened, tip
-from kldgui.project.state import Decision
+from kldgui.gui.views.widgets import Line, button, column, no_mnemonic, shortened, tip
+from kldgui.project.judgements import Decision
 
 _COLUMNS = 5
 _VERDICT_KEYS = {"include": "I", "maybe": "M", "exclude": "E"}
@@ -38,6 +38,7 @@ class Keypad(QWidget):
         self.categories = [self._key("", str(place + 1), partial(self._file, place)) for place in range(9)]
         self.note = QLineEdit(placeholderText="Note (N, then Enter)")
         self.note.setAccessibleName("Note")
+        self.notes = Line(role="faint")
         QShortcut(QKeySequence("N"), self, self.note.setFocus)
         QShortcut(QKeySequence("Backspace"), self, partial(self.decided.emit, "", ""), autoRepeat=False)
         grid = QGridLayout()
@@ -47,7 +48,7 @@ class Keypad(QWidget):
             key.setFixedHeight(round(self.fontMetrics().height() * (2.2 if place < _COLUMNS else 1.6)))
             grid.addWidget(key, *divmod(place, _COLUMNS))
             grid.setColumnStretch(place % _COLUMNS, 1)
-        self.setLayout(column(grid, self.note))
+        self.setLayout(column(grid, self.note, self.notes))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.show_categories(())
 
@@ -74,6 +75,10 @@ class Keypad(QWidget):
         for name, key in zip(self.names, self.categories, strict=False):
             key.setCheckable(True)
             key.setChecked(name.casefold() == decision.category.casefold())
+
+    def show_notes(self, text: str) -> None:
+        """All the record's notes, where some are not this screener's to edit."""
+        self.notes.setText(text and f"Notes: {text}")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_categories(self.names)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
 
+from kldgui.engine.arrays import Ints
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.panels.triage.accepting import AcceptTab
 from kldgui.gui.panels.triage.category_dialog import CategoryDialog
@@ -29,11 +30,21 @@ from kldgui.gui.views.widgets import (
     scaled,
     split,
 )
-from kldgui.project import edits
+from kldgui.project.deciding import decide
+from kldgui.project.judgements import CONFLICT, Judged, Work, own_note, resolve, work_of
 from kldgui.project.reading import headline
-from kldgui.project.state import Decision
+from kldgui.project.tables import EMPTY
 from kldgui.project.triage.log import describe
-from kldgui.project.triage.queue import JOBS, ORDERS, Queue, category_names, progress_line, queue, usual_job
+from kldgui.project.triage.queue import (
+    JOBS,
+    ORDERS,
+    Queue,
+    category_names,
+    is_open,
+    progress_line,
+    queue,
+    usual_job,
+)
 
 _PATIENCE = 80
 """Milliseconds to wait for the new ranking, before the one before it chooses the next record."""
@@ -65,9 +76,9 @@ class TriagePanel(Panel):
         self._moving_on = True
         self._drawn = self._noted = -1
         self._skipped: dict[int, None] = {}
-        self._made: list[tuple[int, Decision | None]] = []
+        self._made: list[tuple[int, Judged | None]] = []
         """The records changed here, latest last, each with what it had before: undo returns to them."""
-        self._decisions: object = session.state.decisions
+        self._decisions: object = session.state.judgements
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._lay_out()
         self.ranking = self.watch(queue, self._take_queue, self.keypad)
@@ -81,6 +92,10 @@ class TriagePanel(Panel):
     def ready(self) -> bool:
         """Whether a key would decide the record in the reader."""
         return not self._moving_on and self._drawn == self.session.current and self._knows(self._drawn)
+
+    @property
+    def selection(self) -> Ints:
+        return self.records.table.selected_items if self.records.isVisible() else EMPTY.items
 
     @property
     def _is_stale(self) -> bool:
@@ -157,7 +172,9 @@ class TriagePanel(Panel):
 
     def _change_job(self) -> None:
         self._usual.forget()
-        self.accepting.follow(self.job.currentData())
+        sorting = self.job.currentData() == "category"
+        self.tabs.setTabVisible(self.tabs.indexOf(self.accepting), sorting)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.stopping), not sorting)
         self._tally.ask(self.job.currentData())
         self._rank()
 
@@ -183,9 +200,9 @@ class TriagePanel(Panel):
             return
         records = self._queue.records
         if self._is_stale:
-            decided, job = self.session.state.decisions, self.job.currentData()
+            job = self.job.currentData()
             records = [
-                one for one in records if one not in self._skipped and not getattr(decided.get(one), job, "")
+                one for one in records if one not in self._skipped and is_open(resolve(self._work(one)), job)
             ]
             if not records:
                 return
@@ -212,30 +229,29 @@ class TriagePanel(Panel):
             and len(self._queue.collection.records) == len(self.session.state.records)
         )
 
-    def _decision(self) -> Decision:
-        record = self.session.current
+    def _work(self, record: int) -> Work:
         if not self._queue or not self._knows(record):
-            return Decision()
-        return (
-            self.session.state.decisions.get(record, Decision())
-            if self._is_stale
-            else self._queue.decision(record)
-        )
+            return {}
+        return work_of(self.session.state.judgements, self._queue.collection.duplicates.get(record, [record]))
 
     def _show_decision(self) -> None:
-        decision, note = self._decision(), self.keypad.note
+        work, note = self._work(self.session.current), self.keypad.note
+        decision, own = resolve(work), own_note(work, self.session.state.screener)
         self.keypad.show_decision(decision)
+        self.keypad.show_notes(decision.note if decision.note != own else "")
         if not note.isModified():
-            note.setText(decision.note)
+            note.setText(own)
             self._noted = self.session.current
         note.setEnabled(self._knows(self.session.current))
         self._show_standing()
 
     def _show_standing(self) -> None:
-        found, ranking = self._queue, self.ranking
+        found, ranking, decision = self._queue, self.ranking, resolve(self._work(self.session.current))
         if not found:
             text = "Preparing…"
-        elif made := describe(self._decision()):
+        elif decision.verdict == CONFLICT:
+            text = f"A {describe(decision)}. Your verdict settles it."
+        elif made := describe(decision):
             text = f"Decided: {made}. Backspace clears it."
         elif self.job.currentData() == "category" and (record := self.reader.text.record) and record.category:
             text = f"It came with the category {record.category}."
@@ -257,7 +273,9 @@ class TriagePanel(Panel):
         following = self.records.successor(record) if finished else record
         if following < 0:
             self._wait()
-        if not self._store(record, {field: value} if field else {"verdict": "", "category": ""}):
+        if not self._store(
+            record, {field: value} if field else {"verdict": "", "reason": "", "category": ""}
+        ):
             self._go_to(record)
             return
         self.session.told.emit(
@@ -272,9 +290,11 @@ class TriagePanel(Panel):
         assert self._queue
         state = self.session.state
         self._decisions = None
-        stored = self.session.apply(edits.decide(state, self._queue.copies(record), "person", **values))
-        if stored:
-            self._made.append((record, state.decisions.get(record)))
+        edit = decide(state, [record], "person", self._queue.collection.duplicates, **values)
+        stored = self.session.apply(edit) if edit.changes else True
+        if stored and edit.changes:
+            self._made.append((record, state.judgements.get(record)))
+        self._decisions = self.session.state.judgements
         return stored
 
     def _store_note(self) -> None:
@@ -286,7 +306,7 @@ class TriagePanel(Panel):
 
     def _follow_state(self) -> None:
         """Undo leads back to its record. Other changes to the decisions lead to the new first record."""
-        before, now = self._decisions, self.session.state.decisions
+        before, now = self._decisions, self.session.state.judgements
         self._decisions = now
         if before is None or before is now:
             return

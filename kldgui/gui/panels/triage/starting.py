@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
 )
 
 from kldgui.gui.file_dialogs import ask_for_file
-from kldgui.gui.panels.triage.storing import make_and_store
 from kldgui.gui.session import Session
+from kldgui.gui.storing import make_and_store
 from kldgui.gui.views.widgets import (
     STRETCH,
     box,
@@ -27,11 +27,18 @@ from kldgui.gui.views.widgets import (
     row,
     scrolling,
 )
-from kldgui.project.state import VERDICTS
-from kldgui.project.triage.start import column_values, from_column, from_earlier, from_examples, guess_verdict
+from kldgui.project.edits import Edit
+from kldgui.project.judgements import VERDICTS
+from kldgui.project.marks import guess_verdict
+from kldgui.project.merging import from_earlier
+from kldgui.project.triage.start import column_values, from_column, from_examples
 
 Columns = Mapping[str, Sequence[tuple[str, int]]]
 _LISTED_VALUES = 40
+
+
+def _start(session: Session, make: Callable[..., tuple[Edit, str]], *arguments: object) -> None:
+    make_and_store(session, make, *arguments, then=session.announced.emit)
 
 
 class StartButton(QPushButton):
@@ -44,9 +51,6 @@ class StartButton(QPushButton):
         menu.addAction("A branch of the tree", self._branch)
         menu.addAction("A column…", lambda: session.run(column_values, self._column))
         menu.addAction("An earlier project or export…", self._earlier)
-        menu.addAction(
-            "The decisions in the open export", lambda: make_and_store(session, from_earlier, None)
-        )
         self.setMenu(menu)
 
     def _branch(self) -> None:
@@ -58,7 +62,7 @@ class StartButton(QPushButton):
 
     def _earlier(self) -> None:
         if path := ask_for_file(self, "Take decisions from a project or an export"):
-            make_and_store(self._session, from_earlier, path)
+            _start(self._session, from_earlier, path)
 
 
 class ExamplesDialog(QDialog):
@@ -74,7 +78,7 @@ class ExamplesDialog(QDialog):
         self.setLayout(
             column(label("Which records do you know to be relevant?"), self.lines, buttons, margin=10)
         )
-        self.accepted.connect(lambda: make_and_store(session, from_examples, self.lines.toPlainText()))
+        self.accepted.connect(lambda: _start(session, from_examples, self.lines.toPlainText()))
         self.resize(520, 280)
 
 
@@ -88,7 +92,7 @@ class ColumnDialog(QDialog):
         self.holds = choice("What it holds", [(True, "decisions"), (False, "categories")])
         self._values = scrolling(QWidget())
         self.confirm = button(
-            "Take them", self.accept, "Records that are already decided stay as they are.", "primary"
+            "Take them", self.accept, "A verdict that opposes one given here becomes a conflict.", "primary"
         )
         buttons = row(STRETCH, button("Cancel", self.reject), self.confirm)
         top = row(label("The column"), self.column, label("holds"), self.holds, STRETCH)
@@ -123,4 +127,4 @@ class ColumnDialog(QDialog):
 
     def _take(self) -> None:
         verdicts = {value: meaning.currentData() for value, meaning in self.meanings.items()}
-        make_and_store(self._session, from_column, self.column.currentData(), verdicts or None)
+        _start(self._session, from_column, self.column.currentData(), verdicts or None)

@@ -1,14 +1,16 @@
 """When to stop: the curve of relevant records found, and the check on a random sample."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from kldgui.gui.panels.triage.storing import make_and_store
 from kldgui.gui.session import Query, Session
+from kldgui.gui.storing import make_and_store
 from kldgui.gui.views.plot import Axis, Plot, Series
-from kldgui.gui.views.widgets import STRETCH, button, column, label, row
-from kldgui.project.triage.status import Outlook, draw_sample, outlook
+from kldgui.gui.views.widgets import STRETCH, button, column, counted, label, row
+from kldgui.project.triage.status import Outlook, draw_sample, outlook, set_aside
 
 
 class StopTab(QWidget):
@@ -21,7 +23,7 @@ class StopTab(QWidget):
         self._drawing = False
         self.curve = Plot(
             "Relevant records found",
-            Axis("Records included or excluded", least=0, whole=True),
+            Axis("Records read", least=0, whole=True),
             Axis("Included", least=0, whole=True),
         )
         self.trend, self.result, self.promise = (
@@ -35,8 +37,16 @@ class StopTab(QWidget):
             "Draw a random sample", self._draw, "A hypergeometric bound on the relevant records missed."
         )
         self.resume = button("Read the sample", self.sample_wanted.emit, role="primary")
+        self.aside = button(
+            "",
+            partial(make_and_store, session, set_aside),
+            "They are excluded without being read, and the report counts them apart.",
+            "primary",
+        )
         controls = row(self.amount, self.draw, self.resume, STRETCH)
-        self.setLayout(column(self.curve, self.trend, self.result, controls, self.promise))
+        self.setLayout(
+            column(self.curve, self.trend, self.result, row(self.aside, STRETCH), controls, self.promise)
+        )
         self.amount.valueChanged.connect(self._show_promise)
         self.query = Query(session, self, outlook, self._show)
         self.query.ask()
@@ -51,6 +61,8 @@ class StopTab(QWidget):
         )
         reading = bool(found.check and len(found.check.waiting))
         self.resume.setVisible(reading)
+        self.aside.setVisible(found.advised and found.undecided > 0)
+        self.aside.setText(f"Set aside the {counted(found.undecided, 'undecided record')}")
         for control in (self.amount, self.draw, self.promise):
             control.setVisible(not reading and found.unread > 0)
         self.amount.setMaximum(max(found.unread, 1))
