@@ -302,8 +302,11 @@ class Store:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    """Outside Windows `lock` stands in for SQLite's, which ends when any handle on the file is closed."""
-    name = str(path) if sys.platform == "win32" else f"{path.absolute().as_uri()}?mode=rw&nolock=1"
+    """Outside Windows `lock` stands in for SQLite's, which ends when any handle on the file is closed.
+
+    With the usual VFS, even under `nolock`, SQLite would see that lock and never roll back after a crash.
+    """
+    name = str(path) if sys.platform == "win32" else f"{path.absolute().as_uri()}?mode=rw&vfs=unix-none"
     return sqlite3.connect(name, timeout=0, isolation_level=None, check_same_thread=False, uri=True)
 
 

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import random
+import shutil
 import sqlite3
 import time
 from contextlib import closing, suppress
@@ -51,6 +52,20 @@ def test_no_confirmed_edit_is_lost_when_the_process_is_killed(path):
             assert confirmed <= project.state.ignored.keys()
             assert decided(project.state)[1].verdict == "include"
             assert len({decided(project.state).get(n, Decision()).note for n in range(5)}) == 1
+
+
+@pytest.mark.parametrize("write", [True, False])
+def test_a_write_that_a_crash_cut_short_is_rolled_back(path, write):
+    crashed = path.with_name("crashed.kldgui")
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA cache_size = 1")
+        db.execute("UPDATE edits SET changes = ?", ["x" * 500_000])
+        for ending in ("", "-journal"):
+            shutil.copyfile(f"{path}{ending}", f"{crashed}{ending}")
+    assert crashed.read_bytes() != path.read_bytes()
+    with closing(Project.open(crashed, write=write)) as project:
+        assert decided(project.state)[1].verdict == "include"
+    assert not crashed.with_name("crashed.kldgui-journal").exists()
 
 
 def sql(statement):
