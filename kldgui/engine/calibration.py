@@ -1,11 +1,12 @@
 """Scores become confidences that come true as often as they say, by cross-validation on the labelled rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from kldgui.engine.arrays import Bools, Floats, Ints
+from kldgui.engine.arrays import Bools, Floats, Ints, Sparse
+from kldgui.engine.confidence import SUREST, clumping, corrected, doubt, logistic, signs
 from kldgui.progress import SILENT, Progress
 
 FOLDS = 5
@@ -13,8 +14,14 @@ ENOUGH = 1000
 """Calibration stops after the fold that brings this many held-out rows."""
 SHOWN = 3
 """The number of best categories kept for each row."""
-TRUST = 0.4
+TRUST = 0.5
 """The weight of a held-out verdict against the prior: screened rows are the hard ones, not a fair sample."""
+USUAL_ODDS = 0.035
+"""The odds that a record of a review is relevant, before any verdict; give or take a factor of e."""
+FIRST_SLOPE = 0.55
+"""Log odds for each standard deviation of the scores, at one included row. It grows with their cube root."""
+UNFORESEEN = 0.3
+"""A verdict that n rows were given is wrong at least this often in n + 10, whatever the curve says."""
 _CELLS_AT_ONCE = 500_000
 
 Learner = Callable[[Ints, Progress], Floats]
@@ -41,6 +48,24 @@ class Suggestions:
         return int(self.tried_wrong[sure].sum()), int(sure.sum())
 
 
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """What a categoriser says of N rows, and of the examples that were held out from it."""
+
+    best: Ints
+    shares: Floats
+    """Beside `best`: the first's share of the softmax, then each other's share of the rest."""
+    fits_none: Bools
+    classes: Ints
+    signs: Floats
+    clumped: float
+    guess: float
+    """The chance of being right without looking."""
+    tried_shares: Floats
+    tried_signs: Floats
+    tried_wrong: Bools
+
+
 def hold_out(
     learn: Learner, classes: Ints, *, enough: float = np.inf, progress: Progress = SILENT
 ) -> tuple[Ints, Floats]:
@@ -57,79 +82,129 @@ def hold_out(
     return np.concatenate(folds), np.concatenate(scores)
 
 
-def suggest_categories(
+def try_categories(
     learn: Learner,
     scores: Floats,
     classes: Ints,
     familiarity: Floats,
+    walk: Sparse,
     noise: float = 1e-6,
     progress: Progress = SILENT,
-) -> Suggestions:
-    """Confidence is the softmax of the `scores` that `learn` gives on all labels, at one fitted sharpness.
+) -> Trial:
+    """Rank the categories by the `scores` that `learn` gives on all labels, and cross-validate it.
 
     `familiarity` (N,), from 0 to 1, flattens the scores of a row that is unlike the whole collection. A row
     fits none where no category is more likely than not, and it is claimed less than 19 in 20 examples are.
     Scores that spread less than `noise` are not magnified.
     """
-    rows, tried = hold_out(
-        lambda some, part: _standardised(learn(some, part), noise, part),
-        classes,
-        enough=ENOUGH,
-        progress=progress.part(0, 0.9),
-    )
+    folds: list[tuple[Ints, Floats, Ints]] = []
+
+    def noted(some: Ints, part: Progress) -> Floats:
+        result = _standardised(learn(some, part), noise, part)
+        folds.append((result.argmax(axis=1), leads(result, part.part(1, 1)) * familiarity, some))
+        return result
+
+    rows, tried = hold_out(noted, classes, enough=ENOUGH, progress=progress.part(0, 0.9))
     wrong = tried.argmax(axis=1) != classes[rows]
     tried = _flattened(tried, familiarity[rows])
     fair = np.isfinite(tried[np.arange(len(rows)), classes[rows]])
-    sharpnesses = np.geomspace(0.2, 20, 41)
-    beliefs = -0.5 * (np.log(sharpnesses / 1.5) / 0.4) ** 2
-    for place in progress.part(0.9, 0.95).over(range(len(sharpnesses))):
-        chances = _softmax(sharpnesses[place] * tried[fair])[np.arange(fair.sum()), classes[rows[fair]]]
-        beliefs[place] += np.log(chances + 1e-4).sum()
-    sharpness = float(_softmax(beliefs) @ sharpnesses)
+    sharpness = _sharpness(tried[fair], classes[rows[fair]], progress.part(0.9, 0.95))
+    tried_signs = np.concatenate(
+        [
+            signs(first, sharpness * lead, some, walk)[rows[some[rows] < 0]]
+            for first, lead, some in progress.part(0.95, 0.95).over(folds)
+        ]
+    )
 
     scores = _standardised(scores, noise, progress)
-    best, confidence, claims = [], [], []
+    ranks, softmaxes, claims = [], [], []
     for block in _blocks(scores, progress.part(0.95, 1)):
-        best.append(np.argsort(-scores[block], axis=1, kind="stable")[:, :SHOWN])
+        ranks.append(np.argsort(-scores[block], axis=1, kind="stable")[:, :SHOWN])
         flat = _flattened(scores[block], familiarity[block])
-        confidence.append(np.take_along_axis(_softmax(sharpness * flat), best[-1], axis=1))
+        softmaxes.append(_shares(sharpness * flat, ranks[-1]))
         claims.append(flat.max(axis=1))
-    sure, claim = np.concatenate(confidence), np.concatenate(claims)
+    best, shares, claim = np.concatenate(ranks), np.concatenate(softmaxes), np.concatenate(claims)
     least = np.quantile(tried[~wrong].max(axis=1) if (~wrong).sum() >= 10 else claim, 0.05)
     doubtful = 0.5 + 0.5 / scores.shape[1] ** 2
-    fits_none = (familiarity == 0) | ((claim < least) & (sure[:, 0] < doubtful))
-    return Suggestions(np.concatenate(best), sure, fits_none, _softmax(sharpness * tried).max(axis=1), wrong)
+    lead = leads(np.take_along_axis(scores, best, axis=1)) * familiarity
+    # An only example always fails when held out. Among many that is a warning; as the rule it says nothing.
+    counted = fair | (fair.mean() > 0.5)
+    return Trial(
+        best,
+        shares,
+        (familiarity == 0) | ((claim < least) & (shares[:, 0] < doubtful)),
+        classes,
+        signs(best[:, 0], sharpness * lead, classes, walk),
+        clumping(best[:, 0], classes, walk),
+        1 / scores.shape[1],
+        _softmax(sharpness * tried).max(axis=1)[counted],
+        tried_signs[counted],
+        wrong[counted],
+    )
+
+
+def suggest_categories(trial: Trial, weights: Sequence[float]) -> Suggestions:
+    """The best category's confidence comes from its signs, and the others share the rest by the softmax."""
+    total = len(trial.best)
+    logits = corrected(
+        np.vstack([trial.signs, trial.tried_signs]) @ np.asarray(weights),
+        np.concatenate([trial.shares[:, 0], trial.tried_shares]),
+        ~trial.tried_wrong,
+        trial.clumped,
+    )
+    sure = logistic(logits - doubt(trial.classes, trial.clumped))
+    unseen = np.delete(sure, np.flatnonzero(trial.classes >= 0))
+    sure = np.minimum(sure, np.quantile(unseen, 1 - SUREST) if len(unseen) else 1).clip(trial.guess)
+    first = np.where(trial.fits_none, np.minimum(sure[:total], trial.shares[:, 0]), sure[:total])[:, None]
+    confidence = np.hstack([first, np.minimum(first, (1 - first) * trial.shares[:, 1:])])
+    return Suggestions(trial.best, confidence, trial.fits_none, sure[total:], trial.tried_wrong)
 
 
 def suggest_verdicts(
     learn: Callable[[Ints], Floats], scores: Floats, classes: Ints, progress: Progress = SILENT
 ) -> Suggestions:
-    """Class 1 is relevant and class 0 is not. The chance is a logistic curve of the (N,) scores."""
+    """Class 1 is relevant and class 0 is not.
+
+    The chance is the mean of logistic curves of the (N,) scores, each weighed by how well it fits the
+    held-out verdicts and a review in which relevant rows are rare.
+    """
 
     def standardised(values: Floats) -> Floats:
         return np.asarray((values - values.mean()) / max(values.std(), 1e-6))
 
+    scores = standardised(scores)
+    excluded, included = np.bincount(classes[classes >= 0], minlength=2)
     rows: Ints = np.empty(0, np.int64)
     tried: Floats = np.empty(0, np.float32)
-    if np.bincount(classes[classes >= 0], minlength=2).min() > 1:
+    if min(excluded, included) > 1:
         rows, tried = hold_out(
             lambda some, _: standardised(learn(some)), classes, enough=ENOUGH, progress=progress
         )
-    signs = 2 * classes[rows] - 1
     # Among the hard rows the curve looks flatter than it is, so it may only be steeper than usual.
-    slopes, shifts = (grid.ravel() for grid in np.meshgrid(np.geomspace(1.4, 8, 20), np.linspace(-9, 4, 40)))
-    beliefs = -0.5 * (np.log(slopes / 1.5) / 0.6) ** 2 - 0.5 * ((shifts + 3.75) / 1.2) ** 2
+    usual = FIRST_SLOPE * np.clip(included, 1, 100) ** (1 / 3)
+    slopes, shifts = (
+        grid.ravel() for grid in np.meshgrid(usual * np.geomspace(1, 3, 8), np.linspace(-14, 6, 81))
+    )
+
+    def curves(values: Floats) -> Floats:
+        return np.asarray(np.outer(slopes, values) + shifts[:, None])
+
+    shares = logistic(curves(np.quantile(scores, np.arange(0.005, 1, 0.01)))).mean(axis=1)
+    beliefs = -0.5 * (np.log(slopes / usual) / 0.6) ** 2
+    beliefs -= 0.5 * np.log(shares / (1 - shares) / USUAL_ODDS) ** 2
+    sides = 2 * classes[rows] - 1
     for first in progress.part(1, 1).over(range(0, len(rows), 200)):
         some = slice(first, first + 200)
-        beliefs -= TRUST * np.logaddexp(
-            0, -signs[some] * (np.outer(slopes, tried[some]) + shifts[:, None])
-        ).sum(axis=1)
-    slope, shift = _softmax(beliefs) @ slopes, _softmax(beliefs) @ shifts
+        beliefs -= TRUST * np.logaddexp(0, -sides[some] * curves(tried[some])).sum(axis=1)
+    knots = np.linspace(scores.min(), scores.max(), 100)
+    curve = _softmax(beliefs) @ logistic(curves(knots))
+    lowest, highest = UNFORESEEN / (10 + excluded), 1 - UNFORESEEN / (10 + included)
 
     def chances(values: Floats) -> Floats:
-        return _softmax(np.column_stack([np.zeros(len(values)), slope * values + shift]))
+        relevant = np.interp(values, knots, curve).clip(lowest, highest)
+        return np.column_stack([1 - relevant, relevant])
 
-    both, tried = chances(standardised(scores)), chances(tried)
+    both, tried = chances(scores), chances(tried)
     best = np.argsort(-both, axis=1)
     return Suggestions(
         best,
@@ -147,6 +222,24 @@ def leads(scores: Floats, progress: Progress = SILENT) -> Floats:
         second, first = np.partition(scores[block], -2, axis=1)[:, -2:].T
         np.subtract(first, second, out=result[block], where=np.isfinite(second))
     return result
+
+
+def _sharpness(scores: Floats, classes: Ints, progress: Progress) -> float:
+    """The factor at which the softmax of held-out scores best foretells their classes."""
+    sharpnesses = np.geomspace(0.2, 20, 41)
+    beliefs = -0.5 * (np.log(sharpnesses / 1.5) / 0.4) ** 2
+    for place in progress.over(range(len(sharpnesses))):
+        chances = _softmax(sharpnesses[place] * scores)[np.arange(len(classes)), classes]
+        beliefs[place] += np.log(chances + 1e-4).sum()
+    return float(_softmax(beliefs) @ sharpnesses)
+
+
+def _shares(logits: Floats, best: Ints) -> Floats:
+    softmax = _softmax(logits)
+    shares = np.take_along_axis(softmax, best, axis=1)
+    np.put_along_axis(softmax, best[:, :1], 0, axis=1)
+    shares[:, 1:] /= np.maximum(softmax.sum(axis=1, keepdims=True), 1e-30)
+    return shares
 
 
 def _blocks(scores: Floats, progress: Progress) -> Iterator[slice]:

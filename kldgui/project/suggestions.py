@@ -5,8 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from kldgui.engine.arrays import Bools, Floats, Ints
-from kldgui.engine.calibration import Learner, Suggestions, hold_out, suggest_categories
+from kldgui.engine.calibration import (
+    Learner,
+    Suggestions,
+    Trial,
+    hold_out,
+    suggest_categories,
+    try_categories,
+)
 from kldgui.engine.categories import category_distances
+from kldgui.engine.confidence import WEIGHTS
 from kldgui.engine.features import familiarity, find_features, neighbourhoods
 from kldgui.engine.scoring import TOLERANCE, Evidence, Scorer
 from kldgui.engine.suggestions import category_scores, fit_category
@@ -77,15 +85,19 @@ def scores(analysis: Analysis) -> Floats:
 
 
 @stage("Checking the suggestions")
-def category_suggestions(analysis: Analysis) -> Suggestions:
+def category_trial(analysis: Analysis) -> Trial:
     method = analysis.settings.categoriser
     learn = _learner(analysis, method)
     familiar, noise = has_terms(vocabulary(analysis).counts).astype(np.float32), 1e-6
     if method == "recommended":
         familiar, noise = familiarity(neighbours(analysis).similarities), 4 * TOLERANCE
-    return suggest_categories(
-        learn, scores(analysis), categories(analysis).classes, familiar, noise, analysis.progress
-    )
+    classes, walk = categories(analysis).classes, neighbours(analysis).walk
+    return try_categories(learn, scores(analysis), classes, familiar, walk, noise, analysis.progress)
+
+
+@stage()
+def category_suggestions(analysis: Analysis) -> Suggestions:
+    return suggest_categories(category_trial(analysis), WEIGHTS[analysis.settings.categoriser])
 
 
 @stage(keep=4)

@@ -5,6 +5,8 @@ from kldgui.errors import KldError
 from kldgui.formats.record import Record
 from kldgui.project.collection import categories
 from kldgui.project.suggestions import categorize, category_suggestions, cross_validated
+from tests.benchmarks.bench import Bench
+from tests.benchmarks.jobs.confidence import sorted_by
 from tests.reviews import analysis_of, labelled, records, topic
 
 METHODS = ["recommended", "bigi", "cosine"]
@@ -70,3 +72,14 @@ def test_too_many_categories_are_refused(monkeypatch):
 def test_in_a_tiny_collection_the_examples_keep_their_categories(count):
     found = categorize(analysis_of(labelled(records(count), 2)))
     assert found.suggested[:2] == [topic(0), topic(1)]
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("count", [1, 2, 5, 30])
+@pytest.mark.parametrize(("name", "earned"), [("ohsumed", 0), ("reuters8", 0.05)])
+def test_sure_suggestions_are_right_on_real_collections(shared, name, earned, count, method):
+    rows = Bench(shared / "corpora", shared, 1).corpus(f"topics/{name}", 1000)
+    confidence, right = sorted_by(rows, method, count, draws=2)
+    sure = confidence >= 0.9
+    assert right[sure].sum() >= 0.8 * sure.sum()
+    assert sure.mean() >= earned
