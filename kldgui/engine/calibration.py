@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kldgui.engine.arrays import Bools, Floats, Ints, Sparse
-from kldgui.engine.confidence import SUREST, clumping, corrected, doubt, logistic, signs
+from kldgui.engine.confidence import SUREST, clumping, corrected, logistic, signs
 from kldgui.progress import SILENT, Progress
 
 FOLDS = 5
@@ -146,13 +146,13 @@ def try_categories(
 def suggest_categories(trial: Trial, weights: Sequence[float]) -> Suggestions:
     """The best category's confidence comes from its signs, and the others share the rest by the softmax."""
     total = len(trial.best)
-    logits = corrected(
+    sure = corrected(
         np.vstack([trial.signs, trial.tried_signs]) @ np.asarray(weights),
         np.concatenate([trial.shares[:, 0], trial.tried_shares]),
         ~trial.tried_wrong,
+        trial.classes,
         trial.clumped,
     )
-    sure = logistic(logits - doubt(trial.classes, trial.clumped))
     unseen = np.delete(sure, np.flatnonzero(trial.classes >= 0))
     sure = np.minimum(sure, np.quantile(unseen, 1 - SUREST) if len(unseen) else 1).clip(trial.guess)
     first = np.where(trial.fits_none, np.minimum(sure[:total], trial.shares[:, 0]), sure[:total])[:, None]

@@ -17,8 +17,10 @@ WEIGHTS = {
 """Each categoriser's log odds for each of the `signs`, as scripts/fit_confidence.py prints them."""
 LEEWAY = np.array([0.3, 0.1, 0.15])
 """The prior spread of the corrections: a constant, a share of the first estimate, a share of the softmax."""
-DOUBLE_LEEWAY, HALF_LEEWAY = 300, 0.05
-"""It doubles at this many held-out rows, so that they have the last word, and halves at this `clumping`."""
+MANY = 300
+"""This many held-out rows double the leeway and halve the doubt, so that they have the last word."""
+CLUMPED = 0.05
+"""The `clumping` that halves the leeway."""
 DOUBT, CLUMPED_DOUBT = 0.6, 7.0
 """The log odds given up at one example a category, and further if all their neighbours are examples."""
 SUREST = 0.05
@@ -33,6 +35,7 @@ def signs(best: Ints, leads: Floats, classes: Ints, walk: Sparse) -> Floats:
     its category's agreement. Agreement is the share of neighbours with the same category, beyond chance.
     """
     total, known = len(best), np.bincount(classes[classes >= 0], minlength=best.max() + 1)
+    kinds = int(np.count_nonzero(known))
     clear = np.tanh(leads / 3)
     rows, others, weights = _edges(walk)
     weights = weights * (best[rows] == best[others])
@@ -40,7 +43,7 @@ def signs(best: Ints, leads: Floats, classes: Ints, walk: Sparse) -> Floats:
     sizes = np.bincount(best)[best]
     chance = sizes / total
 
-    def beyond(share: Floats, by_chance: Floats) -> Floats:
+    def beyond(share: Floats | Ints, by_chance: Floats) -> Floats:
         return np.asarray((share - by_chance) / np.maximum(1 - by_chance, 0.05))
 
     return np.column_stack(
@@ -48,8 +51,8 @@ def signs(best: Ints, leads: Floats, classes: Ints, walk: Sparse) -> Floats:
             np.ones(total),
             backed * beyond(agreed.mean(keepdims=True), chance.mean(keepdims=True)),
             beyond(agreed, chance),
-            np.full(total, 1 / max(np.count_nonzero(known), 2)),
-            np.log(np.maximum(known[best], 1) * np.count_nonzero(known) / max(known.sum(), 1) + 1e-9),
+            np.full(total, 1 / max(kinds, 2)),
+            np.log(np.maximum(known[best], 1) * max(kinds, 1) / max(known.sum(), 1)),
             clear * beyond(np.bincount(best, agreed)[best] / sizes, chance),
         ]
     )
@@ -65,21 +68,18 @@ def clumping(best: Ints, classes: Ints, walk: Sparse) -> float:
     return max(0.0, float(weights @ (examples[others] - labelled[placed[others]]) / examples.sum()))
 
 
-def doubt(classes: Ints, clumped: float) -> float:
-    """The log odds to give up. Like a standard error, it falls with the root of a category's examples."""
-    known = np.bincount(classes[classes >= 0])
-    return float(np.mean(known[known > 0] ** -0.5) * (DOUBT + CLUMPED_DOUBT * clumped))
+def corrected(first: Floats, softmax: Floats, right: Bools, classes: Ints, clumped: float) -> Floats:
+    """The chances for the `first` log odds, of which the last `len(right)` are held-out examples'.
 
-
-def corrected(first: Floats, softmax: Floats, right: Bools, clumped: float) -> Floats:
-    """The `first` log odds, corrected by the last `len(right)` rows, which are held-out examples.
-
-    Examples that are `clumped` foretell each other better than the rest, so they correct less.
+    Examples that are `clumped` foretell each other better than the rest, so they correct less. What stays
+    in doubt is taken off: like a standard error, it falls with the root of a category's examples.
     """
     softmax, tried = softmax.clip(1e-3, 1 - 1e-3), slice(len(first) - len(right), None)
     parts = np.column_stack([np.ones(len(first)), first, np.log(softmax / (1 - softmax))])
-    leeway = LEEWAY * (1 + len(right) / DOUBLE_LEEWAY) / (1 + clumped / HALF_LEEWAY)
-    return np.asarray(first + parts @ logistic_fit(parts[tried], right, first[tried], leeway))
+    tested, known = 1 + len(right) / MANY, np.bincount(classes[classes >= 0])
+    correction = logistic_fit(parts[tried], right, first[tried], LEEWAY * tested / (1 + clumped / CLUMPED))
+    doubt = np.mean(known[known > 0] ** -0.5) * (DOUBT + CLUMPED_DOUBT * clumped) / tested
+    return logistic(first + parts @ correction - doubt)
 
 
 def logistic_fit(parts: Floats, right: Bools, offsets: Floats, spreads: Floats) -> Floats:
