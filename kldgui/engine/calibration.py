@@ -147,7 +147,8 @@ def suggest_categories(trial: Trial, weights: Sequence[float]) -> Suggestions:
     """The best category's confidence comes from its signs, and the others share the rest by the softmax."""
     total = len(trial.best)
     sure = corrected(
-        np.vstack([trial.signs, trial.tried_signs]) @ np.asarray(weights),
+        np.vstack([trial.signs, trial.tried_signs]),
+        weights,
         np.concatenate([trial.shares[:, 0], trial.tried_shares]),
         ~trial.tried_wrong,
         trial.classes,

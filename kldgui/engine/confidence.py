@@ -5,6 +5,8 @@ were learnt, similar rows get the same one. Such signs give a first estimate, wh
 correct as far as their number allows.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from kldgui.engine.arrays import Bools, Floats, Ints, Sparse
@@ -15,8 +17,8 @@ WEIGHTS = {
     "cosine": (-2.01, 5.41, 2.35, 3.31, -0.27, 0.66),
 }
 """Each categoriser's log odds for each of the `signs`, as scripts/fit_confidence.py prints them."""
-LEEWAY = np.array([0.3, 0.1, 0.15])
-"""The prior spread of the corrections: a constant, a share of the first estimate, a share of the softmax."""
+LEEWAY = np.array([0.3, 0.3, 0.1, 0.15])
+"""The prior spread of corrections by a constant, the row's agreement, the first estimate, the softmax."""
 MANY = 300
 """This many held-out rows double the leeway and halve the doubt, so that they have the last word."""
 CLUMPED = 0.05
@@ -68,14 +70,17 @@ def clumping(best: Ints, classes: Ints, walk: Sparse) -> float:
     return max(0.0, float(weights @ (examples[others] - labelled[placed[others]]) / examples.sum()))
 
 
-def corrected(first: Floats, softmax: Floats, right: Bools, classes: Ints, clumped: float) -> Floats:
-    """The chances for the `first` log odds, of which the last `len(right)` are held-out examples'.
+def corrected(
+    signs: Floats, weights: Sequence[float], softmax: Floats, right: Bools, classes: Ints, clumped: float
+) -> Floats:
+    """The chances of rows with these signs, of which the last `len(right)` are held-out examples.
 
     Examples that are `clumped` foretell each other better than the rest, so they correct less. What stays
     in doubt is taken off: like a standard error, it falls with the root of a category's examples.
     """
+    first = signs @ np.asarray(weights)
     softmax, tried = softmax.clip(1e-3, 1 - 1e-3), slice(len(first) - len(right), None)
-    parts = np.column_stack([np.ones(len(first)), first, np.log(softmax / (1 - softmax))])
+    parts = np.column_stack([signs[:, 0], signs[:, 2], first, np.log(softmax / (1 - softmax))])
     tested, known = 1 + len(right) / MANY, np.bincount(classes[classes >= 0])
     correction = logistic_fit(parts[tried], right, first[tried], LEEWAY * tested / (1 + clumped / CLUMPED))
     doubt = np.mean(known[known > 0] ** -0.5) * (DOUBT + CLUMPED_DOUBT * clumped) / tested
