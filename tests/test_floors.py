@@ -1,0 +1,58 @@
+"""The least quality on real text. Each floor lies a little under the figure in docs/performance.md."""
+
+import csv
+import gzip
+import io
+from statistics import fmean
+
+import numpy as np
+import pytest
+import Stemmer
+from click.testing import CliRunner
+
+from kldgui.cli import commands
+from kldgui.engine.evaluation import nmi
+
+
+@pytest.fixture
+def run(shared):
+    def run(command, name, *options):
+        path = shared / "corpora" / f"{name}.csv.gz"
+        result = CliRunner().invoke(
+            commands, [command, str(path), *map(str, options)], catch_exceptions=False
+        )
+        return list(csv.DictReader(io.StringIO(result.stdout, newline="")))
+
+    return run
+
+
+def numbered(rows, column):
+    return np.unique([row[column] for row in rows], return_inverse=True)[1]
+
+
+def test_clusters(run):
+    classes = {"arxiv_cs7": 7, "cstr": 4, "hep_inspire": 5, "ohsumed": 23, "reuters8": 8}
+    tables = [run("cluster", f"topics/{name}", "--clusters", count) for name, count in classes.items()]
+    assert fmean(nmi(numbered(rows, "label"), numbered(rows, "kld_cluster")) for rows in tables) > 0.50
+
+
+@pytest.mark.parametrize(("name", "top", "floor"), [("inspec", 10, 0.39), ("pubmed2021", 5, 0.18)])
+def test_keywords(run, name, top, floor):
+    stem = Stemmer.Stemmer("english").stemWords
+
+    def phrases(joined):
+        return {tuple(stem(phrase.lower().replace("-", " ").split())) for phrase in joined.split(";")} - {()}
+
+    rows = run("keywords", f"keywords/{name}", "--top", top)
+    pairs = [(phrases(row["keywords"]), phrases(row["kld_keywords"])) for row in rows]
+    assert fmean(2 * len(gold & found) / (len(gold) + len(found)) for gold, found in pairs if gold) > floor
+
+
+def test_screening(run, shared):
+    shares = []
+    for name in ("screening/cohen_triptans", "screening/accident_locations", "screening/menon"):
+        with gzip.open(shared / "corpora" / f"{name}.csv.gz", "rt", encoding="utf-8", newline="") as file:
+            start = {row["label"]: row["id"] for row in csv.DictReader(file)}.values()
+        found = np.cumsum([row["label"] == "1" for row in run("simulate", name, "--start", ",".join(start))])
+        shares.append((np.searchsorted(found, 0.95 * found[-1]) + 1) / len(found))
+    assert fmean(shares) < 0.36
