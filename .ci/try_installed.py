@@ -10,9 +10,9 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from kldgui.cli import commands
-from kldgui.gui.veil import Veil
-from kldgui.gui.window import Window
-from kldgui.gui.workspace import PANELS
+from kldgui.gui.shell.window import Window
+from kldgui.gui.shell.workspace import PANELS
+from kldgui.gui.views.veil import Veil
 from kldgui.resources import resource
 
 faults: list[object] = []
@@ -27,7 +27,7 @@ def refuse_network(event: str, arguments: object) -> None:
 def try_window() -> None:
     app, window = QApplication([]), Window()
     window.show()
-    assert not QIcon(str(resource("icon.svg"))).pixmap(32).isNull()
+    assert not QIcon(str(resource("icons/icon.svg"))).pixmap(32).isNull()
     for command in ["example", *(kind.title for kind in PANELS)]:
         window.run_command(command)
         while app.processEvents() or window.workers.busy:

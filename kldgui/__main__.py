@@ -7,14 +7,14 @@ import os
 import sys
 from pathlib import Path
 
-from kldgui.project import compiling
+from kldgui.engine.numeric import compiling
 
 
 def main() -> None:
     # The engine runs its own slices on every core, and BLAS's threads would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if app := getattr(sys, "_MEIPASS", None):
-        from kldgui.project.shipped_kernels import use_shipped_kernels
+        from kldgui.shipped_kernels import use_shipped_kernels
 
         use_shipped_kernels(Path(app))
     if sys.argv[1:] == [compiling.FLAG]:

@@ -17,21 +17,23 @@ from kldgui import __version__
 from kldgui.errors import KldError
 from kldgui.formats.columns import FIELDS, AmbiguousColumns
 from kldgui.formats.writing import RECORD_ENDINGS, TABLE_ENDINGS, check_ending, write_table
+from kldgui.pipeline import export
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.clusters import clusters
+from kldgui.pipeline.collection import record_ids
+from kldgui.pipeline.stages import phrases, terms
+from kldgui.pipeline.triage.simulation import simulate as replay_review
+from kldgui.presenters.comparison.recipes import experiment
+from kldgui.presenters.distances import count_without_vector, distance_rows
+from kldgui.presenters.lexicon import read_vocabulary, save_vocabulary
 from kldgui.progress import SILENT, Progress
-from kldgui.project import edits, export
-from kldgui.project.analysis import Analysis
-from kldgui.project.clusters import clusters
-from kldgui.project.collection import record_ids
-from kldgui.project.comparison.recipes import experiment
-from kldgui.project.distances import count_without_vector, distance_rows
+from kldgui.project import edits
+from kldgui.project.file.store import is_project
 from kldgui.project.home import offer_nltk_folder
-from kldgui.project.lexicon import read_vocabulary, save_vocabulary
 from kldgui.project.opening import open_in_memory
 from kldgui.project.project import Project
 from kldgui.project.settings import OPTIONS, Settings
-from kldgui.project.stages import phrases, terms
-from kldgui.project.store import is_project
-from kldgui.project.triage.simulation import simulate as replay_review
+from kldgui.resources import resource
 
 _PATH = click.Path(path_type=Path)
 
@@ -52,22 +54,24 @@ class _Commands(click.Group):
 def commands() -> None:
     """Cluster, categorise and extract keywords from short texts by Kullback-Leibler distance.
 
-    `kldgui [FILE...]` opens the window. The commands do the same work from file to file.
+    `kldgui [FILE...]` opens the window, and `kldgui --example` opens it on the example. The
+    commands do the same work from file to file.
     """
     offer_nltk_folder()
 
 
 @commands.command(hidden=True)
 @click.argument("files", nargs=-1, type=_PATH)
-def window(files: Sequence[Path]) -> None:
+@click.option("--example", is_flag=True, help="Open the example's 120 abstracts.")
+def window(files: Sequence[Path], example: bool) -> None:
     """Open the window."""
     try:
-        from kldgui.gui.app import run
+        from kldgui.gui.shell.app import run
     except ImportError as error:
-        from kldgui.gui.requirements import explain_failure
+        from kldgui.gui.shell.requirements import explain_failure
 
         raise click.ClickException(explain_failure(str(error))) from error
-    sys.exit(run(files))
+    sys.exit(run([resource("example.csv"), *files] if example else files))
 
 
 def _setting_options() -> Iterator[click.Option]:

@@ -22,7 +22,8 @@ sys.path.insert(0, str(ROOT))
 from licences import NOTICE  # noqa: E402
 from trimming import strip_symbols  # noqa: E402
 
-from kldgui.project import compiling, shipped_kernels  # noqa: E402
+from kldgui import shipped_kernels  # noqa: E402
+from kldgui.engine.numeric import compiling  # noqa: E402
 from kldgui.resources import resource  # noqa: E402
 
 WORK, DIST = ROOT / "build", ROOT / "dist"
@@ -31,7 +32,7 @@ WORK, DIST = ROOT / "build", ROOT / "dist"
 def build_name(package: Path) -> str:
     """A name that changes with anything that the kernels' machine code depends on."""
     digest = hashlib.sha256(f"{sys.version} {version('numba')} {version('numpy')}".encode())
-    for file in [*sorted((package / "engine").glob("*.py")), package / "project" / "shipped_kernels.py"]:
+    for file in [*sorted((package / "engine").rglob("*.py")), package / "project" / "shipped_kernels.py"]:
         digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
 
@@ -56,7 +57,7 @@ def draw_icon(path: Path) -> None:
     from PySide6.QtGui import QImageReader
 
     side = 256 if path.suffix == ".ico" else 1024
-    reader = QImageReader(str(resource("icon.svg")))
+    reader = QImageReader(str(resource("icons/icon.svg")))
     reader.setScaledSize(QSize(side, side))
     if not reader.read().save(str(path)):
         sys.exit(f"Qt could not write {path}.")
@@ -81,7 +82,7 @@ def add_installer(app: Path, system: str) -> None:
         (app / "install.cmd").write_text(script, "utf-8", newline="\r\n")
     else:
         shutil.copytree(HERE / "linux", app / "desktop")
-        shutil.copyfile(resource("icon.svg"), app / "desktop" / "kldgui.svg")
+        shutil.copyfile(resource("icons/icon.svg"), app / "desktop" / "kldgui.svg")
         (app / "desktop" / "install.sh").rename(app / "install.sh").chmod(0o755)
 
 

@@ -11,8 +11,8 @@ import trimming
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from kldgui import __version__
-from kldgui.project import shipped_kernels
-from kldgui.project.store import SUFFIX
+from kldgui import shipped_kernels
+from kldgui.project.file.store import SUFFIX
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--kernels", type=Path, required=True)
@@ -25,7 +25,7 @@ found = Analysis(
     # The engine's modules are listed and imported by name, and numba's module from C.
     hiddenimports=[*collect_submodules("kldgui.engine"), "numba._devicearray"],
     datas=[
-        *collect_data_files("kldgui"),
+        (str(here.parent / "resources"), "kldgui/shipped"),
         *collect_data_files("stopwordsiso"),
         (str(options.kernels), f"{shipped_kernels.FOLDER}/{options.kernels.name}"),
     ],

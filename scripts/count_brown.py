@@ -1,4 +1,4 @@
-"""Count the tables of English that ship in kldgui/resources, from the Brown corpus.
+"""Count the tables of English that ship in resources/words, from the Brown corpus.
 
     python -m nltk.downloader brown
     python scripts/count_brown.py
@@ -12,8 +12,8 @@ from itertools import pairwise
 
 from nltk.corpus import brown
 
-from kldgui.engine.tagging import CANDIDATES, CLASSES, ENDING, SHORT
-from kldgui.engine.tokens import fold, tokenize
+from kldgui.engine.keywords.tagging import CANDIDATES, CLASSES, ENDING, SHORT
+from kldgui.engine.text.tokens import fold, tokenize
 from kldgui.resources import resource
 
 CREDIT = "# Counted from the Brown corpus (Francis and Kučera) by scripts/count_brown.py."
@@ -54,7 +54,7 @@ def word_class(tag: str) -> str:
 
 def write(name: str, legend: str, groups: Mapping[str, Iterable[str]]) -> None:
     lines = [CREDIT, f"# {legend}", *(f"{key}\t{' '.join(values)}" for key, values in groups.items())]
-    resource(name).write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+    resource(f"words/{name}").write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
 
 
 def count_frequencies() -> None:

@@ -1,4 +1,4 @@
-"""Fit the WEIGHTS of kldgui/engine/confidence.py on the labelled corpora in FOLDER/topics, and print them.
+"""Fit the weights of the confidence on the labelled corpora in FOLDER/topics, and print them.
 
 python -m scripts.fit_confidence FOLDER
 """
@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from kldgui.engine.confidence import WEIGHTS, logistic_fit
-from kldgui.project.suggestions import category_trial
+from kldgui.engine.classify.confidence import WEIGHTS, logistic_fit
+from kldgui.pipeline.suggestions import category_trial
 from tests.benchmarks.bench import Bench
 from tests.benchmarks.jobs.confidence import drawn, sorting
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from kldgui.formats.reading import Imported
 from kldgui.formats.record import Record
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.collection import collection, decisions
 from kldgui.project import edits
-from kldgui.project.analysis import Analysis
-from kldgui.project.collection import collection, decisions
 from kldgui.project.deciding import decide
 from kldgui.project.project import Project
 

@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from kldgui.cli import commands
-from kldgui.gui.requirements import debian_package, explain_failure
+from kldgui.gui.shell.requirements import debian_package, explain_failure
 from kldgui.project import edits
 from kldgui.project.deciding import decide
 from kldgui.project.opening import read_files, start_untitled

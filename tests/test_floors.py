@@ -11,7 +11,7 @@ import Stemmer
 from click.testing import CliRunner
 
 from kldgui.cli import commands
-from kldgui.engine.evaluation import nmi
+from kldgui.engine.clusters.evaluation import nmi
 
 
 @pytest.fixture

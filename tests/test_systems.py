@@ -10,8 +10,8 @@ from PySide6.QtCore import QUrl
 from kldgui.errors import KldError
 from kldgui.formats.reading import read_file
 from kldgui.formats.writing import write_table
-from kldgui.gui.browser import open_in_browser
-from kldgui.project.store import Store
+from kldgui.gui.parts.browser import open_in_browser
+from kldgui.project.file.store import Store
 
 
 def test_the_help_survives_a_pipe_with_a_windows_code_page():
@@ -39,7 +39,7 @@ def test_a_project_stays_locked_when_its_folder_is_read(tmp_path):
     (tmp_path / "owls.txt").write_text("Owls hunt at night.")
     store = Store(tmp_path / "birds.kldgui", create=True)
     problems = read_file(tmp_path).problems
-    ask = "import pathlib, sys, kldgui.project.store as s; print(s.is_open(pathlib.Path(sys.argv[1])))"
+    ask = "import pathlib, sys, kldgui.project.file.store as s; print(s.is_open(pathlib.Path(sys.argv[1])))"
     answer = subprocess.check_output([sys.executable, "-c", ask, store.path], text=True)
     store.close()
     assert answer == "True\n"

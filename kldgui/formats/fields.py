@@ -1,6 +1,6 @@
 """The fields that a record had in its file."""
 
-from kldgui.formats import medline, refer, ris, wos
+from kldgui.formats.readers import medline, refer, ris, wos
 from kldgui.formats.record import Record
 
 _TAGGED = {ris.NAME: ris.fields} | {format.NAME: format.DIALECT.fields for format in (medline, refer, wos)}

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kldgui.errors import KldError
-from kldgui.formats import (
+from kldgui.formats import limits
+from kldgui.formats.parsing.source import Source, explained
+from kldgui.formats.readers import (
     bibtex,
     csl,
     delimited,
     dublin_core,
     endnote,
-    limits,
     marc,
     medline,
     plain,
@@ -23,7 +24,6 @@ from kldgui.formats import (
     wos,
 )
 from kldgui.formats.record import READ_BUT, Entries, Problem, Record
-from kldgui.formats.source import Source, explained
 from kldgui.progress import SILENT, Progress
 
 PROJECT_ENDING = ".kldgui"

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import TextIO
 
 from kldgui.errors import KldError
-from kldgui.formats import delimited, ris_writing, spreadsheet
-from kldgui.formats.layout import Layout
+from kldgui.formats.parsing.tables import Cell
+from kldgui.formats.readers import delimited, spreadsheet
 from kldgui.formats.record import Record
 from kldgui.formats.replacing import replacing
-from kldgui.formats.tables import Cell
+from kldgui.formats.writers import ris
+from kldgui.formats.writers.layout import Layout
 from kldgui.progress import SILENT, Progress
 
 TABLE_ENDINGS = (".csv", ".tsv", ".xlsx")
@@ -50,7 +51,7 @@ def write_records(
         with _text_file(path, newline="\r\n") as file:
             for row in progress.over(range(len(records)), 50):
                 marks = {name: column[row] for name, column in extra.items()}
-                file.write(ris_writing.entry(records[row], ids[row], marks))
+                file.write(ris.entry(records[row], ids[row], marks))
         return
     layout = Layout(records, ids, extra, progress.part(0, 0.3))
     header = layout.header

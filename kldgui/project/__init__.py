@@ -1,1 +1,1 @@
-"""What the user has opened and decided, and the cached chain of results that follows from it. No Qt."""
+"""What is stored: the state, its edits and judgements, the settings, and the file."""

@@ -10,7 +10,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from kldgui.errors import KldError
-from kldgui.project.store import SUFFIX, is_open
+from kldgui.project.file.store import SUFFIX, is_open
 
 
 def home() -> Path:

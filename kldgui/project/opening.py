@@ -8,15 +8,15 @@ from kldgui.errors import KldError
 from kldgui.formats.reading import Imported, read_file
 from kldgui.formats.record import Record
 from kldgui.progress import SILENT, Progress
-from kldgui.project.backups import is_backup, project_name
 from kldgui.project.deciding import adding
 from kldgui.project.edits import Change, Edit
+from kldgui.project.file.backups import is_backup, project_name
+from kldgui.project.file.keeper import discard
+from kldgui.project.file.store import Store, is_project
 from kldgui.project.home import discard_untitled, is_untitled, new_untitled
-from kldgui.project.keeper import discard
 from kldgui.project.marks import find_marks, marked_judgements
 from kldgui.project.project import PASTED, Project
 from kldgui.project.state import State
-from kldgui.project.store import Store, is_project
 
 Columns = Mapping[Path, Mapping[str, str]]
 """For a file whose columns are ambiguous, the column that holds each field."""

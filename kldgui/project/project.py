@@ -14,11 +14,11 @@ from kldgui.formats.reading import Imported
 from kldgui.formats.record import Record
 from kldgui.formats.replacing import sweep
 from kldgui.progress import SILENT, Progress
-from kldgui.project.backups import backups_of
 from kldgui.project.edits import Change, Edit
-from kldgui.project.keeper import RECOVERED, Keeper
+from kldgui.project.file.backups import backups_of
+from kldgui.project.file.keeper import RECOVERED, Keeper
+from kldgui.project.file.store import VERSION, Contents, Damaged, Store, damaged
 from kldgui.project.state import Source, State
-from kldgui.project.store import VERSION, Contents, Damaged, Store, damaged
 
 PASTED = "pasted"
 """The format of a text that came from no file."""

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from kldgui.engine.languages import LANGUAGES
-from kldgui.engine.vocabulary import parse_amount
+from kldgui.engine.text.languages import LANGUAGES
+from kldgui.engine.vocabulary.selection import parse_amount
 from kldgui.errors import KldError
 
 FEW_RECORDS = 20

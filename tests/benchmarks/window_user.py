@@ -15,10 +15,10 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from kldgui.gui import app as application
-from kldgui.gui.storing import make_and_store
-from kldgui.gui.workspace import PANELS
-from kldgui.project.triage.bulk import decide_together
+from kldgui.gui.shell import app as application
+from kldgui.gui.shell.workspace import PANELS
+from kldgui.gui.tasks.storing import make_and_store
+from kldgui.pipeline.triage.bulk import decide_together
 
 LEFT = Qt.MouseButton.LeftButton
 

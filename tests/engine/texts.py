@@ -2,9 +2,9 @@
 
 from hypothesis import strategies as st
 
-from kldgui.engine.languages import detect_language
-from kldgui.engine.terms import find_terms
-from kldgui.engine.tokens import tokenize
+from kldgui.engine.text.languages import detect_language
+from kldgui.engine.text.terms import find_terms
+from kldgui.engine.text.tokens import tokenize
 
 STARS = [
     "Dark matter in dwarf galaxies\nWe measure the dark matter halo of ten dwarf galaxies. Experimental "

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kldgui.errors import Cancelled, KldError
-from kldgui.formats import limits, source
+from kldgui.formats import limits
+from kldgui.formats.parsing import source
 from kldgui.formats.reading import read_file
 from kldgui.progress import Progress
 from tests.formats.samples import FILES, HEADER, PAPERS, TEXTS, papers_of, read, xlsx

@@ -12,9 +12,9 @@ from python_calamine import load_workbook
 
 from kldgui.errors import Cancelled, KldError
 from kldgui.formats.fields import original_fields
+from kldgui.formats.parsing.values import one_line, plain_abstract
 from kldgui.formats.reading import read_file
 from kldgui.formats.record import Record
-from kldgui.formats.values import one_line, plain_abstract
 from kldgui.formats.writing import RECORD_ENDINGS, write_records, write_table
 from tests.formats.samples import FILES, PAPERS, papers_of, read
 

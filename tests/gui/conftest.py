@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from kldgui.gui.window import Window
+from kldgui.gui.shell.window import Window
 from tests.gui.driver import Driver
 
 

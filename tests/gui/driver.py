@@ -5,7 +5,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
-from kldgui.gui.veil import Veil
+from kldgui.gui.views.veil import Veil
 
 LEFT = Qt.MouseButton.LeftButton
 _FIRST_RUN = 300_000

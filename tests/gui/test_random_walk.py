@@ -9,13 +9,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSlider, QApplication, QComboBox, QTabWidget
 
 from kldgui.errors import KldError
-from kldgui.gui.session import Query
+from kldgui.gui.shell.workspace import PANELS
+from kldgui.gui.tasks.query import Query
 from kldgui.gui.views.figure import Figure
 from kldgui.gui.views.table import Table
-from kldgui.gui.workspace import PANELS
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.clusters import cluster_names, clusters
 from kldgui.project import edits
-from kldgui.project.analysis import Analysis
-from kldgui.project.clusters import cluster_names, clusters
 from kldgui.project.deciding import decide
 from kldgui.resources import resource
 

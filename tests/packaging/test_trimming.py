@@ -43,7 +43,7 @@ def test_each_system_keeps_its_plugins(file, needed):
 
 
 def test_translations_and_the_builders_nltk_data_stay_behind():
-    kept = ["nltk/VERSION", "kldgui/resources/example.csv", "pyi_rth_pyside6"]
+    kept = ["nltk/VERSION", "kldgui/shipped/example.csv", "pyi_rth_pyside6"]
     dropped = ["nltk_data/corpora/brown.zip", "PySide6/Qt/translations/qt_de.qm", "pyi_rth_nltk"]
     entries = [(str(Path(name)), "", "DATA") for name in kept + dropped]
     assert without_unused(entries) == entries[: len(kept)]

@@ -4,9 +4,9 @@ from dataclasses import fields
 
 from kldgui.formats.reading import Imported
 from kldgui.formats.record import Problem, Record
+from kldgui.project.file.store import Store
 from kldgui.project.project import Project
 from kldgui.project.state import State
-from kldgui.project.store import Store
 
 
 def imported(count=5, name="a.csv"):

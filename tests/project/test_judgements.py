@@ -5,18 +5,18 @@ import pytest
 
 from kldgui.errors import KldError
 from kldgui.formats.reading import Imported
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.collection import collection
+from kldgui.pipeline.export import decision_columns, duplicate_columns, export_records
+from kldgui.pipeline.merging import from_earlier
+from kldgui.pipeline.triage.bulk import decide_together
+from kldgui.pipeline.triage.start import from_examples
+from kldgui.presenters.triage.log import describe
+from kldgui.presenters.triage.queue import queue
 from kldgui.project import edits
-from kldgui.project.analysis import Analysis
-from kldgui.project.collection import collection
 from kldgui.project.deciding import decide
 from kldgui.project.edits import Change, Edit
-from kldgui.project.export import decision_columns, duplicate_columns, export_records
-from kldgui.project.merging import from_earlier
 from kldgui.project.opening import add_files, open_in_memory
-from kldgui.project.triage.bulk import decide_together
-from kldgui.project.triage.log import describe
-from kldgui.project.triage.queue import queue
-from kldgui.project.triage.start import from_examples
 from tests.reviews import decided, project_of, records, screen
 
 MADE = [one._replace(doi=f"10.1000/{n}") for n, one in enumerate(records(40))]

@@ -13,15 +13,15 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from kldgui.formats.reading import Imported
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.collection import collection
+from kldgui.pipeline.export import decision_columns, duplicate_columns, export_records
+from kldgui.pipeline.merging import from_earlier
+from kldgui.pipeline.triage.bulk import decide_together
 from kldgui.project import edits
-from kldgui.project.analysis import Analysis
-from kldgui.project.collection import collection
 from kldgui.project.deciding import decide
-from kldgui.project.export import decision_columns, duplicate_columns, export_records
-from kldgui.project.merging import from_earlier
 from kldgui.project.opening import open_in_memory, with_decisions
 from kldgui.project.project import Project
-from kldgui.project.triage.bulk import decide_together
 from tests.reviews import decided, records
 
 PAPERS = [one._replace(doi=f"10.1000/{n}") for n, one in enumerate(records(4))]

@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from kldgui.formats.columns import AmbiguousColumns
-from kldgui.formats.tables import preview_record
+from kldgui.formats.parsing.tables import preview_record
+from kldgui.gui.tasks.workers import Workers
 from kldgui.gui.views.marked_text import MarkedText
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import STRETCH, box, button, choice, column, label, row, split
-from kldgui.gui.workers import Workers
-from kldgui.project.tables import Column, Listing
+from kldgui.presenters.tables import Column, Listing
 
 _FIELDS = {
     "title": "&Title",

@@ -3,12 +3,13 @@
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QWidget
 
-from kldgui.gui.session import Query, Session
-from kldgui.gui.veil import Veil
+from kldgui.gui.tasks.query import Query
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.marked_text import MarkedText
 from kldgui.gui.views.table import Table
+from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import STRETCH, Line, box, button, column, counted, label, row, split
-from kldgui.project.duplicates import Review, Side, review, sides
+from kldgui.presenters.duplicates import Review, Side, review, sides
 
 
 class _Pane(QWidget):

@@ -2,11 +2,12 @@
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from kldgui.gui.session import Query, Session
-from kldgui.gui.veil import Veil
+from kldgui.gui.tasks.query import Query
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.table import Table
+from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import STRETCH, box, button, column, counted, label, row, split
-from kldgui.project.imports import ImportReport, import_report
+from kldgui.presenters.imports import ImportReport, import_report
 
 _FITTING = 80
 """A longer reason may be cut off in its row, and is repeated below the table."""

@@ -4,14 +4,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from kldgui.engine.arrays import Ints
-from kldgui.gui.decision_menu import add_decision_actions
-from kldgui.gui.session import Query, Session
-from kldgui.gui.term_menu import add_term_actions
+from kldgui.engine.numeric.arrays import Ints
+from kldgui.gui.parts.decision_menu import add_decision_actions
+from kldgui.gui.parts.term_menu import add_term_actions
+from kldgui.gui.tasks.query import Query
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import Line, ask_for_text, button, column, counted, label, menu_button, row
-from kldgui.project.branches import Branch, branch, renaming
-from kldgui.project.tables import EMPTY
+from kldgui.presenters.branches import Branch, branch, renaming
+from kldgui.presenters.tables import EMPTY
 
 
 class BranchList(QWidget):

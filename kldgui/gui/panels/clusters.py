@@ -6,19 +6,19 @@ import numpy as np
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QSpinBox, QStackedWidget
 
-from kldgui.engine.arrays import Floats, Ints
-from kldgui.engine.kmeans import KMeans
-from kldgui.engine.tree import Tree
-from kldgui.gui.controls import labelled_setting, more_settings
+from kldgui.engine.clusters.kmeans import KMeans
+from kldgui.engine.clusters.tree import Tree
+from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.gui.panels.branch_list import BranchList
 from kldgui.gui.panels.panel import Panel
-from kldgui.gui.session import Session
-from kldgui.gui.veil import Veil
+from kldgui.gui.parts.controls import labelled_setting, more_settings
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.dendrogram import Dendrogram
 from kldgui.gui.views.plot import Axis, Plot, Series
 from kldgui.gui.views.replay import Replay
 from kldgui.gui.views.tree_figure import Strip
+from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import (
     STRETCH,
     Line,
@@ -32,8 +32,8 @@ from kldgui.gui.views.widgets import (
     split,
     tip,
 )
-from kldgui.project.branches import SHOWN_VERDICTS, Overview, cluster_marks, overview
-from kldgui.project.reading import headline
+from kldgui.presenters.branches import SHOWN_VERDICTS, Overview, cluster_marks, overview
+from kldgui.presenters.reading import headline
 
 _MOST_BARS = 200
 

@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from kldgui.engine.arrays import Ints
-from kldgui.gui.decision_menu import add_decision_actions
+from kldgui.engine.numeric.arrays import Ints
 from kldgui.gui.panels.panel import Panel
-from kldgui.gui.record_list import RecordList
-from kldgui.gui.session import Session
+from kldgui.gui.parts.decision_menu import add_decision_actions
+from kldgui.gui.parts.record_list import RecordList
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.widgets import button, column
-from kldgui.project.browsing import search_marks
+from kldgui.presenters.browsing import search_marks
 
 
 class CorpusPanel(Panel):

@@ -7,20 +7,20 @@ import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from kldgui.engine.arrays import Floats
-from kldgui.engine.thresholds import Agreement
-from kldgui.gui.controls import labelled_setting, more_settings
+from kldgui.engine.keywords.thresholds import Agreement
+from kldgui.engine.numeric.arrays import Floats
 from kldgui.gui.panels.panel import Panel
-from kldgui.gui.session import Session
-from kldgui.gui.subject_picker import SubjectPicker
-from kldgui.gui.term_menu import offer_terms_of_table
+from kldgui.gui.parts.controls import labelled_setting, more_settings
+from kldgui.gui.parts.scope_picker import ScopePicker
+from kldgui.gui.parts.term_menu import offer_terms_of_table
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.plot import Axis, Plot, Rule, Series
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.threshold import LEAST, ThresholdSlider
 from kldgui.gui.views.widgets import STRETCH, Line, box, button, column, counted, label, row, split, tip
-from kldgui.project.keywords import agreement
+from kldgui.pipeline.keywords import agreement
+from kldgui.presenters.tuning import Tuning, occurrences, records_without_keywords, tuning
 from kldgui.project.settings import OPTIONS
-from kldgui.project.tuning import Tuning, occurrences, records_without_keywords, tuning
 
 _CURVE_POINTS = 120
 _FEW = 60
@@ -41,7 +41,7 @@ class KeywordsPanel(Panel):
         super().__init__(session)
         self._dragged: float | None = None
         self._kept = -1
-        self.picker = SubjectPicker(session, "Keywords of")
+        self.picker = ScopePicker(session, "Keywords of")
         self.slider = ThresholdSlider("Threshold")
         self.slider.setToolTip(
             tip("The higher the threshold, the fewer keywords. It holds for every record, and for exports.")
@@ -114,13 +114,13 @@ class KeywordsPanel(Panel):
         self._highlight()
 
     def _ask(self) -> None:
-        self._tuning.ask(self.picker.subject)
+        self._tuning.ask(self.picker.scope)
         self._ask_for_occurrences()
 
     def _ask_for_occurrences(self) -> None:
         self._occurrences.forget()
         if self.session.current >= 0:
-            self._occurrences.ask(self.picker.subject, self.session.current)
+            self._occurrences.ask(self.picker.scope, self.session.current)
 
     def _show(self, found: Tuning) -> None:
         across = _threshold_axis(found.swap)
@@ -228,7 +228,7 @@ class KeywordsPanel(Panel):
 
     def _read_example(self, rank: int) -> None:
         found = self._tuning.answer
-        if found and rank < len(found.strengths) and self.picker.subject.kind != "record":
+        if found and rank < len(found.strengths) and self.picker.scope.kind != "record":
             self.session.run(lambda _: found.example(rank), self.session.read)
 
     def _list_bare(self) -> None:

@@ -7,13 +7,14 @@ from typing import Any, TypeVar
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from kldgui.engine.arrays import Ints
+from kldgui.engine.numeric.arrays import Ints
 from kldgui.errors import KldError
-from kldgui.gui.session import Query, Session
-from kldgui.gui.veil import Veil
-from kldgui.project.analysis import Analysis
-from kldgui.project.reading import Mark
-from kldgui.project.tables import EMPTY
+from kldgui.gui.tasks.query import Query
+from kldgui.gui.tasks.session import Session
+from kldgui.gui.views.veil import Veil
+from kldgui.pipeline.analysis import Analysis
+from kldgui.presenters.reading import Mark
+from kldgui.presenters.tables import EMPTY
 
 T = TypeVar("T")
 Marker = Callable[..., Sequence[Mark]]

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from kldgui.engine.arrays import Floats, Ints
-from kldgui.gui.controls import labelled_setting, more_settings
+from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.gui.panels.panel import Panel
-from kldgui.gui.session import Session
-from kldgui.gui.subject_picker import SubjectPicker
-from kldgui.gui.term_menu import offer_terms_of_bars, offer_terms_of_table
+from kldgui.gui.parts.controls import labelled_setting, more_settings
+from kldgui.gui.parts.scope_picker import ScopePicker
+from kldgui.gui.parts.term_menu import offer_terms_of_bars, offer_terms_of_table
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import Line, box, button, column, counted, label, row, scrolling, split
-from kldgui.project.distances import (
+from kldgui.presenters.distances import (
     CASES,
     Comparison,
     Nearness,
@@ -23,7 +23,7 @@ from kldgui.project.distances import (
     profile,
     vector_marks,
 )
-from kldgui.project.subjects import Subject
+from kldgui.presenters.scopes import Scope
 
 _OWN_BARS = 20
 _BARS_A_CASE = 6
@@ -46,7 +46,7 @@ class VectorsPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.p, self.q = SubjectPicker(session, "P"), SubjectPicker(session, "Q", leading=False)
+        self.p, self.q = ScopePicker(session, "P"), ScopePicker(session, "Q", leading=False)
         self.vector, self.compared, self.nearest = (
             _Page(session, name)
             for name in ("Probabilities", "Parts of the distance", "Distance to each category")
@@ -73,32 +73,32 @@ class VectorsPanel(Panel):
         self.q.changed.connect(self._ask)
         self.tabs.currentChanged.connect(self._highlight)
         session.nearness_wanted.connect(self._turn_to_nearest)
-        self.q.show_subject(Subject("cluster"))
+        self.q.show_scope(Scope("cluster"))
         self._ask()
 
     def _ask(self) -> None:
-        self._profile.ask(self.p.subject)
-        self._comparison.ask(self.p.subject, self.q.subject)
-        self._nearness.ask(self.p.subject)
+        self._profile.ask(self.p.scope)
+        self._comparison.ask(self.p.scope, self.q.scope)
+        self._nearness.ask(self.p.scope)
         self._highlight()
 
     def _highlight(self) -> None:
         self.highlight_with(
-            vector_marks, self.p.subject, self.q.subject if self.tabs.currentIndex() == 1 else None
+            vector_marks, self.p.scope, self.q.scope if self.tabs.currentIndex() == 1 else None
         )
 
     def _swap(self) -> None:
-        p, q = self.p.subject, self.q.subject
+        p, q = self.p.scope, self.q.scope
         if q.kind != "empty":
-            self.p.show_subject(q)
-            self.q.show_subject(p)
+            self.p.show_scope(q)
+            self.q.show_scope(p)
 
     def _turn_to_nearest(self) -> None:
-        self.p.show_subject(Subject("record", self.session.current))
+        self.p.show_scope(Scope("record", self.session.current))
         self.tabs.setCurrentWidget(self.nearest)
 
     def _open_category(self, place: int) -> None:
-        self.q.show_subject(Subject("category", self.nearest.bars.bars[place].label))
+        self.q.show_scope(Scope("category", self.nearest.bars.bars[place].label))
         self.tabs.setCurrentIndex(1)
 
     def _show_profile(self, found: Profile) -> None:

@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from kldgui.engine.arrays import Ints
-from kldgui.gui.controls import labelled_setting, more_settings
+from kldgui.engine.numeric.arrays import Ints
 from kldgui.gui.file_dialogs import ask_for_file, ask_where_to_save
 from kldgui.gui.panels.panel import Panel
-from kldgui.gui.session import Session
-from kldgui.gui.term_menu import offer_terms_of_table
+from kldgui.gui.parts.controls import labelled_setting, more_settings
+from kldgui.gui.parts.term_menu import offer_terms_of_table
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.plot import Axis, Plot, Rule, Series
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import (
@@ -25,8 +25,7 @@ from kldgui.gui.views.widgets import (
     row,
     split,
 )
-from kldgui.project import edits
-from kldgui.project.lexicon import (
+from kldgui.presenters.lexicon import (
     Lexicon,
     holders,
     lexicon,
@@ -34,6 +33,7 @@ from kldgui.project.lexicon import (
     save_vocabulary,
     vocabulary_marks,
 )
+from kldgui.project import edits
 from kldgui.project.settings import OPTIONS
 
 

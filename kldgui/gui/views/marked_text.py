@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QTextBrowser, QTextEdit
 from kldgui.formats.record import Record
 from kldgui.gui.theme import colours, translucent
 from kldgui.gui.views.widgets import popup_menu, scaled
-from kldgui.project.reading import SHOWN_LETTERS, Mark, reading_text
+from kldgui.presenters.reading import SHOWN_LETTERS, Mark, reading_text
 
 _MOST_MARKS = 600
 _ONE_PLACE_EACH = str.maketrans("\r\ufdd0\ufdd1\ufffc", "    ")

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPen
 
-from kldgui.engine.arrays import Floats
+from kldgui.engine.numeric.arrays import Floats
 from kldgui.gui.theme import Colours, blend
 from kldgui.gui.views.figure import ARROWS, CENTRE, RIGHT, Figure, draw_text
 from kldgui.gui.views.widgets import scaled

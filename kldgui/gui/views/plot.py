@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
-from kldgui.engine.arrays import Floats
+from kldgui.engine.numeric.arrays import Floats
 from kldgui.gui.theme import Colours, translucent
 from kldgui.gui.views.figure import ARROWS, CENTRE, RIGHT, Figure, draw_text
 

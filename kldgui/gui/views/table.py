@@ -26,14 +26,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
 
-from kldgui.engine.arrays import Ints
+from kldgui.engine.numeric.arrays import Ints
 from kldgui.formats.writing import write_table
 from kldgui.gui.file_dialogs import ask_where_to_save
+from kldgui.gui.tasks.workers import Job, Workers
 from kldgui.gui.theme import colours, translucent
 from kldgui.gui.views.figure import CENTRE, LEFT, RIGHT, draw_text
 from kldgui.gui.views.widgets import popup_menu, tip
-from kldgui.gui.workers import Job, Workers
-from kldgui.project.tables import EMPTY, Listing
+from kldgui.presenters.tables import EMPTY, Listing
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

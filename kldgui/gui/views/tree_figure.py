@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen
 
-from kldgui.engine.arrays import Ints
-from kldgui.engine.tree import Tree
+from kldgui.engine.clusters.tree import Tree
+from kldgui.engine.numeric.arrays import Ints
 from kldgui.gui.theme import Colours, blend, translucent
 from kldgui.gui.views.figure import CENTRE, RIGHT, Figure, draw_text
 from kldgui.gui.views.tree_shape import Frame, Shape

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from kldgui.engine.arrays import Floats, Ints
-from kldgui.engine.tree import Tree
+from kldgui.engine.clusters.tree import Tree
+from kldgui.engine.numeric.arrays import Floats, Ints
 
 _SMALLEST_BRANCH = 2.0
 _REACH = 12.0

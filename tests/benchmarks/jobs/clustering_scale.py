@@ -5,14 +5,14 @@ from collections import Counter
 import numpy as np
 from sklearn.metrics import normalized_mutual_info_score as nmi
 
-from kldgui.engine.clustering import recommended_distances
-from kldgui.engine.hierarchy import link
-from kldgui.engine.tree import Tree
-from kldgui.engine.vectors import has_terms
-from kldgui.project.analysis import Analysis
-from kldgui.project.collection import collection
+from kldgui.engine.clusters.clustering import recommended_distances
+from kldgui.engine.clusters.hierarchy import link
+from kldgui.engine.clusters.tree import Tree
+from kldgui.engine.measures.vectors import has_terms
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.collection import collection
+from kldgui.pipeline.stages import neighbours, vocabulary
 from kldgui.project.opening import open_in_memory
-from kldgui.project.stages import neighbours, vocabulary
 from tests.benchmarks.table import Table
 
 

@@ -4,13 +4,13 @@ from collections import Counter
 
 import numpy as np
 
-from kldgui.engine.calibration import suggest_verdicts
-from kldgui.engine.confidence import WEIGHTS
-from kldgui.engine.screening import fit_screener, replay
+from kldgui.engine.classify.calibration import suggest_verdicts
+from kldgui.engine.classify.confidence import WEIGHTS
+from kldgui.engine.classify.screening import fit_screener, replay
 from kldgui.formats.record import Record
-from kldgui.project.collection import categories, collection
-from kldgui.project.suggestions import category_suggestions
-from kldgui.project.triage.screening import screening_evidence
+from kldgui.pipeline.collection import categories, collection
+from kldgui.pipeline.suggestions import category_suggestions
+from kldgui.pipeline.triage.screening import screening_evidence
 from tests.benchmarks.table import Table
 from tests.reviews import analysis_of
 

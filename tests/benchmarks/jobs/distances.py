@@ -6,11 +6,11 @@ from timeit import default_timer, repeat
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
-from kldgui.engine.divergence import distances
-from kldgui.engine.vectors import has_terms
-from kldgui.project.analysis import Analysis
+from kldgui.engine.measures.divergence import distances
+from kldgui.engine.measures.vectors import has_terms
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.stages import space, vocabulary
 from kldgui.project.opening import open_in_memory
-from kldgui.project.stages import space, vocabulary
 from tests.benchmarks.table import Table
 
 

@@ -6,12 +6,12 @@ The vocabulary, idf and ε come from the training records alone. A record withou
 import click
 import numpy as np
 
-from kldgui.engine.categories import METHODS, category_distances, nearest_categories
-from kldgui.engine.cleaning import analysis_text
-from kldgui.engine.terms import find_terms
-from kldgui.engine.tokens import tokenize
-from kldgui.engine.vectors import Space, sum_groups
-from kldgui.engine.vocabulary import rank_terms
+from kldgui.engine.classify.bigi import METHODS, category_distances, nearest_categories
+from kldgui.engine.measures.vectors import Space, sum_groups
+from kldgui.engine.text.cleaning import analysis_text
+from kldgui.engine.text.terms import find_terms
+from kldgui.engine.text.tokens import tokenize
+from kldgui.engine.vocabulary.selection import rank_terms
 from kldgui.errors import MissingData
 from kldgui.project.brown import read_brown
 from tests.benchmarks.table import Table

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from kldgui.gui.views.figure import Figure
-from kldgui.project.lesson.texts import (
+from kldgui.presenters.lesson.texts import (
     FIRST_LESSON,
     LONGEST_TEXT,
     Lesson,

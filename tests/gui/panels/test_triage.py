@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QApplication
 
 from kldgui.formats.fields import original_fields
 from kldgui.formats.reading import read_file
+from kldgui.pipeline.triage import screening
+from kldgui.pipeline.triage.simulation import simulate
 from kldgui.project.deciding import decide
-from kldgui.project.triage import screening
-from kldgui.project.triage.simulation import simulate
 from tests import reviews
 from tests.reviews import decided
 

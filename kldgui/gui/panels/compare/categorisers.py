@@ -6,13 +6,14 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
 
-from kldgui.engine.calibration import FOLDS
-from kldgui.gui.session import Query, Session
-from kldgui.gui.veil import Veil
+from kldgui.engine.classify.calibration import FOLDS
+from kldgui.gui.tasks.query import Query
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.matrix import Grid, Matrix
 from kldgui.gui.views.table import Table
+from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import Line, box, column, counted, label, row, split, tip
-from kldgui.project.comparison.confusion import Cell, Confusion, accuracy, confusion
+from kldgui.presenters.comparison.confusion import Cell, Confusion, accuracy, confusion
 from kldgui.project.settings import OPTIONS
 
 _NAMES = OPTIONS["categoriser"].choices

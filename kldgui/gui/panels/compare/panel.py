@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget
 from kldgui.gui.panels.compare.categorisers import CategorisersPage
 from kldgui.gui.panels.compare.recipes import RecipesPage
 from kldgui.gui.panels.panel import Panel
-from kldgui.gui.session import Session
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.widgets import column
 
 

@@ -7,18 +7,19 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from kldgui.engine.arrays import Ints
-from kldgui.engine.divergence import SYMMETRIC_MEASURES
-from kldgui.engine.hierarchy import LINKAGES
-from kldgui.engine.vocabulary import SCORES
+from kldgui.engine.clusters.hierarchy import LINKAGES
+from kldgui.engine.measures.divergence import SYMMETRIC_MEASURES
+from kldgui.engine.numeric.arrays import Ints
+from kldgui.engine.vocabulary.selection import SCORES
 from kldgui.errors import KldError
-from kldgui.gui.session import Query, Session
-from kldgui.gui.veil import Veil
+from kldgui.gui.tasks.query import Query
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.plot import Axis, Plot, Series
 from kldgui.gui.views.table import Table
+from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import STRETCH, Line, box, button, choice, column, label, row, split
-from kldgui.project.clusters import scores
-from kldgui.project.comparison.recipes import (
+from kldgui.pipeline.clusters import scores
+from kldgui.presenters.comparison.recipes import (
     FIRST_PAPER,
     ONE_CLUSTER,
     RECIPES,

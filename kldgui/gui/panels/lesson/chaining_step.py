@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from kldgui.engine.smoothing import SMOOTHING_STEPS
+from kldgui.engine.neighbours.profiles import SMOOTHING_STEPS
 from kldgui.gui.panels.lesson.step import Step
-from kldgui.gui.session import Session
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.formula import Now, Raised
 from kldgui.gui.views.tree_figure import Strip, TreeFigure
 from kldgui.gui.views.widgets import Line, box, column
-from kldgui.project.lesson.chaining import Chaining, chaining
+from kldgui.presenters.lesson.chaining import Chaining, chaining
 
 _RECIPES = ("Plain", "Backed off to neighbours")
 

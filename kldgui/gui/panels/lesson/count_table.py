@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from kldgui.engine.arrays import Floats
+from kldgui.engine.numeric.arrays import Floats
 from kldgui.gui.views.matrix import Grid, Matrix
 
 

@@ -8,13 +8,13 @@ import numpy as np
 from kldgui.gui.panels.lesson.count_table import CountTable
 from kldgui.gui.panels.lesson.probability_steps import PairStep
 from kldgui.gui.panels.lesson.step import Step
-from kldgui.gui.session import Session
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.formula import Math, Now, Over, Under, number
 from kldgui.gui.views.widgets import button, counted
-from kldgui.project.distances import CASES
-from kldgui.project.lesson.measuring import Categorising, Comparison, categorising, comparing
-from kldgui.project.lesson.texts import LETTERS
+from kldgui.presenters.distances import CASES
+from kldgui.presenters.lesson.measuring import Categorising, Comparison, categorising, comparing
+from kldgui.presenters.lesson.texts import LETTERS
 
 _SUM = Under("∑", "t")
 _FORMULAS: dict[str, tuple[str, Math]] = {

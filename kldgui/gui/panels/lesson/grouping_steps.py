@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 
-from kldgui.engine.arrays import Floats
+from kldgui.engine.numeric.arrays import Floats
 from kldgui.gui.panels.lesson.step import Step
-from kldgui.gui.session import Session
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.formula import Math, Now, Over, Under, number
 from kldgui.gui.views.matrix import Grid, Matrix
 from kldgui.gui.views.plot import Axis, Plot, Series
 from kldgui.gui.views.tree_figure import TreeFigure
 from kldgui.gui.views.widgets import button, choice
-from kldgui.project.lesson.grouping import LINKS, Merging, Round, Rounds, kmeans_rounds, merging
-from kldgui.project.lesson.texts import LETTERS
+from kldgui.presenters.lesson.grouping import LINKS, Merging, Round, Rounds, kmeans_rounds, merging
+from kldgui.presenters.lesson.texts import LETTERS
 
 _OPERATORS = {"single": "min", "complete": "max", "average": "mean"}
 _MOST_LISTED = 4

@@ -17,9 +17,9 @@ from kldgui.gui.panels.lesson.probability_steps import BackOffStep, CountingStep
 from kldgui.gui.panels.lesson.step import Step
 from kldgui.gui.panels.lesson.text_editor import TextEditor
 from kldgui.gui.panels.panel import Panel
-from kldgui.gui.session import Session
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.widgets import Line, box, button, column, label, row
-from kldgui.project.lesson.texts import (
+from kldgui.presenters.lesson.texts import (
     FIRST_LESSON,
     SUFFIX,
     Lesson,

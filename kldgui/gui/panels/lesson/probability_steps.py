@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from kldgui.engine.arrays import Floats
-from kldgui.engine.explanation import NEITHER
+from kldgui.engine.measures.explanation import NEITHER
+from kldgui.engine.numeric.arrays import Floats
 from kldgui.gui.panels.lesson.count_table import CountTable
 from kldgui.gui.panels.lesson.step import Step
-from kldgui.gui.session import Session
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.formula import Cases, Now, Over, Under, number
-from kldgui.project.lesson.measuring import BackOff, Counting, backing_off, counting
-from kldgui.project.lesson.texts import LETTERS
+from kldgui.presenters.lesson.measuring import BackOff, Counting, backing_off, counting
+from kldgui.presenters.lesson.texts import LETTERS
 
 _EPSILON_STOPS = 20
 

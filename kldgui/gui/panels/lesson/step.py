@@ -6,13 +6,14 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QWidget
 
-from kldgui.gui.session import Query, Session
-from kldgui.gui.veil import Veil
+from kldgui.gui.tasks.query import Query
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bars
 from kldgui.gui.views.formula import Formula
+from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import box, choice, column, label, row, scrolling
-from kldgui.project.analysis import Analysis
-from kldgui.project.lesson.texts import FIRST_LESSON, LETTERS, Lesson
+from kldgui.pipeline.analysis import Analysis
+from kldgui.presenters.lesson.texts import FIRST_LESSON, LETTERS, Lesson
 from kldgui.project.settings import OPTIONS
 
 

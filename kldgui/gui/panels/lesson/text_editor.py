@@ -7,7 +7,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
 from kldgui.gui.views.widgets import label
-from kldgui.project.lesson.texts import LETTERS, LONGEST_CATEGORY, LONGEST_TEXT, Lesson, Text
+from kldgui.presenters.lesson.texts import LETTERS, LONGEST_CATEGORY, LONGEST_TEXT, Lesson, Text
 
 _NAMES = [*LETTERS, "New"]
 

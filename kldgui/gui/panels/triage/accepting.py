@@ -3,12 +3,13 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from kldgui.gui.session import Query, Session
-from kldgui.gui.storing import make_and_store
-from kldgui.gui.veil import Veil
+from kldgui.gui.tasks.query import Query
+from kldgui.gui.tasks.session import Session
+from kldgui.gui.tasks.storing import make_and_store
 from kldgui.gui.views.table import Table
+from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import STRETCH, button, column, counted, label, row
-from kldgui.project.triage.advice import accept, offer
+from kldgui.presenters.triage.advice import accept, offer
 
 _STEPS = 1000
 _USUAL = 900

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
 
-from kldgui.engine.arrays import Ints
+from kldgui.engine.numeric.arrays import Ints
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.panels.triage.accepting import AcceptTab
 from kldgui.gui.panels.triage.category_dialog import CategoryDialog
@@ -15,8 +15,8 @@ from kldgui.gui.panels.triage.reasons import ReasonsTab
 from kldgui.gui.panels.triage.records import RecordsTab
 from kldgui.gui.panels.triage.starting import StartButton
 from kldgui.gui.panels.triage.stopping import StopTab
-from kldgui.gui.reader import Reader
-from kldgui.gui.session import Session
+from kldgui.gui.parts.reader import Reader
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.widgets import (
     STRETCH,
     Line,
@@ -30,12 +30,10 @@ from kldgui.gui.views.widgets import (
     scaled,
     split,
 )
-from kldgui.project.deciding import decide
-from kldgui.project.judgements import CONFLICT, Judged, Work, own_note, resolve, work_of
-from kldgui.project.reading import headline
-from kldgui.project.tables import EMPTY
-from kldgui.project.triage.log import describe
-from kldgui.project.triage.queue import (
+from kldgui.presenters.reading import headline
+from kldgui.presenters.tables import EMPTY
+from kldgui.presenters.triage.log import describe
+from kldgui.presenters.triage.queue import (
     JOBS,
     ORDERS,
     Queue,
@@ -45,6 +43,8 @@ from kldgui.project.triage.queue import (
     queue,
     usual_job,
 )
+from kldgui.project.deciding import decide
+from kldgui.project.judgements import CONFLICT, Judged, Work, own_note, resolve, work_of
 
 _PATIENCE = 80
 """Milliseconds to wait for the new ranking, before the one before it chooses the next record."""

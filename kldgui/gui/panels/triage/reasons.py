@@ -2,12 +2,13 @@
 
 from PySide6.QtWidgets import QWidget
 
-from kldgui.gui.session import Query, Session
-from kldgui.gui.term_menu import offer_terms_of_bars
-from kldgui.gui.veil import Veil
+from kldgui.gui.parts.term_menu import offer_terms_of_bars
+from kldgui.gui.tasks.query import Query
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bar, Bars
+from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import Line, box, column, scrolling
-from kldgui.project.triage.advice import Advice, Grounds, advice, grounds
+from kldgui.presenters.triage.advice import Advice, Grounds, advice, grounds
 
 
 class ReasonsTab(QWidget):

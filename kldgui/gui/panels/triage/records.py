@@ -2,13 +2,14 @@
 
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from kldgui.gui.decision_menu import add_decision_actions
-from kldgui.gui.session import Query, Session
-from kldgui.gui.veil import Veil
+from kldgui.gui.parts.decision_menu import add_decision_actions
+from kldgui.gui.tasks.query import Query
+from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.table import Table
+from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import Line, choice, column, counted, menu_button, row
-from kldgui.project.tables import Listing
-from kldgui.project.triage.log import KINDS, decision_listing
+from kldgui.presenters.tables import Listing
+from kldgui.presenters.triage.log import KINDS, decision_listing
 
 
 class RecordsTab(QWidget):

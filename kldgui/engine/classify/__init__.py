@@ -1,0 +1,1 @@
+"""Step 7: categories and relevance are learnt from examples."""

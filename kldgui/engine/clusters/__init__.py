@@ -1,0 +1,1 @@
+"""Step 5: records are grouped, as a tree or by k-means."""

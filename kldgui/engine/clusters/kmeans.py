@@ -1,0 +1,98 @@
+"""K-means, with any measure as its strategy."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from kldgui.engine.clusters.kmeans_start import fill_empty_clusters, starting_labels
+from kldgui.engine.measures.divergence import Index, coordinates
+from kldgui.engine.measures.vectors import Space, has_terms, scale_rows, sum_groups, unit_rows, with_values
+from kldgui.engine.neighbours.graph import Neighbours, find_neighbours
+from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
+from kldgui.engine.numeric.parallel import in_slices
+from kldgui.errors import KldError
+from kldgui.progress import SILENT, Progress
+
+
+@dataclass(frozen=True, eq=False)
+class KMeans:
+    """The clusters after some steps."""
+
+    labels: Ints
+    """(N,) each row's cluster, from 0, none of them empty; −1 for a row without terms."""
+    totals: Floats
+    """(steps,) Σ D(record‖its cluster's centre), at the start and after each step. It falls throughout."""
+
+
+def kmeans(
+    space: Space,
+    counts: Sparse,
+    count: int,
+    measure: str,
+    *,
+    seed: int = 0,
+    neighbours: Neighbours | None = None,
+    start: Ints | None = None,
+    on_step: Callable[[KMeans], None] | None = None,
+    progress: Progress = SILENT,
+) -> KMeans:
+    """Move each record to its nearest centre, and each centre to its members' mean, until nothing moves.
+
+    The mean is the best centre for `kl` and `cosine`. For the other measures a step can raise the total;
+    the run then ends before that step. There are `count` clusters, or one a record if the records are fewer.
+    `start` gives (N,) first labels that leave no cluster empty, in place of the seeded ones. Those rest on
+    the rows' `neighbours`, which are searched for unless they are given.
+    """
+    filled = has_terms(counts)
+    if not filled.any():
+        raise KldError("No record holds a term of the vocabulary. Keep more terms, or add records with text.")
+    members = counts if filled.all() else counts[filled]
+    count = min(max(count, 1), members.shape[0])
+    if start is None:
+        neighbours = neighbours or find_neighbours(counts, progress.part(0, 0.3))
+        labels = starting_labels(counts, neighbours, count, seed, progress.part(0.3, 0.5))
+    else:
+        labels = start[filled]
+    vectors, floor = coordinates(space, members, measure)
+    result = KMeans(np.empty(0, np.int64), np.empty(0))
+    while True:
+        # The number of steps is unknown, so each takes a share of what is left of the bar.
+        left = 0.5 * 0.8 ** len(result.totals)
+        index = Index(centres(vectors, floor, labels, count), floor, measure, progress)
+        own, nearest, least = _assign(index, vectors, labels, progress.part(1 - left, 1 - 0.8 * left))
+        if len(result.totals) and own.sum() >= result.totals[-1]:
+            return result
+        every_row = np.full(len(filled), -1)
+        every_row[filled] = labels
+        result = KMeans(every_row, np.append(result.totals, own.sum()))
+        if on_step:
+            on_step(result)
+        moved = fill_empty_clusters(np.where(least < own, nearest, labels), least, count)
+        if np.array_equal(moved, labels):
+            return result
+        labels = moved
+
+
+def centres(vectors: Sparse, floor: float, labels: Ints, count: int) -> Sparse:
+    """(count, V) the mean of each cluster's vectors, as `coordinates` gives them.
+
+    A term that no member holds has the mean `floor`, so centres are as sparse as categories. Without a
+    floor the vectors are tf-idf directions, and so are the centres.
+    """
+    # A matrix product drops zeros, and a centre left with no entry would pass for a text without terms.
+    excess = with_values(vectors, np.maximum(vectors.data - floor, np.finfo(float).tiny))
+    means = scale_rows(sum_groups(excess, labels, count), 1.0, np.bincount(labels, minlength=count) * 1.0)
+    return with_values(means, means.data + floor) if floor else unit_rows(means)
+
+
+def _assign(index: Index, vectors: Sparse, labels: Ints, progress: Progress) -> tuple[Floats, Ints, Floats]:
+    """Each row's distance to its own centre, its nearest centre, and the distance to that."""
+
+    def measure(start: int, stop: int) -> tuple[Floats, Ints, Floats]:
+        block = index.distances(vectors, start, stop)
+        return block[np.arange(len(block)), labels[start:stop]], block.argmin(axis=1), block.min(axis=1)
+
+    slices = in_slices(len(labels), index.rows_a_slice(vectors), measure, progress)
+    own, nearest, least = (np.concatenate(column) for column in zip(*slices, strict=True))
+    return own, nearest, least

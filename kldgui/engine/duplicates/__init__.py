@@ -1,0 +1,1 @@
+"""Which records are copies of one work."""

@@ -1,0 +1,1 @@
+"""Step 6: phrases are ranked as keywords and as names."""

@@ -1,0 +1,249 @@
+"""Keywords by their gain against a background: Grow and Swap.
+
+Both give every candidate a strength from 0 to 1, so that a threshold keeps the start of a sorted list and
+the sets nest. The candidates are single terms, as in the paper, or phrases.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from kldgui.engine.keywords.backgrounds import Background, Texts
+from kldgui.engine.keywords.candidates import form_weights, gather, stand_alone
+from kldgui.engine.keywords.phrases import Phrases
+from kldgui.engine.measures.gains import gains
+from kldgui.engine.measures.vectors import row_sums
+from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
+from kldgui.engine.numeric.parallel import in_slices
+from kldgui.engine.numeric.ragged import (
+    best_first,
+    falling_keys,
+    offsets_of,
+    run_offsets,
+    run_owners,
+    run_sums,
+)
+from kldgui.engine.text.terms import Terms
+from kldgui.progress import SILENT, Progress
+
+DRAWS = 20
+"""How often Swap redraws a text."""
+
+LEADING = 40
+"""A phrase's share is of the total of this many best, so that one threshold suits texts of any length."""
+
+_Columns: TypeAlias = tuple[Ints, Ints, Ints, Floats, Floats]
+"""The number of candidates of each text, then the columns of a `Ranking`."""
+
+_SHARED_FROM = 4
+"""In a group of this many records or more, a keyword is a phrase that at least two of them hold."""
+
+_TOKENS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """How keywords are chosen."""
+
+    terms: Terms
+    kept: Ints
+    """(V,) the terms that the background's counts are of."""
+    background: Background
+    phrases: Phrases | None = None
+    """Without them the candidates are single terms."""
+    sample: int = 0
+    """The size of Swap's sample, or 0 for Grow."""
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The candidates of some texts, by text and strongest first. All but the first two are (C,)."""
+
+    recipe: Recipe
+    offsets: Ints
+    """(texts + 1,)"""
+    numbers: Ints
+    """The phrase, or the term."""
+    starts: Ints
+    """A place of the phrase in the token stream."""
+    strengths: Floats
+    """Above 0 and at most 1. A threshold keeps those that reach it."""
+    gains: Floats
+    """What each adds to the distance from the empty document: its new terms' gains, in nats."""
+
+    def of(self, text: int) -> Ints:
+        """The places of one text's candidates."""
+        return np.arange(self.offsets[text], self.offsets[text + 1])
+
+    def keep(self, threshold: float, top: int = 0) -> Bools:
+        """Which candidates are keywords: each text's `top`, or if that is 0, those that reach `threshold`."""
+        if top:
+            return np.arange(len(self.numbers)) < np.repeat(self.offsets[:-1] + top, np.diff(self.offsets))
+        return self.strengths >= np.float32(threshold)
+
+    def write(self, places: Ints) -> list[str]:
+        """The candidates at these places, as text."""
+        if self.recipe.phrases:
+            return self.recipe.phrases.write(self.numbers[places], self.starts[places])
+        return [self.recipe.terms.labels[term] for term in self.numbers[places].tolist()]
+
+    def terms_of(self, places: Ints) -> tuple[Ints, Ints]:
+        """Their terms laid end to end: which of `places` each is from, and the term."""
+        if self.recipe.phrases:
+            return self.recipe.phrases.terms_of(self.numbers[places], self.starts[places])
+        return np.arange(len(places)), self.numbers[places]
+
+
+@dataclass(frozen=True, eq=False)
+class _Choices:
+    """The C candidates of some texts, by text."""
+
+    owners: Ints
+    numbers: Ints
+    starts: Ints
+    portions: Sparse
+    """(C, entries of the counts) the share of each term's occurrences that are inside the candidate."""
+    weights: Floats | float
+
+    def scores(self, term_gains: Floats) -> Floats:
+        weighted: Floats = (self.portions @ term_gains) * self.weights
+        return weighted
+
+
+def rank_records(recipe: Recipe, progress: Progress = SILENT) -> Ranking:
+    """Rank the candidates of every record."""
+    texts = recipe.background.of_records()
+    batches = list(recipe.terms.tokens.batches(size=_TOKENS_AT_ONCE))
+
+    def work(batch: int, _: int) -> _Columns:
+        first, last = batches[batch]
+        rows = np.arange(first, last)
+        return _rank(recipe, texts(first, last), rows, np.arange(len(rows) + 1), progress)
+
+    return _join(recipe, in_slices(len(batches), 1, work, progress))
+
+
+def rank_group(recipe: Recipe, rows: Ints, progress: Progress = SILENT) -> Ranking:
+    """Rank the candidates of the one text that these records make together."""
+    texts = recipe.background.of_group(rows)
+    return _join(recipe, [_rank(recipe, texts, rows, np.array([0, len(rows)]), progress)])
+
+
+def _join(recipe: Recipe, batches: Sequence[_Columns]) -> Ranking:
+    columns: list[Any] = [
+        np.concatenate([np.empty(0, dtype), *(batch[column] for batch in batches)])
+        for column, dtype in enumerate((np.int64, np.int32, np.int32, np.float32, np.float32))
+    ]
+    return Ranking(recipe, offsets_of(columns[0]), *columns[1:])
+
+
+def _rank(recipe: Recipe, texts: Texts, rows: Ints, bounds: Ints, progress: Progress) -> _Columns:
+    counts, count = texts.counts, len(bounds) - 1
+    lengths = row_sums(counts)[run_owners(counts.indptr)]
+    term_gains = gains(counts.data / lengths, texts.background)
+    progress.check()
+    if recipe.phrases:
+        choices = _phrases(recipe.phrases, recipe.kept, counts, rows, bounds, progress)
+    else:
+        choices = _single_terms(recipe.kept, counts)
+    progress.check()
+    scores = choices.scores(term_gains)
+    order = best_first(choices.owners, scores)
+    if recipe.sample:
+        random = np.random.default_rng([recipe.seed, *rows[:1]])
+        survived = np.zeros(len(order))
+        for redrawn in _redraw(counts, random):
+            progress.check()
+            scores = choices.scores(gains(redrawn / lengths, texts.background))
+            survived[order] += _in_sample(choices.owners, scores[order], recipe.sample, count)
+        strengths: Floats = survived / DRAWS
+        order = order[best_first(choices.owners, strengths[order])]
+    else:
+        ranks = np.arange(len(order)) - run_offsets(choices.owners, count)[choices.owners]
+        counted = order[ranks < LEADING] if recipe.phrases else order
+        totals = run_sums(choices.owners[counted], scores[counted], count)[choices.owners]
+        strengths = np.divide(scores, totals, out=np.zeros(len(scores)), where=totals > 0)
+    strengths = strengths.astype(np.float32)
+    order = order[strengths[order] > 0]
+    return (
+        np.bincount(choices.owners[order], minlength=count),
+        choices.numbers[order].astype(np.int32),
+        choices.starts[order].astype(np.int32),
+        strengths[order],
+        _added(choices.portions[order], term_gains).astype(np.float32),
+    )
+
+
+def _single_terms(kept: Ints, counts: Sparse) -> _Choices:
+    size = counts.nnz
+    identity = csr_array((np.ones(size), np.arange(size), np.arange(size + 1)), shape=(size, size))
+    return _Choices(run_owners(counts.indptr), kept[counts.indices], np.zeros(size, np.int32), identity, 1.0)
+
+
+def _phrases(
+    phrases: Phrases, kept: Ints, counts: Sparse, rows: Ints, bounds: Ints, progress: Progress
+) -> _Choices:
+    shared = np.diff(bounds).max() >= _SHARED_FROM
+    found = gather(phrases, rows, bounds, 2 if shared else 1, progress)
+    if shared and not len(found.numbers):
+        found = gather(phrases, rows, bounds, 1, progress)
+    found = found[np.flatnonzero(stand_alone(phrases, found))]
+    owners, terms = phrases.terms_of(found.numbers, found.starts)
+    width = np.int64(len(phrases.terms.labels))
+    keys = np.append(run_owners(counts.indptr) * width + kept[counts.indices], np.iinfo(np.int64).max)
+    wanted = found.groups[owners] * width + terms
+    entries = np.searchsorted(keys, wanted)
+    within = np.bincount(owners, keys[entries] != wanted, len(found.numbers)) == 0
+    owners, entries = owners[within[owners]], entries[within[owners]]
+    portions = csr_array(
+        (
+            np.minimum(found.counts[owners] / counts.data[entries], 1),
+            entries,
+            run_offsets(owners, len(within)),
+        ),
+        shape=(len(within), counts.nnz),
+    )
+    chosen = np.flatnonzero(within)
+    found = found[chosen]
+    weights = form_weights(phrases, found) * (found.positions + 5.0) ** -0.3
+    if shared:
+        # A group's counts say more than a record's, and many records say more than one that repeats itself.
+        weights = weights**0.45 * found.records**1.25 / found.counts
+    return _Choices(found.groups, found.numbers, found.starts, portions[chosen], weights)
+
+
+def _redraw(counts: Sparse, random: np.random.Generator) -> Ints:
+    """(DRAWS, entries) each text's counts with its tokens drawn anew, with replacement."""
+    drawn = np.empty((DRAWS, counts.nnz), np.int32)
+    for start, stop in zip(counts.indptr[:-1].tolist(), counts.indptr[1:].tolist(), strict=True):
+        if stop > start:
+            own = counts.data[start:stop].astype(float)
+            drawn[:, start:stop] = random.multinomial(round(own.sum()), own / own.sum(), DRAWS)
+    return drawn
+
+
+def _in_sample(owners: Ints, scores: Floats, size: int, count: int) -> Bools:
+    """Which candidates end in their text's sample.
+
+    Swapping the weakest for a better one until none is left ends with the `size` best, from any start.
+    The sample starts as the first `size`, which ties therefore favour.
+    """
+    keys, offsets = falling_keys(owners, scores), run_offsets(owners, count)
+    weakest = np.sort(keys)[np.minimum(offsets[owners] + size, offsets[owners + 1]) - 1]
+    better, tied = keys < weakest, keys == weakest
+    room = size - np.bincount(owners, better, count)
+    ties = offsets_of(tied)
+    chosen: Bools = better | (tied & (ties[:-1] - ties[offsets[owners]] < room[owners]))
+    return chosen
+
+
+def _added(portions: Sparse, term_gains: Floats) -> Floats:
+    """Each term's gain goes to the first candidate that holds it."""
+    size = portions.shape[0]
+    first = np.full(len(term_gains), size)
+    np.minimum.at(first, portions.indices, run_owners(portions.indptr))
+    return run_sums(first, term_gains, size + 1)[:size]

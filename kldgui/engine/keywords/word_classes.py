@@ -1,0 +1,141 @@
+"""What each token may be in a phrase.
+
+English tells nouns and their modifiers by `tagging`, and German by its capitals. In other languages every
+term counts as a noun.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from kldgui.engine.keywords.tagging import CLASSES, Tagger
+from kldgui.engine.numeric.arrays import Bools, Ints
+from kldgui.engine.text.terms import Terms
+from kldgui.engine.text.tokenizer import PAUSE, SPACE
+from kldgui.engine.text.tokens import among
+from kldgui.engine.text.word_lists import words_for
+from kldgui.progress import Progress
+
+BARRED = 0
+"""In no phrase: a word that the user ignores."""
+PART = 1
+"""Only inside a hyphenated compound: verbs, adverbs, stop words, numbers."""
+LINK = 2
+"""Only between two words: "analyse de données", "type 2 diabetes"."""
+LEAD = 3
+"""May stand before a phrase that is whole without it: "novel", and "mining" in "for mining rules"."""
+MODIFIER = 4
+"""Anywhere but last."""
+NOUN = 5
+
+RolesIn: TypeAlias = Callable[[slice], tuple[Ints, Ints]]
+"""From a part of the token stream to its tokens' roles, and the gaps before them. Both are uint8."""
+
+_DIGITS = frozenset("123456789")
+_CAPITALS = frozenset("BCDEFGHJKLMNOPQRSTUVWXYZ")
+"""As in "hepatitis B" and "T cells". A and I are words."""
+
+_LINKS = {
+    "catalan": "de d del dels",
+    "french": "de d du des",
+    "italian": "di d del dell della dello dei degli delle",
+    "portuguese": "de do da dos das",
+    "romanian": "de",
+    "spanish": "de del",
+}
+_BEFORE_VERBS = {
+    "french": "nous on il ils elle elles se s qui ne n",
+    "italian": "si che",
+    "portuguese": "se que",
+    "spanish": "se que",
+}
+
+
+def find_roles(terms: Terms, progress: Progress) -> RolesIn:
+    """Prepare the roles of a collection's tokens."""
+    tokens = terms.tokens
+    is_term = terms.of_spelling >= 0
+    roles = np.where(is_term, NOUN, np.where(terms.ignored, BARRED, PART)).astype(np.uint8)
+    roles[is_term & tokens.are(words_for("filler_modifiers.tsv", terms.language))] = LEAD
+    if terms.language == "english":
+        return _english_roles(terms, roles, progress)
+    if terms.language == "german":
+        return _german_roles(terms, roles)
+    roles[~is_term & tokens.are(set(_LINKS.get(terms.language, "").split()))] = LINK
+    before_verb = tokens.are(set(_BEFORE_VERBS.get(terms.language, "").split()))
+
+    def roles_in(part: slice) -> tuple[Ints, Ints]:
+        found: Ints = roles.take(tokens.stream[part])
+        verbs = before_verb.take(tokens.stream[part][:-1]) & (tokens.gaps[part][1:] <= SPACE)
+        found[1:][verbs & (found[1:] > PART)] = PART
+        return found, tokens.gaps[part]
+
+    return roles_in
+
+
+def _german_roles(terms: Terms, roles: Ints) -> RolesIn:
+    tokens = terms.tokens
+    lower = (roles == NOUN) & np.fromiter(map(str.islower, tokens.spellings), bool, len(roles))
+    # Text that was put into lower case shows no nouns.
+    if tokens.frequencies[lower].sum() < 0.8 * tokens.frequencies[roles == NOUN].sum():
+        declined = np.array([word.endswith(("e", "em", "en", "er", "es")) for word in tokens.words], bool)
+        roles[lower] = np.where(declined[lower], MODIFIER, PART)
+
+    def roles_in(part: slice) -> tuple[Ints, Ints]:
+        found, gaps = roles.take(tokens.stream[part]), tokens.gaps[part].copy()
+        # An adjective after a noun belongs to the next phrase.
+        gaps[1:][(found[:-1] == NOUN) & (found[1:] == MODIFIER) & (gaps[1:] == SPACE)] = PAUSE
+        return found, gaps
+
+    return roles_in
+
+
+def _english_roles(terms: Terms, roles: Ints, progress: Progress) -> RolesIn:
+    tokens, tagger = terms.tokens, Tagger.of(terms.tokens, progress)
+    roles[among(tokens.spellings, _DIGITS)] = LINK
+    roles[among(tokens.spellings, _CAPITALS)] = NOUN
+    bound = _bound_leads(terms, roles == LEAD, progress.part(1, 1))
+    of_class = np.full(len(CLASSES), PART, np.uint8)
+    of_class[_classes("number")] = LINK
+    of_class[_classes("adjective", "participle")] = MODIFIER
+    of_class[_classes("noun", "plural", "gerund")] = NOUN
+    # An -ing form is a verb where it has an object and stands inside no noun phrase itself.
+    before_noun = _classes("determiner", "adjective", "participle", "noun")
+    opens_object = ~_classes("preposition", "auxiliary", "and", "verb", "verb-s", "past", "to")
+
+    def roles_in(part: slice) -> tuple[Ints, Ints]:
+        tags, gaps = tagger.tag(part), tokens.gaps[part]
+        found: Ints = np.minimum(roles.take(tokens.stream[part]), of_class.take(tags))
+        gerunds = np.flatnonzero(tags[:-1] == CLASSES.index("gerund"))
+        inside = (gaps[gerunds] < SPACE) | (before_noun[tags[gerunds - 1]] & (gaps[gerunds] == SPACE))
+        verbs = gerunds[~inside & opens_object[tags[gerunds + 1]] & (gaps[gerunds + 1] == SPACE)]
+        found[verbs] = np.minimum(found[verbs], LEAD)
+        first, last = np.searchsorted(bound, [part.start, part.stop])
+        found[bound[first:last] - part.start] = MODIFIER
+        return found, gaps
+
+    return roles_in
+
+
+def _bound_leads(terms: Terms, leads: Bools, progress: Progress) -> Ints:
+    """The places of leading words that stand before most occurrences of the next word."""
+    tokens, found = terms.tokens, [np.empty(0, np.int64)]
+    for first, last in tokens.batches(progress):
+        start, stop = tokens.offsets[first], min(tokens.offsets[last], len(tokens.stream) - 1)
+        found.append(start + np.flatnonzero(leads.take(tokens.stream[start:stop])))
+    places = np.concatenate(found)
+    places = places[tokens.gaps[places + 1] == SPACE]
+    lead, following = terms.of_spelling[tokens.stream[places]], terms.of_spelling[tokens.stream[places + 1]]
+    _, pairs, counts = np.unique(
+        (lead.astype(np.int64) << 32) + following, return_inverse=True, return_counts=True
+    )
+    totals = np.bincount(terms.of_spelling + 1, tokens.frequencies)[following + 1]
+    # Once proves nothing, except in a place name.
+    named = among(tokens.spellings, {"New"})[tokens.stream[places]] & (tokens.gaps[places] == SPACE)
+    bound: Ints = places[(following >= 0) & (counts[pairs] > 0.5 * totals) & ((counts[pairs] > 1) | named)]
+    return bound
+
+
+def _classes(*names: str) -> Bools:
+    return np.isin(CLASSES, names)

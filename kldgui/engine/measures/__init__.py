@@ -1,0 +1,1 @@
+"""Step 2: counts become vectors with back-off, and vectors have distances."""

@@ -1,0 +1,1 @@
+"""Step 4: each record finds its most similar records, and backs off to them."""

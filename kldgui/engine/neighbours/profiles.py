@@ -1,0 +1,133 @@
+"""Records back off to their neighbours, and become distributions over a few themes.
+
+A theme is the vocabulary of one neighbourhood of the collection. Two abstracts on one topic share few
+terms, but their terms belong to the same themes, so distances between these profiles tell topics apart.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kldgui.engine.measures.divergence import JENSEN_SHANNON, term_parts
+from kldgui.engine.measures.vectors import has_terms
+from kldgui.engine.neighbours.copies import distinct, find_originals
+from kldgui.engine.neighbours.graph import Neighbours, damped, shares
+from kldgui.engine.neighbours.spherical_kmeans import spherical_kmeans, unit
+from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
+from kldgui.engine.numeric.matmul import multiply
+from kldgui.engine.numeric.parallel import CELLS_A_SLICE, in_slices
+from kldgui.progress import SILENT, Progress
+
+THEMES = 64
+THEME_BACK_OFF = 0.5
+"""The collection's weight in a theme, whose own terms weigh 1."""
+SMOOTHING_STEPS = 2
+RECORDS_A_FURTHER_STEP = 2500
+"""In a large collection a step stays within a narrow subject, so it takes up to twice as many."""
+REACH = 0.08
+"""How far a profile lies from the collection's. The same for all, so that no record is near to all."""
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """Where N records lie among T themes."""
+
+    directions: Floats
+    """(N, T) float32 of length 1: the way in which each record differs from the collection."""
+    background: Floats
+    """(T,) float32: the collection's distribution over the themes."""
+
+    def distributions(self, directions: Floats) -> Floats:
+        """Rows that are positive and sum to 1: the collection's distribution, tilted in each direction.
+
+        The mean of several directions gives the geometric mean of their distributions.
+        """
+        tilted = self.background * np.exp(directions * (2 * REACH / np.sqrt(self.background)))
+        return np.asarray(tilted / tilted.sum(axis=1, keepdims=True))
+
+    def apart(self, rows: Floats, columns: Floats, measure: str, progress: Progress = SILENT) -> Floats:
+        """(rows, columns) float32: D(row‖column) between the distributions of two sets of directions.
+
+        Each measure is scaled so that unrelated records lie about 1 apart. `cosine` compares the directions.
+        """
+        prepare = (lambda directions: unit(directions.copy())) if measure == "cosine" else self.distributions
+        p = prepare(rows)
+        q = p if columns is rows else prepare(columns)
+        if measure in ("kl", "jeffreys", "max"):
+            # KL between all pairs is one matrix product, where a sum of each term's part is far slower.
+            log_p = np.log(p / self.background)
+            log_q = log_p if q is p else np.log(q / self.background)
+            own_p, own_q = (p * log_p).sum(axis=1)[:, None], (q * log_q).sum(axis=1)
+
+        def block(run: slice) -> Floats:
+            if measure == "cosine":
+                return np.asarray(1 - p[run] @ q.T)
+            if measure == "jensen-shannon":
+                return np.asarray(term_parts(JENSEN_SHANNON, p[run, None], q).sum(axis=2) / REACH**2)
+            kl = own_p[run] - p[run] @ log_q.T
+            if measure != "kl":
+                reverse = own_q - log_p[run] @ q.T
+                kl = (kl + reverse) / 2 if measure == "jeffreys" else np.maximum(kl, reverse)
+            return np.asarray(kl / (4 * REACH**2))
+
+        square = np.empty((len(p), len(q)), np.float32)
+        size = CELLS_A_SLICE // (q.size if measure == "jensen-shannon" else len(q))
+        in_slices(
+            len(p), size, lambda *run: np.maximum(block(slice(*run)), 0, out=square[slice(*run)]), progress
+        )
+        return square
+
+
+def find_profiles(counts: Sparse, neighbours: Neighbours, progress: Progress = SILENT) -> Profiles:
+    """The profiles of all N records, of which at least one must have terms."""
+    rows = distinct(find_originals(counts, has_terms(counts)))
+    return smooth(own_shares(counts, neighbours), neighbours.walk, rows, progress)
+
+
+def own_shares(counts: Sparse, neighbours: Neighbours) -> Sparse:
+    """(N, V) float32: each record's distribution over its own terms, damped and weighed by topicality."""
+    return shares(damped(counts, neighbours.topicality))
+
+
+def smooth(own: Sparse, walk: Sparse, rows: Ints, progress: Progress = SILENT) -> Profiles:
+    """The profiles of all N records, over themes that are drawn from `rows`, which must have terms.
+
+    The first themes are the surroundings of a seeded sample, and cover the collection unevenly. The profiles
+    over them are grouped, and those groups are the themes that count.
+    """
+    progress(0)
+    by_term = own.T.tocsr()
+    collection = by_term @ np.ones(own.shape[0], np.float32)
+    collection /= collection.sum()
+    progress(0.1)
+
+    def over(members: Ints, themes: Ints, widening: int, progress: Progress) -> Profiles:
+        """The profiles, where each member's theme spreads to the records within `widening` steps."""
+        weights = np.zeros((own.shape[0], themes.max() + 1), np.float32)
+        weights[members, themes] = 1
+        for step in progress.part(0, 0.2).steps(widening):
+            weights = multiply(walk, weights, step)
+        amounts = multiply(by_term, weights, progress.part(0.2, 0.4))
+        return _profiles(own, walk, amounts, collection, progress.part(0.4, 1))
+
+    sample = np.random.default_rng(0).permutation(rows)[:THEMES]
+    rough = over(sample, np.arange(len(sample)), 2, progress.part(0.1, 0.5)).directions[rows]
+    return over(rows, spherical_kmeans(rough, THEMES, progress.part(0.5, 0.6)), 1, progress.part(0.6, 1))
+
+
+def _profiles(own: Sparse, walk: Sparse, themes: Floats, collection: Floats, progress: Progress) -> Profiles:
+    """The profiles over `themes`, (V, T): each one's amounts of the terms. `collection` is (V,)."""
+    # Each term's distribution over the themes.
+    meanings = themes / themes.sum(axis=0)
+    meanings += THEME_BACK_OFF * collection[:, None] + np.float32(1e-30)
+    meanings /= meanings.sum(axis=1, keepdims=True)
+    background = collection @ meanings
+
+    mixed = multiply(walk, multiply(own, meanings, progress.part(0, 0.4)), progress.part(0.4, 0.6))
+    np.sqrt(mixed, out=mixed)
+    mixed -= np.sqrt(background)
+    directions = unit(mixed)
+    further = min(own.shape[0] // RECORDS_A_FURTHER_STEP, SMOOTHING_STEPS)
+    for step in progress.part(0.6, 1).steps(SMOOTHING_STEPS + further):
+        directions = unit(multiply(walk, directions, step))
+    return Profiles(directions, background)

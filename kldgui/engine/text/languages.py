@@ -1,0 +1,199 @@
+"""The languages on offer, their stop words, and which of them a collection is written in."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from kldgui.engine.numeric.arrays import Bools, Ints
+from kldgui.engine.numeric.ragged import tally
+from kldgui.engine.text.tokenizer import SENTENCE, script_of
+from kldgui.engine.text.tokens import Tokens, among
+from kldgui.engine.text.word_lists import word_list
+from kldgui.progress import SILENT, Progress
+
+_CODES = {
+    "english": "en",
+    "arabic": "ar",
+    "armenian": "hy",
+    "basque": "eu",
+    "bulgarian": "bg",
+    "catalan": "ca",
+    "chinese": "zh",
+    "czech": "cs",
+    "danish": "da",
+    "dutch": "nl",
+    "estonian": "et",
+    "finnish": "fi",
+    "french": "fr",
+    "german": "de",
+    "greek": "el",
+    "hebrew": "he",
+    "hindi": "hi",
+    "hungarian": "hu",
+    "indonesian": "id",
+    "irish": "ga",
+    "italian": "it",
+    "japanese": "ja",
+    "korean": "ko",
+    "lithuanian": "lt",
+    "norwegian": "no",
+    "persian": "fa",
+    "polish": "pl",
+    "portuguese": "pt",
+    "romanian": "ro",
+    "russian": "ru",
+    "serbian": "hr",
+    "spanish": "es",
+    "swedish": "sv",
+    "tamil": "ta",
+    "thai": "th",
+    "turkish": "tr",
+    "ukrainian": "uk",
+    "vietnamese": "vi",
+}
+"""The name of each language's list in stopwordsiso. Serbian in Latin letters shares Croatian's."""
+
+LANGUAGES: tuple[str, ...] = tuple(_CODES)
+
+_BY_SCRIPT = {
+    "ARABIC": "arabic",
+    "ARMENIAN": "armenian",
+    "CJK": "chinese",
+    "CYRILLIC": "russian",
+    "DEVANAGARI": "hindi",
+    "GREEK": "greek",
+    "HANGUL": "korean",
+    "HEBREW": "hebrew",
+    "HIRAGANA": "japanese",
+    "KATAKANA": "japanese",
+    "TAMIL": "tamil",
+    "THAI": "thai",
+}
+_LEAD = 1.4
+"""The script's usual language wins a close race. This also makes up for our English list being short."""
+
+_MOST_LANGUAGES = 8
+
+_PARTICLES = frozenset("的了是与及或也这那们于和在并")
+"""Chinese function words. A pair of characters with one of them in it mostly straddles two words."""
+
+_INFLECTION = re.compile("[ぁ-ゖ]{1,6}")
+"""A short run of hiragana is an ending or a particle."""
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """The language's function words, in lower case. Single Latin letters are not listed: none is a term."""
+    if language == "english":
+        return word_list("stop_words.txt")
+    import stopwordsiso
+
+    listed = stopwordsiso.stopwords(_CODES[language]) - word_list("subject_words.txt")
+    return frozenset(word for word in listed if len(word) > 1 or not word.isascii())
+
+
+def detect_language(tokens: Tokens) -> str:
+    """The language whose stop words cover most of the text, else the script's usual one, else English."""
+    commonest = np.argsort(-tokens.frequencies, kind="stable")[:3000]
+    words = [tokens.words[spelling] for spelling in commonest]
+    frequencies = tokens.frequencies[commonest]
+    total = frequencies.sum()
+    if frequencies[among(words, stop_words("english"))].sum() >= 0.25 * total:
+        return "english"
+    usual, listed = _by_script(words, frequencies), _listed(words)
+    covered = (frequencies @ listed).astype(float) * (listed.sum(axis=0) >= 2)
+    covered[LANGUAGES.index(usual)] = _LEAD * frequencies[listed[:, LANGUAGES.index(usual)]].sum()
+    return LANGUAGES[int(covered.argmax())] if covered.max() >= 0.04 * total else usual
+
+
+def _by_script(words: Sequence[str], frequencies: Ints) -> str:
+    scripts: Counter[str] = Counter()
+    for word, frequency in zip(words, frequencies.tolist(), strict=True):
+        if word[:1].isalpha():
+            scripts[_BY_SCRIPT.get(script_of(word[0]), "english")] += frequency
+    if scripts["japanese"] > scripts["chinese"] / 10:
+        scripts["japanese"] += scripts.pop("chinese", 0)
+    return max(scripts, key=scripts.__getitem__, default="english")
+
+
+def are_stop_words(words: Sequence[str], language: str) -> Bools:
+    """Which of the folded words are stop words. English ones are in every language: titles quote it."""
+    stops = among(words, stop_words(language) | stop_words("english"))
+    if language == "chinese":
+        stops |= np.array([not _PARTICLES.isdisjoint(word) for word in words], bool)
+    if language == "japanese":
+        stops |= np.array([bool(_INFLECTION.fullmatch(word)) for word in words], bool)
+    return stops
+
+
+def foreign_stop_words(tokens: Tokens, stops: Bools, progress: Progress = SILENT) -> tuple[Bools, list[str]]:
+    """(S,) the spellings that are mostly another language's stop words, and those languages that are common.
+
+    `stops` marks those of the collection's own. So "die" goes from a collection with German records in it,
+    unless its English records use the word more often than they do.
+    """
+    spellings, sentences = _unexplained_sentences(tokens, stops, progress.part(0, 0.5))
+    foreign = np.zeros(len(stops), bool)
+    languages: list[str] = []
+    if not len(spellings):
+        return foreign, languages
+    met = np.flatnonzero(tally(spellings, len(stops)) * ~stops)
+    listed = _listed([tokens.words[spelling] for spelling in met.tolist()])
+    met, listed = met[listed.any(axis=1)], listed[listed.any(axis=1)]
+    places = np.full(len(stops), -1, np.int32)
+    places[met] = np.arange(len(met))
+    lengths, words = tally(sentences, int(sentences[-1]) + 1), places[spellings]
+    words, sentences = words[words >= 0], sentences[words >= 0]
+    mostly_there = tally(words, len(met)) >= 0.5 * tokens.frequencies[met]
+    # One language at a time, best first, since each explains many words of its relatives.
+    for _ in progress.part(0.5, 1).over(range(_MOST_LANGUAGES)):
+        language = int((tally(words, len(met)) @ listed).argmax())
+        own = listed[:, language]
+        hit = own[words]
+        hits = tally(sentences[hit], len(lengths))
+        sure = tally(words[hit & ((hits >= 2) & (hits >= 0.2 * lengths))[sentences]], len(met))
+        if np.count_nonzero(sure) >= 3:
+            # A stray sentence vouches for its own words, and a real share of the collection for the list.
+            common = sure.sum() >= 0.01 * len(tokens.stream)
+            foreign[met[mostly_there & (own if common else sure > 0)]] = True
+            if common:
+                languages.append(LANGUAGES[language])
+        words, sentences = words[~hit], sentences[~hit]
+    return foreign, languages
+
+
+def _unexplained_sentences(tokens: Tokens, stops: Bools, progress: Progress) -> tuple[Ints, Ints]:
+    """The tokens of the sentences that have hardly any of `stops`, and the number of each one's sentence."""
+    spellings: list[Ints] = [np.empty(0, np.int32)]
+    lengths: list[Ints] = [np.empty(0, np.int64)]
+    for first, last in tokens.batches(progress):
+        part = slice(tokens.offsets[first], tokens.offsets[last])
+        starts = np.flatnonzero(tokens.gaps[part] >= SENTENCE)
+        sizes = np.diff(starts, append=part.stop - part.start)
+        unexplained = np.add.reduceat(stops.take(tokens.stream[part]), starts, dtype=np.int32) <= sizes // 10
+        spellings.append(tokens.stream[part][np.repeat(unexplained, sizes)])
+        lengths.append(sizes[unexplained])
+    sizes = np.concatenate(lengths)
+    return np.concatenate(spellings), np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+
+
+def _listed(words: Sequence[str]) -> Bools:
+    """(words, languages) whether each language's list holds each word."""
+    languages_of = _languages_of_stop_words()
+    bits = np.array([languages_of.get(word, 0) for word in words], "<u8")
+    table = np.unpackbits(bits.view(np.uint8).reshape(-1, 8), axis=1, count=len(LANGUAGES), bitorder="little")
+    return table.view(bool)
+
+
+@cache
+def _languages_of_stop_words() -> dict[str, int]:
+    """For every stop word, one bit for each language that lists it."""
+    bits: dict[str, int] = {}
+    for number, language in enumerate(LANGUAGES):
+        bit = 1 << number
+        for word in stop_words(language):
+            bits[word] = bits.get(word, 0) | bit
+    return bits

@@ -1,0 +1,1 @@
+"""Step 3: terms are scored, and the best are kept."""

@@ -1,0 +1,126 @@
+"""BibTeX and BibLaTeX."""
+
+import logging
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from kldgui.formats import limits
+from kldgui.formats.parsing.source import Source
+from kldgui.formats.parsing.values import one_line, plain_abstract, plain_doi, plain_pmid, plain_year
+from kldgui.formats.record import Entries, Record, names_and_values
+
+_BROKEN = "Its BibTeX is broken: a brace, a quotation mark or a comma is missing or extra."
+_ENTRY = re.compile(r"^[ \t]*@\w+\s*[{(][^\n=]*,?\s*[\w-]+\s*=", re.MULTILINE)
+_BLOCK = re.compile(r"[ \t\ufeff]*@\w+\s*[{(]")
+_COMMENT = re.compile(r"\s*%+\s*(?:[\w-]+\s*=|@\w+\s*[{(]|$)")
+_BRACE_OR_JOIN = re.compile(r'(?<!\\)[{}"#]')
+# A formula stays as it is. Everything else is decoded one command at a time, because a whole text
+# would be cut at the first bare per cent sign.
+_LATEX = re.compile(
+    r"""(?P<formula>(?<!\\)\$(?!\s)[^$]{1,200}(?<![\s\\])\$(?!\d))
+    |\\(?:[`'^"~=.]\s*|[cvuHkrdb](?:\s+|(?=\{)))(?:\{\\?\w\}|\\[ij]\b\ ?|\w)
+    |\\[a-zA-Z]+\ ?|\\.|[{}]|(?<=\w)~(?=\w)|-{2,3}|``|''""",
+    re.VERBOSE,
+)
+_SIGN_OF_LATEX = re.compile(r"[\\{~`]|--")
+
+
+def recognises(source: Source) -> bool:
+    found = _ENTRY.search(source.head)
+    return bool(found and (found.start() < 1000 or source.ending == ".bib" or source.head[0] in "@%"))
+
+
+def read(source: Source) -> Entries:
+    from bibtexparser import model
+    from bibtexparser.splitter import Splitter
+
+    logging.getLogger("bibtexparser").setLevel(logging.ERROR)
+    strings: dict[str, str] = {}
+    for first, text in _blocks(source):
+        for block in Splitter(text).split().blocks:
+            line = first + (block.start_line or 0)
+            # A repeated key or field is no reason to refuse an entry.
+            whole = block.ignore_error_block if isinstance(block, model.ParsingFailedBlock) else block
+            if isinstance(whole, model.Entry):
+                yield line, _record(whole, strings)
+            elif isinstance(whole, model.String):
+                strings[whole.key.lower()] = _value(whole.value, strings)
+            elif whole is None:
+                yield line, _BROKEN
+
+
+def _blocks(source: Source) -> Iterator[tuple[int, str]]:
+    """The text from each line that starts a block up to the next, with its line."""
+    first, lines = 1, list[str]()
+    for number, line in enumerate(source.lines(), 1):
+        if "@" in line and _BLOCK.match(line):
+            yield first, "".join(lines)
+            first, lines = number, []
+        lines.append("\n" if "%" in line and _COMMENT.match(line) else line)
+        if len(lines) % 1000 == 1:
+            limits.check_record_size(source.name, first, sum(map(len, lines)))
+    yield first, "".join(lines)
+
+
+def _value(written: str, strings: Mapping[str, str]) -> str:
+    """A field's text without delimiters, with abbreviations spelt out and the parts around # joined."""
+    parts, start, depth, quoted = [], 0, 0, False
+    for sign in _BRACE_OR_JOIN.finditer(written) if "#" in written else ():
+        depth += (sign[0] == "{") - (sign[0] == "}")
+        quoted ^= sign[0] == '"' and not depth
+        if sign[0] == "#" and not depth and not quoted:
+            parts.append(written[start : sign.start()].strip())
+            start = sign.end()
+    parts.append(written[start:].strip())
+    return "".join(
+        part[1:-1] if part[:1] + part[-1:] in ("{}", '""') else strings.get(part.lower(), part)
+        for part in parts
+    )
+
+
+def _record(entry: Any, strings: Mapping[str, str]) -> Record:
+    fields = [(field.key.lower(), one_line(_value(field.value, strings))) for field in entry.fields]
+    named = dict(reversed(fields))
+    names, values = names_and_values([("entry type", entry.entry_type), ("citation key", entry.key), *fields])
+
+    def first(*keys: str) -> str:
+        return next(filter(None, map(named.get, keys)), "")
+
+    keywords = _decoded(first("author_keywords", "author-keywords", "keywords", "keyword"))
+    link = first("url")
+    return Record(
+        id=entry.key,
+        title=_decoded(first("title", "booktitle")),
+        abstract=plain_abstract(_decoded(first("abstract", "abstractnote"))),
+        authors="; ".join(map(_decoded, re.split(r" (?:and|AND) (?![^{]*\})", first("author", "editor")))),
+        year=plain_year(first("year", "date")),
+        doi=plain_doi(first("doi") or (link if "doi.org/" in link else "")),
+        pmid=plain_pmid(first("pmid", "pubmed_id")),
+        category=_decoded(first("category")),
+        keywords=keywords if ";" in keywords else re.sub(r"\s*,\s*", "; ", keywords),
+        format="bibtex",
+        names=names,
+        values=values,
+    )
+
+
+def _decoded(latex: str) -> str:
+    if not _SIGN_OF_LATEX.search(latex):
+        return latex
+    text = _LATEX.sub(lambda found: found["formula"] or _command_text(found[0]), latex)
+    return unicodedata.normalize("NFC", one_line(text))
+
+
+@lru_cache(maxsize=4096)
+def _command_text(command: str) -> str:
+    if command in "{}":
+        return ""
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    logging.getLogger("pylatexenc").setLevel(logging.ERROR)
+    # The empty groups stand in for the arguments of a command that takes some.
+    text: str = LatexNodes2Text().latex_to_text(command + "{}{}")
+    return text + " " if command.endswith(" ") and not text.isalpha() else text

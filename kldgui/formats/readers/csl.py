@@ -1,0 +1,100 @@
+"""CSL-JSON, and other JSON whose objects name their fields as a table names its columns."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from kldgui.formats.columns import match_names
+from kldgui.formats.parsing.scanner import Scanner
+from kldgui.formats.parsing.source import Source
+from kldgui.formats.parsing.tables import record_builder
+from kldgui.formats.record import Entries, Record, names_and_values
+
+_START = r'(?:\[\s*)?\{\s*"[^"]+"\s*:|\[\s*\]\s*$'
+_LIST_OF_ITEMS = re.compile(
+    r'\{(?:(?!"title").)*?"(?:items|references|records|results|data)"\s*:\s*\[(?=\s*\{)', re.DOTALL
+)
+_OBJECT_OR_END = re.compile(r"[{\]]")
+_OBJECT = re.compile(r"\{")
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_LONGEST_TOKEN = 20
+# Numbers stay as they are written, since an id such as 2602.14770 is no quantity.
+_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
+
+
+def recognises(source: Source) -> bool:
+    return bool(source.opening(_START))
+
+
+def read(source: Source) -> Entries:
+    """The objects of an array, of an array under a name such as "items", or of JSON Lines."""
+    scanner = Scanner(source)
+    wrapper = _LIST_OF_ITEMS.match(source.opening(_START))
+    if wrapper and scanner.search(_OBJECT, keep=False):
+        scanner.search(_OBJECT, wrapper.end(), keep=False)
+    while (found := scanner.search(_OBJECT_OR_END if wrapper else _OBJECT, keep=False)) and found[0] == "{":
+        line = scanner.line
+        try:
+            item, end = _decode(scanner)
+            record = _record(item)
+        except (json.JSONDecodeError, RecursionError) as error:
+            cause = error.msg.removesuffix(" at") if isinstance(error, ValueError) else "nested too deeply"
+            yield line, f"Its JSON is broken: {cause.lower()}."
+            if not _skip_object(scanner):
+                return
+        else:
+            scanner.advance(end)
+            yield line, record
+
+
+def _decode(scanner: Scanner) -> tuple[dict[str, Any], int]:
+    """The object at the start, and its end."""
+    while True:
+        try:
+            return _DECODER.raw_decode(scanner.text, scanner.start)
+        except json.JSONDecodeError as error:
+            cut_off = error.msg.startswith("Unterminated") or error.pos > len(scanner.text) - _LONGEST_TOKEN
+            if not (cut_off and scanner.grow()):
+                raise
+
+
+def _skip_object(scanner: Scanner) -> bool:
+    """Move to the next object that starts with the same name as this one. False if there is none."""
+    name = re.compile(r'\{\s*("[^"\n]{0,40}")').match(scanner.text, scanner.start)
+    return bool(name and scanner.search(re.compile(rf"\{{\s*{re.escape(name[1])}"), 1, keep=False))
+
+
+def _record(item: dict[str, Any]) -> Record:
+    names, values = names_and_values((_whole(name), _whole(_text(value))) for name, value in item.items())
+    return _builder(names)(names, values)
+
+
+@lru_cache(maxsize=1024)
+def _builder(names: tuple[str, ...]) -> Callable[[tuple[str, ...], tuple[str, ...]], Record]:
+    return record_builder("csl-json", match_names(names))
+
+
+def _whole(text: str) -> str:
+    """An escape can name half of a character, which no file can hold."""
+    return text if text.isascii() else _HALF_A_CHARACTER.sub("\ufffd", text)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return "; ".join(filter(None, map(_text, value)))
+    if isinstance(value, dict):
+        return ", ".join(filter(None, _parts(value)))
+    return "" if value is None else str(value)
+
+
+def _parts(value: dict[str, Any]) -> Iterator[str]:
+    """A name or a date as people write it, then any other members."""
+    rest = dict(value)
+    yield " ".join(filter(None, (_text(rest.pop(key, None)) for key in ("non-dropping-particle", "family"))))
+    yield " ".join(filter(None, (_text(rest.pop(key, None)) for key in ("given", "dropping-particle"))))
+    yield _text(rest.pop("date-parts", None)).replace("; ", "-")
+    for key in ("suffix", "literal", "raw", "name"):
+        yield _text(rest.pop(key, None))
+    yield from (f"{key}: {text}" for key, member in rest.items() if (text := _text(member)))

@@ -1,0 +1,37 @@
+"""EndNote XML, which Zotero and Mendeley write too."""
+
+from xml.etree.ElementTree import Element
+
+from kldgui.formats.parsing.markup import has_element, leaves, read_elements, text_of, texts_of
+from kldgui.formats.parsing.source import Source
+from kldgui.formats.parsing.values import is_pubmed, joined, plain_abstract, plain_doi, plain_pmid, plain_year
+from kldgui.formats.record import Entries, Record, names_and_values
+
+
+def recognises(source: Source) -> bool:
+    return has_element(source, "record") and has_element(source, "ref-type|rec-number|titles")
+
+
+def read(source: Source) -> Entries:
+    return read_elements(source, "record", _record)
+
+
+def _record(record: Element) -> Record:
+    database = " ".join(
+        texts_of(record, "remote-database-provider") + texts_of(record, "remote-database-name")
+    )
+    names, values = names_and_values(leaves(record))
+    return Record(
+        id=text_of(record.find("rec-number")),
+        title=text_of(record.find("titles/title")),
+        abstract=plain_abstract(text_of(record.find("abstract"))),
+        authors="; ".join(texts_of(record, "contributors/authors/author")),
+        year=plain_year(" ".join(texts_of(record, "dates/year") + texts_of(record, "dates/pub-dates/date"))),
+        doi=plain_doi(text_of(record.find("electronic-resource-num"))),
+        pmid=plain_pmid(text_of(record.find("accession-num"))) if is_pubmed(database) else "",
+        category=text_of(record.find("label")),
+        keywords=joined(texts_of(record, "keywords/keyword")),
+        format="endnote-xml",
+        names=names,
+        values=values,
+    )

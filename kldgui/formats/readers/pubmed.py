@@ -1,0 +1,60 @@
+"""PubMed XML."""
+
+from xml.etree.ElementTree import Element
+
+from kldgui.formats.parsing.markup import has_element, leaves, read_elements, text_of, texts_of
+from kldgui.formats.parsing.source import Source
+from kldgui.formats.parsing.values import joined, plain_abstract, plain_doi, plain_pmid, plain_year
+from kldgui.formats.record import Entries, Record, names_and_values
+
+_ARTICLES = "PubmedArticle|PubmedBookArticle"
+
+
+def recognises(source: Source) -> bool:
+    return has_element(source, f"{_ARTICLES}|MedlineCitation|PubmedArticleSet")
+
+
+def read(source: Source) -> Entries:
+    wrapped = has_element(source, _ARTICLES)
+    return read_elements(source, _ARTICLES if wrapped else "MedlineCitation", _record)
+
+
+def _record(article: Element) -> Record:
+    abstracts = article.findall(".//Abstract/AbstractText") or article.findall(
+        ".//OtherAbstract/AbstractText"
+    )
+    abstract = "\n".join(filter(None, map(_section, abstracts)))
+    titles = (
+        text_of(article.find(f".//{name}")) for name in ("ArticleTitle", "VernacularTitle", "BookTitle")
+    )
+    title = next((title for title in titles if title not in ("", "[Not Available].")), "")
+    # The ids of the cited papers stand deeper down, under the same names.
+    dois = texts_of(article, "*/ArticleIdList/ArticleId[@IdType='doi']")
+    dois += texts_of(article, ".//ELocationID[@EIdType='doi']")
+    pmid = text_of(article.find(".//PMID"))
+    notice = ("copyright", text_of(article.find(".//Abstract/CopyrightInformation")))
+    own = [("title", text_of(article.find(".//ArticleTitle"))), ("abstract", abstract), notice]
+    names, values = names_and_values([*own, *leaves(article, without=("ArticleTitle", "Abstract"))])
+    return Record(
+        id=pmid,
+        title=title,
+        abstract=plain_abstract(abstract),
+        authors="; ".join(filter(None, map(_author, article.iterfind(".//AuthorList/Author")))),
+        year=plain_year(" ".join(texts_of(article, ".//PubDate/*"))),
+        doi=plain_doi(" ".join(dois)),
+        pmid=plain_pmid(pmid),
+        keywords=joined(texts_of(article, ".//KeywordList/Keyword")),
+        format="pubmed-xml",
+        names=names,
+        values=values,
+    )
+
+
+def _section(part: Element) -> str:
+    label, text = part.get("Label", ""), text_of(part)
+    return f"{label}: {text}" if text and label not in ("", "UNLABELLED") else text
+
+
+def _author(author: Element) -> str:
+    parts = (text_of(author.find(name)) for name in ("LastName", "ForeName", "CollectiveName"))
+    return ", ".join(filter(None, parts))

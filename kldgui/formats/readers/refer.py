@@ -1,0 +1,33 @@
+"""EndNote's tagged format (.enw), which descends from refer."""
+
+from kldgui.formats.parsing.source import Source
+from kldgui.formats.parsing.tagged import Dialect
+from kldgui.formats.parsing.values import joined, plain_abstract, plain_doi, plain_year
+from kldgui.formats.record import Entries, Record
+
+NAME = "endnote-tagged"
+DIALECT = Dialect(r"(%\S)(?=\s|$)", lists=("%A", "%K"))
+
+
+def recognises(source: Source) -> bool:
+    tags = DIALECT.first_tags(source.head)
+    return tags[:1] == ["%0"] and "%T" in tags
+
+
+def read(source: Source) -> Entries:
+    return DIALECT.read(source, "%0", _record)
+
+
+def _record(raw: str) -> Record:
+    tags = DIALECT.group(raw)
+    return Record(
+        id=tags.first("%M"),
+        title=tags.first("%T"),
+        abstract=plain_abstract("\n".join(tags.all("%X"))),
+        authors="; ".join(tags.all("%A")),
+        year=tags.find(plain_year, "%D", "%8"),
+        doi=tags.find(plain_doi, "%R"),
+        keywords=joined(tags.all("%K")),
+        format=NAME,
+        raw=raw,
+    )

@@ -1,0 +1,39 @@
+"""Web of Science's plain text. Its tab-separated form is a table like any other."""
+
+from kldgui.formats.parsing.source import Source
+from kldgui.formats.parsing.tagged import Dialect
+from kldgui.formats.parsing.values import plain_abstract, plain_doi, plain_pmid, plain_year
+from kldgui.formats.record import Entries, Record
+
+NAME = "wos-plain"
+DIALECT = Dialect(
+    r"([A-Za-z][A-Za-z0-9])(?=\s|$)",
+    end="ER",
+    lists=("AF", "AU", "BA", "BE", "BF", "C1", "CR"),
+    outside=("FN", "VR", "EF"),
+)
+
+
+def recognises(source: Source) -> bool:
+    tags = DIALECT.first_tags(source.head)
+    return "PT" in tags[:6] and not {"TI", "AU", "ER"}.isdisjoint(tags)
+
+
+def read(source: Source) -> Entries:
+    return DIALECT.read(source, "PT", _record)
+
+
+def _record(raw: str) -> Record:
+    tags = DIALECT.group(raw)
+    return Record(
+        id=tags.first("UT"),
+        title=tags.first("TI"),
+        abstract=plain_abstract("\n".join(tags.all("AB"))),
+        authors="; ".join(tags.all("AF", "AU", "CA")),
+        year=tags.find(plain_year, "PY", "EA"),
+        doi=plain_doi(tags.first("DI")),
+        pmid=plain_pmid(tags.first("PM")),
+        keywords=tags.first("DE"),
+        format=NAME,
+        raw=raw,
+    )

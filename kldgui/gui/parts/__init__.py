@@ -1,0 +1,1 @@
+"""Widgets and menus that several panels use, and that act on the open project."""

@@ -1,0 +1,93 @@
+"""An open project on screen: the list of panels, the panel on show, and the reader."""
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
+
+from kldgui.gui.panels.clusters import ClustersPanel
+from kldgui.gui.panels.compare.panel import ComparePanel
+from kldgui.gui.panels.corpus import CorpusPanel
+from kldgui.gui.panels.keywords import KeywordsPanel
+from kldgui.gui.panels.lesson.panel import LessonPanel
+from kldgui.gui.panels.panel import Panel
+from kldgui.gui.panels.triage.panel import TriagePanel
+from kldgui.gui.panels.vectors import VectorsPanel
+from kldgui.gui.panels.vocabulary import VocabularyPanel
+from kldgui.gui.parts.reader import Reader
+from kldgui.gui.tasks.query import Query
+from kldgui.gui.tasks.session import Session
+from kldgui.gui.views.widgets import counted, row, split
+from kldgui.presenters.browsing import Summary, summary
+
+PANELS: list[type[Panel]] = [
+    CorpusPanel,
+    VocabularyPanel,
+    VectorsPanel,
+    ClustersPanel,
+    KeywordsPanel,
+    TriagePanel,
+    ComparePanel,
+    LessonPanel,
+]
+
+
+class Workspace(QWidget):
+    summarised = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        session.setParent(self)
+        self._panels: dict[str, Panel] = {}
+        self.navigation = QListWidget()
+        self.navigation.setObjectName("navigation")
+        self.navigation.setAccessibleName("Panels")
+        self.navigation.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.navigation.setFixedWidth(self.fontMetrics().horizontalAdvance("Vocabulary") + 44)
+        for number, kind in enumerate(PANELS, 1):
+            item = QListWidgetItem(kind.title, self.navigation)
+            keys = QKeySequence(f"Ctrl+{number}").toString(QKeySequence.SequenceFormat.NativeText)
+            item.setToolTip(f"{kind.help} ({keys})")
+            item.setSizeHint(QSize(0, self.fontMetrics().height() + 18))
+        self._stack, self.reader = QStackedWidget(), Reader(session)
+        self.splitter = split((self._stack, 5), (self.reader, 2))
+        layout = row(self.navigation, self.splitter)
+        layout.setContentsMargins(0, 8, 8, 8)
+        self.setLayout(layout)
+        self.navigation.currentTextChanged.connect(self._show)
+        session.panel_wanted.connect(self.show_panel)
+        self._summary = Query(session, self, summary, self._summarise)
+        self._summary.status_changed.connect(self._summarise_failure)
+        self._summary.ask()
+
+    @property
+    def panel(self) -> Panel:
+        """The panel on show."""
+        return self._panels[self.navigation.currentItem().text()]
+
+    def show_panel(self, title: str) -> None:
+        self.navigation.setCurrentRow([kind.title for kind in PANELS].index(title))
+        self.panel.setFocus()
+
+    def _show(self, title: str) -> None:
+        if title not in self._panels:
+            self.session.workers.hold()
+            self._panels[title] = PANELS[self.navigation.currentRow()](self.session)
+            self._stack.addWidget(self._panels[title])
+        self.session.mark(self.session.current, ())
+        self.reader.setVisible(self._panels[title].has_reader)
+        self._stack.setCurrentWidget(self._panels[title])
+
+    def _summarise(self, found: Summary) -> None:
+        parts = [
+            (found.records, counted(found.records, "record")),
+            (found.duplicates, counted(found.duplicates, "duplicate")),
+            (True, counted(found.terms, "term")),
+            (found.clusters, counted(found.clusters, "cluster")),
+            (found.aside, f"{found.aside:,} set aside"),
+        ]
+        self.summarised.emit(" · ".join(text for present, text in parts if present))
+
+    def _summarise_failure(self) -> None:
+        if self._summary.answer is None or self._summary.cancelled:
+            self.summarised.emit(counted(len(self.session.state.records), "record"))

@@ -1,0 +1,87 @@
+"""What covers a result while a newer one is on its way, or in its place when there is none."""
+
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from kldgui.errors import KldError, MissingData
+from kldgui.gui.tasks.query import Query
+from kldgui.gui.theme import colours, translucent
+from kldgui.gui.views.widgets import STRETCH, button, column, label, row
+from kldgui.project.downloads import PACKAGES
+
+_PATIENCE = 250
+"""Milliseconds before dimming, so that quick answers do not flicker."""
+
+
+class Veil(QWidget):
+    """Lies over any widget but a splitter, which would take it for one more pane: put that in a `box`."""
+
+    def __init__(self, query: Query[Any], over: QWidget) -> None:
+        super().__init__(over)
+        self._query, self._over = query, over
+        self.message = label(wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._resume = button("Continue", query.resume, role="primary")
+        self.download = button("", query.download_missing, role="primary")
+        buttons = row(STRETCH, self._resume, self.download, STRETCH)
+        self.setLayout(column(STRETCH, self.message, buttons, STRETCH, margin=24))
+        self._delay = QTimer(self, singleShot=True, interval=_PATIENCE)
+        self._delay.timeout.connect(self._cover)
+        query.status_changed.connect(self._follow)
+        over.installEventFilter(self)
+        self.hide()
+
+    def lift(self) -> None:
+        """Uncover the widget although the answer is not there yet, because it shows the work in progress."""
+        self._delay.stop()
+        self.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == _RESIZE:
+            self._fit()
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(
+                self.rect(),
+                translucent(
+                    colours().window, 1 if self._query.error else 0.85 if self._query.cancelled else 0.6
+                ),
+            )
+
+    def _follow(self) -> None:
+        query = self._query
+        if query.error or query.cancelled or (query.busy and not self.isHidden()):
+            self._cover()
+        elif not query.busy:
+            self.lift()
+        elif not self._delay.isActive():
+            self._delay.start()
+
+    def _cover(self) -> None:
+        query = self._query
+        if isinstance(query.error, MissingData):
+            text = PACKAGES[query.error.package].need
+            self.download.setText(PACKAGES[query.error.package].offer)
+        elif query.error:
+            text = str(query.error) if isinstance(query.error, KldError) else "This could not be computed."
+        else:
+            text = "Cancelled." if query.cancelled else "Working…" if query.answer is None else ""
+        self.message.setText(text)
+        self._resume.setVisible(query.cancelled)
+        self.download.setVisible(isinstance(query.error, MissingData))
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, query.busy)
+        self._fit()
+        self.show()
+        self.raise_()
+        self.update()
+
+    def _fit(self) -> None:
+        self.setGeometry(self._over.rect())
+
+
+_RESIZE = QEvent.Type.Resize

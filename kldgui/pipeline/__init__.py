@@ -1,0 +1,1 @@
+"""What is computed: the cache, and the stages that join a project to the engine."""

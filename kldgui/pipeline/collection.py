@@ -1,0 +1,216 @@
+"""Stages that say what is analysed: the records' ids, the rows without duplicates, and their categories."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate, groupby, pairwise
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from kldgui.engine.duplicates.matching import find_duplicates
+from kldgui.engine.numeric.arrays import Bools, Ints
+from kldgui.formats.record import Record
+from kldgui.pipeline.analysis import Analysis, stage
+from kldgui.progress import Progress
+from kldgui.project.judgements import Decision, Judged, resolve, work_of
+
+_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0")
+
+
+@dataclass(frozen=True, eq=False)
+class Collection:
+    """The engine works on rows: one for each record and all its duplicates."""
+
+    records: tuple[Record, ...]
+    record_of: Ints
+    """(rows,) the copy that is kept."""
+    row_of: Ints
+    """(records,) duplicates share their row."""
+
+    def __len__(self) -> int:
+        return len(self.record_of)
+
+    @property
+    def kept(self) -> Ints:
+        """(records,) the copy that is kept of each."""
+        return self.record_of[self.row_of]
+
+    @property
+    def is_duplicate(self) -> Bools:
+        """(records,) whether another copy is kept in its place."""
+        return np.asarray(self.kept != np.arange(len(self.records)))
+
+    @cached_property
+    def duplicates(self) -> Mapping[int, list[int]]:
+        """For each record that has duplicates, all the copies, itself among them."""
+        shared = np.flatnonzero(np.bincount(self.row_of)[self.row_of] > 1)
+        works: dict[int, list[int]] = {}
+        for record, row in zip(shared.tolist(), self.row_of[shared].tolist(), strict=True):
+            works.setdefault(row, []).append(record)
+        return {record: copies for copies in works.values() for record in copies}
+
+    def record(self, row: int) -> Record:
+        return self.records[int(self.record_of[row])]
+
+    def row(self, record: int) -> int:
+        """−1 for no record, and for one that the collection lacks."""
+        return int(self.row_of[record]) if 0 <= record < len(self.records) else -1
+
+    def rows(self, records: Ints) -> Ints:
+        """The distinct rows of these records, rising. Records that the collection lacks are left out."""
+        wanted = np.zeros(len(self), bool)
+        wanted[self.row_of[records[records < len(self.records)]]] = True
+        return np.flatnonzero(wanted)
+
+    def copies(self, rows: Any) -> Ints:
+        """Every record behind these rows, duplicates included."""
+        wanted = np.zeros(len(self), bool)
+        wanted[rows] = True
+        return np.flatnonzero(wanted[self.row_of])
+
+    def spread(self, values: list[str]) -> list[str]:
+        """One value a row becomes one value a record."""
+        return [values[row] for row in self.row_of.tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    names: tuple[str, ...]
+    """In alphabetical order."""
+    classes: Ints
+    """(rows,) each row's place in `names`; −1 where it has no category."""
+
+
+@stage()
+def record_ids(analysis: Analysis) -> list[str]:
+    """Each record's own id, else its running number. One that is taken gets -2, -3 and so on.
+
+    Among the files that were added together, own ids come first. Files added later change no id.
+    """
+    records = analysis.state.records
+    rounds = groupby(analysis.state.sources.values(), attrgetter("round"))
+    ends = accumulate(sum(source.size for source in files) for _, files in rounds)
+    repeats: dict[str, int] = {}
+    ids = [""] * len(records)
+    for start, stop in pairwise([0, *ends, len(records)]):
+        lacking = []
+        for place in range(start, stop):
+            if (own := records[place].id) and own not in repeats:
+                ids[place], repeats[own] = own, 1
+            else:
+                lacking.append(place)
+        for place in lacking:
+            wanted = given = records[place].id or str(place + 1)
+            while given in repeats:
+                repeats[wanted] += 1
+                given = f"{wanted}-{repeats[wanted]}"
+            ids[place], repeats[given] = given, 1
+    return ids
+
+
+@stage("Finding duplicates")
+def copies_kept(analysis: Analysis, separated: tuple[int, ...]) -> Ints:
+    """(records,) the copy that is kept of each, if these records stand alone."""
+    return find_copies(analysis.state.records, separated, analysis.progress)
+
+
+def find_copies(records: Sequence[Record], separated: tuple[int, ...], progress: Progress) -> Ints:
+    """The same for any records."""
+    return find_duplicates(
+        [record.title for record in records],
+        [record.abstract for record in records],
+        [record.doi for record in records],
+        [record.pmid for record in records],
+        [record.year for record in records],
+        separated,
+        progress,
+    )
+
+
+@stage()
+def collection(analysis: Analysis) -> Collection:
+    kept = np.array(copies_kept(analysis, tuple(analysis.state.separated)), np.int64)
+    records = analysis.state.records
+    for pair in analysis.state.joined.items():
+        first, second = sorted(kept[list(pair)], key=lambda record: (not records[record].abstract, record))
+        kept[kept == second] = first
+    return Collection(records, *np.unique(kept, return_inverse=True))
+
+
+@stage()
+def decisions(analysis: Analysis) -> Mapping[int, Decision]:
+    """What the judgements come to, for each row that has any."""
+    row_of, judgements, copies = _rows(analysis), analysis.state.judgements, collection(analysis).duplicates
+    by_row: dict[int, Decision] = {}
+    shared = []
+    for record, judged in judgements.items():
+        if (row := row_of[record]) in by_row:
+            shared.append(record)
+        by_row[row] = judged.decision
+    for record in shared:
+        by_row[row_of[record]] = _resolved(tuple(work_of(judgements, copies[record]).items()))
+    return by_row
+
+
+@lru_cache(maxsize=2**14)
+def _resolved(work: tuple[tuple[int, Judged], ...]) -> Decision:
+    """Each key in Triage asks for every decision again."""
+    return resolve(dict(work))
+
+
+@stage()
+def _rows(analysis: Analysis) -> list[int]:
+    rows: list[int] = collection(analysis).row_of.tolist()
+    return rows
+
+
+@stage()
+def imported_categories(analysis: Analysis) -> Categories:
+    """The categories that the records came with. A row takes its kept copy's, else a duplicate's."""
+    rows = collection(analysis)
+    given = {
+        row: record.category
+        for row, record in zip(_rows(analysis), rows.records, strict=True)
+        if record.category
+    }
+    given |= {row: name for row in given if (name := rows.record(row).category)}
+    return _with_categories(Categories((), np.full(len(rows), -1)), given)
+
+
+@stage()
+def categories(analysis: Analysis) -> Categories:
+    """Each row's category: the user's, else the imported one. An accepted suggestion is neither."""
+    chosen = {
+        row: decision.category
+        for row, decision in decisions(analysis).items()
+        if decision.category and decision.category_by != "accepted"
+    }
+    return (
+        _with_categories(imported_categories(analysis), chosen) if chosen else imported_categories(analysis)
+    )
+
+
+def first_spellings(names: Iterable[str]) -> dict[str, str]:
+    """For each name, its category as that was first spelt. Bees and bees are one, and so are 1 and 1.0."""
+    first: dict[str, str] = {}
+    return {name: first.setdefault(_category_key(name), name) for name in dict.fromkeys(names)}
+
+
+def _category_key(name: str) -> str:
+    whole = _WHOLE_NUMBER.fullmatch(name)
+    return whole[1] if whole else name.casefold()
+
+
+def _with_categories(earlier: Categories, given: Mapping[int, str]) -> Categories:
+    spelt = first_spellings([*earlier.names, *given.values()])
+    names = sorted(set(spelt.values()), key=str.casefold)
+    places = {name: place for place, name in enumerate(names)}
+    classes = np.array([*(places[spelt[name]] for name in earlier.names), -1])[earlier.classes]
+    classes[list(given)] = [places[spelt[name]] for name in given.values()]
+    used = np.unique(classes[classes >= 0])
+    return Categories(
+        tuple(names[place] for place in used), np.where(classes < 0, -1, used.searchsorted(classes))
+    )

@@ -1,0 +1,96 @@
+"""The records with what kldgui found and the user decided, as kld_ columns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from kldgui.errors import KldError
+from kldgui.formats.writing import write_records
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.clusters import cluster_names, clusters
+from kldgui.pipeline.collection import collection, decisions, record_ids
+from kldgui.pipeline.keywords import record_keywords
+from kldgui.pipeline.suggestions import categorize
+from kldgui.project.judgements import Decision
+from kldgui.project.marks import DECISION_COLUMNS, decision_marks, find_marks
+
+T = TypeVar("T")
+
+Extra = dict[str, list[str]]
+"""Columns with one value a record."""
+
+
+def cluster_columns(analysis: Analysis) -> Extra:
+    """Clusters are numbered from 1. A record that was set aside has none."""
+    rows, labels, names = (
+        collection(analysis),
+        clusters(analysis).labels.tolist(),
+        cluster_names(analysis).shown,
+    )
+    return {
+        "kld_cluster": rows.spread([str(label + 1) if label >= 0 else "" for label in labels]),
+        "kld_cluster_name": rows.spread([names[label] if label >= 0 else "" for label in labels]),
+    }
+
+
+def keyword_columns(analysis: Analysis) -> Extra:
+    return {"kld_keywords": collection(analysis).spread(record_keywords(analysis))}
+
+
+def suggestion_columns(analysis: Analysis) -> Extra:
+    rows, found = collection(analysis), categorize(analysis)
+    sure = [
+        f"{value:.4f}" if name else "" for name, value in zip(found.suggested, found.confidence, strict=True)
+    ]
+    return {"kld_suggested": rows.spread(found.suggested), "kld_confidence": rows.spread(sure)}
+
+
+def duplicate_columns(analysis: Analysis) -> Extra:
+    kept, ids = collection(analysis).kept.tolist(), record_ids(analysis)
+    return {"kld_duplicate_of": ["" if copy == record else ids[copy] for record, copy in enumerate(kept)]}
+
+
+def decision_columns(analysis: Analysis) -> Extra:
+    """What people decided. These also replace the columns of an export that the records came from."""
+    rows, state, ids = collection(analysis), analysis.state, record_ids(analysis)
+    marks, decided, blank = cache(decision_marks), decisions(analysis), Decision()
+    made = [marks(decided.get(row, blank)) for row in rows.row_of.tolist()]
+    columns = {name: [own[name] for own in made] for name in marks(blank)}
+    columns["kld_separated"] = ["yes" * (record in state.separated) for record in range(len(ids))]
+    columns["kld_joined_to"] = [
+        ids[state.joined[record]] if record in state.joined else "" for record in range(len(ids))
+    ]
+    wanted = {name for own in find_marks(state.records, analysis.progress).values() for name in own}
+    wanted.update(DECISION_COLUMNS if decided else ())
+    return {name: values for name, values in columns.items() if name in wanted or any(values)}
+
+
+def every_column(analysis: Analysis) -> Extra:
+    """What the window exports. A collection without clusters or keywords still comes out whole."""
+    extra: Extra = {}
+    steps: list[Callable[[Analysis], Extra]] = [cluster_columns, keyword_columns]
+    for step in steps:
+        with suppress(KldError):
+            extra |= step(analysis)
+    return extra | duplicate_columns(analysis)
+
+
+def export_records(
+    analysis: Analysis,
+    path: Path | None,
+    extra: Mapping[str, Sequence[str]],
+    chosen: Sequence[int] | None = None,
+) -> int:
+    """Write the chosen records (by default all) with their decisions, and return how many they are."""
+
+    def pick(values: Sequence[T]) -> Sequence[T]:
+        return values if chosen is None else [values[record] for record in chosen]
+
+    records = pick(analysis.state.records)
+    columns = {name: pick(values) for name, values in {**extra, **decision_columns(analysis)}.items()}
+    write_records(
+        path, records, pick(record_ids(analysis)), columns, analysis.progress.part(0, 1, "Exporting")
+    )
+    return len(records)

@@ -1,0 +1,75 @@
+"""The stages from text to counts, on which every result rests."""
+
+import numpy as np
+
+from kldgui.engine.keywords.phrases import Phrases, find_phrases
+from kldgui.engine.measures.vectors import Space
+from kldgui.engine.neighbours.graph import Neighbours, find_neighbours
+from kldgui.engine.text.cleaning import analysis_text
+from kldgui.engine.text.languages import detect_language
+from kldgui.engine.text.terms import Terms, find_terms
+from kldgui.engine.text.tokens import Tokens, tokenize
+from kldgui.engine.vocabulary.selection import Ranking, Vocabulary, fixed_terms, rank_terms
+from kldgui.pipeline.analysis import Analysis, stage
+from kldgui.pipeline.collection import collection
+from kldgui.project.settings import FEW_RECORDS
+
+
+@stage("Reading the words")
+def tokens(analysis: Analysis) -> Tokens:
+    rows = collection(analysis)
+    kept = [rows.records[record] for record in rows.record_of.tolist()]
+    texts = [
+        analysis_text(record.title, record.abstract)
+        for record in analysis.progress.part(0, 0.4).over(kept, 500)
+    ]
+    return tokenize(texts, analysis.progress.part(0.4, 1))
+
+
+@stage()
+def language(analysis: Analysis) -> str:
+    chosen = analysis.settings.language
+    return detect_language(tokens(analysis)) if chosen == "auto" else chosen
+
+
+@stage("Counting terms")
+def terms(analysis: Analysis) -> Terms:
+    return find_terms(
+        tokens(analysis),
+        language=language(analysis),
+        stemmer=analysis.settings.stemmer,
+        ignored=analysis.state.ignored.keys(),
+        merged=analysis.state.merged,
+        progress=analysis.progress,
+    )
+
+
+@stage("Ranking terms")
+def _ranking(analysis: Analysis) -> Ranking:
+    counts, settings = terms(analysis).counts, analysis.settings
+    least = settings.min_records or (1 if counts.shape[0] < FEW_RECORDS else 2)
+    return rank_terms(counts, score=settings.term_score, min_records=least, progress=analysis.progress)
+
+
+@stage("Choosing the vocabulary")
+def vocabulary(analysis: Analysis) -> Vocabulary:
+    found = terms(analysis)
+    if words := analysis.state.vocabulary:
+        kept = {found.find(word) for word in analysis.progress.over(list(words), 500)} - {-1}
+        return fixed_terms(found.counts, np.array(sorted(kept), np.int64))
+    return _ranking(analysis).keep(found.counts, analysis.settings.terms)
+
+
+@stage()
+def space(analysis: Analysis) -> Space:
+    return Space.of(vocabulary(analysis).counts, analysis.settings.epsilon or None)
+
+
+@stage("Finding neighbours")
+def neighbours(analysis: Analysis) -> Neighbours:
+    return find_neighbours(vocabulary(analysis).counts, analysis.progress)
+
+
+@stage("Finding phrases")
+def phrases(analysis: Analysis) -> Phrases:
+    return find_phrases(terms(analysis), analysis.progress)

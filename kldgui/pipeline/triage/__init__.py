@@ -1,0 +1,1 @@
+"""The stages and edits of screening."""

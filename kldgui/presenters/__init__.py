@@ -1,0 +1,1 @@
+"""What is shown, without Qt: rows, captions, the screening queue, the lesson and the report."""

@@ -1,0 +1,169 @@
+"""Vectors and distances, opened into their terms."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kldgui.engine.classify.bigi import category_distances
+from kldgui.engine.clusters.clustering import check_matrix, recommended_distances
+from kldgui.engine.measures.divergence import distances
+from kldgui.engine.measures.explanation import BOTH, NEITHER, Explanation, explain
+from kldgui.engine.measures.vectors import Vector, has_terms, sum_groups
+from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
+from kldgui.errors import KldError
+from kldgui.pipeline.analysis import Analysis, stage
+from kldgui.pipeline.collection import categories, collection, record_ids
+from kldgui.pipeline.stages import neighbours, space, terms, vocabulary
+from kldgui.presenters.reading import Mark, mark_terms
+from kldgui.presenters.scopes import NO_CATEGORIES, Scope, scope_rows
+from kldgui.presenters.tables import Column, Listing
+
+CASES = ("In both", "Only in P", "Only in Q", "In neither")
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """A scope's vector."""
+
+    vector: Vector
+    own: int
+    """How many terms occur in it."""
+    labels: Sequence[str]
+    listing: Listing
+    """The items are the vocabulary's terms, likeliest first."""
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    explanation: Explanation
+    labels: Sequence[str]
+    listing: Listing
+    """The items are the vocabulary's terms, greatest part first."""
+    by_case: Sequence[Ints]
+    """The same for each of the four cases."""
+
+
+@dataclass(frozen=True, eq=False)
+class Nearness:
+    """A scope's distance to each category."""
+
+    names: Sequence[str]
+    distances: Floats
+    listing: Listing
+    """The items are categories, nearest first."""
+
+
+def profile(analysis: Analysis, scope: Scope) -> Profile:
+    counts, labels = _counts(analysis, scope), _labels(analysis)
+    vector = space(analysis).vector(counts)
+    columns = [
+        Column("Term", labels, width=0),
+        Column("Times", counts.toarray().ravel(), width=6),
+        Column("Probability", vector.probabilities, ".3g", 9),
+        Column("From", lambda term: "its own" if vector.seen[term] else "back-off", width=8),
+    ]
+    return Profile(
+        vector, counts.nnz, labels, Listing(columns, np.argsort(-vector.probabilities, kind="stable"))
+    )
+
+
+def comparison(analysis: Analysis, p: Scope, q: Scope) -> Comparison:
+    shared, sides, labels = space(analysis), (_counts(analysis, p), _counts(analysis, q)), _labels(analysis)
+    found = explain(shared, *sides, analysis.settings.measure)
+    order = np.lexsort((found.cases == NEITHER, -np.abs(found.parts)))
+    columns = [
+        Column("Term", labels, width=0),
+        Column("P", shared.vector(sides[0]).probabilities, ".2g", 7),
+        Column("Q", shared.vector(sides[1]).probabilities, ".2g", 7),
+        Column("Part", found.parts, ".4f", 6, help="The term's part of the distance."),
+        Column("Case", lambda term: CASES[found.cases[term]], width=9),
+    ]
+    return Comparison(
+        found,
+        labels,
+        Listing(columns, order),
+        [order[found.cases[order] == case] for case in range(len(CASES))],
+    )
+
+
+def nearness(analysis: Analysis, scope: Scope) -> Nearness:
+    """By Bigi's rule: D(category, text) / D(category, empty document)."""
+    names = categories(analysis).names
+    if not names:
+        raise KldError(NO_CATEGORIES)
+    shared, summed, counts = space(analysis), _category_counts(analysis), _counts(analysis, scope)
+    relative = category_distances(shared, summed, counts, "bigi", analysis.progress)[0]
+    columns = [
+        Column("Category", names, width=0, colours=np.arange(len(names))),
+        Column(
+            "Distance", distances(shared, counts, summed, "jeffreys")[0], ".3f", 8, help="Jeffreys, in nats."
+        ),
+        Column(
+            "Relative", relative, ".4f", 8, help="Divided by the category's distance to the empty document."
+        ),
+    ]
+    return Nearness(names, relative, Listing(columns, np.argsort(relative, kind="stable")))
+
+
+def vector_marks(analysis: Analysis, record: int, p: Scope, q: Scope | None) -> list[Mark]:
+    """P's terms by their probability, or against Q each term in the colour of its case."""
+    chosen = vocabulary(analysis)
+    own = chosen.counts[[collection(analysis).row_of[record]]].indices
+    tones: dict[int, tuple[int | str, float]]
+    if q is None:
+        vector = profile(analysis, p).vector
+        strengths = vector.probabilities / vector.probabilities.max()
+        tones = {chosen.kept[term]: ("accent", strengths[term]) for term in own if vector.seen[term]}
+    else:
+        cases = comparison(analysis, p, q).explanation.cases
+        tones = {
+            chosen.kept[term]: (int(cases[term]), 0.6 if cases[term] == BOTH else 0.1)
+            for term in own
+            if cases[term] != NEITHER
+        }
+    return mark_terms(analysis, record, tones)
+
+
+def distance_rows(analysis: Analysis) -> Iterator[list[str | float]]:
+    """For each record, its id and D(it‖each record). A record without terms has blanks."""
+    rows, settings = collection(analysis), analysis.settings
+    check_matrix(len(rows.records))
+    counts, progress = vocabulary(analysis).counts, analysis.progress.part(0, 1, "Measuring distances")
+    if settings.preset == "paper":
+        square = distances(space(analysis), counts, counts, settings.measure, progress)
+    else:
+        square = recommended_distances(counts, neighbours(analysis), settings.measure, progress)
+    return (
+        [name, *square[row, rows.row_of].tolist()]
+        for name, row in zip(record_ids(analysis), rows.row_of, strict=True)
+    )
+
+
+def count_without_vector(analysis: Analysis) -> int:
+    """The records that have no term of the vocabulary."""
+    return int(np.count_nonzero(~has_terms(vocabulary(analysis).counts)[collection(analysis).row_of]))
+
+
+def _counts(analysis: Analysis, scope: Scope) -> Sparse:
+    counts = vocabulary(analysis).counts
+    labels = np.full(counts.shape[0], -1)
+    labels[scope_rows(analysis, scope)] = 0
+    summed = sum_groups(counts, labels, 1)
+    if not summed.nnz and scope.kind != "empty":
+        raise KldError(
+            "This text has no term of the vocabulary, so it has no vector. Keep more terms in Vocabulary."
+        )
+    return summed
+
+
+@stage()
+def _category_counts(analysis: Analysis) -> Sparse:
+    known = categories(analysis)
+    return sum_groups(vocabulary(analysis).counts, known.classes, len(known.names))
+
+
+@stage()
+def _labels(analysis: Analysis) -> list[str]:
+    labels = terms(analysis).labels
+    return [labels[term] for term in vocabulary(analysis).kept.tolist()]

@@ -1,0 +1,136 @@
+"""The steps that measure single texts: counts, back-off, distances and categories."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from scipy.sparse import vstack
+
+from kldgui.engine.classify.bigi import category_distances, nearest_categories
+from kldgui.engine.measures.divergence import distances, distances_to_empty
+from kldgui.engine.measures.explanation import Explanation, explain
+from kldgui.engine.measures.vectors import Vector, epsilon_limit
+from kldgui.engine.numeric.arrays import Floats
+from kldgui.errors import KldError
+from kldgui.presenters.lesson.counted import count_lesson
+from kldgui.presenters.lesson.texts import Lesson
+
+
+@dataclass(frozen=True, eq=False)
+class Counting:
+    words: Sequence[str]
+    table: Floats
+    """(8, V) counts."""
+    text: int
+    term: int
+    """The term that the formula is worked for."""
+    tokens: int
+    """The chosen text's total count."""
+    shares: Floats
+    """(V,) its probabilities before back-off."""
+
+
+def counting(lesson: Lesson, text: int, word: str) -> Counting:
+    """One text's words as counts and probabilities. Unless `word` is a term, its commonest is worked."""
+    counted = count_lesson(lesson)
+    own = counted.text(text)
+    term = counted.terms.find(word)
+    shares = replace(counted.space, epsilon=0.0).vector(own).probabilities
+    table = counted.terms.counts.toarray()
+    return Counting(
+        counted.words, table, text, term if term >= 0 else int(shares.argmax()), int(own.sum()), shares
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class BackOff:
+    words: Sequence[str]
+    p: Vector
+    q: Vector
+    absent: int
+    """The number of terms that Q lacks."""
+    total: float
+    """The sum of Q's probabilities."""
+    kl: Explanation
+
+
+def backing_off(lesson: Lesson, p: int, q: int, reach: float) -> BackOff:
+    """Two texts under an ε that runs from 0 to nearly the greatest allowed, as `reach` runs from 0 to 1."""
+    counted = count_lesson(lesson)
+    first, second = counted.text(p), counted.text(q)
+    epsilon = float(f"{0.9 * epsilon_limit(vstack([first, second], 'csr')) * reach**3:.2g}")
+    space = replace(counted.space, epsilon=epsilon)
+    vector = space.vector(second)
+    return BackOff(
+        counted.words,
+        space.vector(first),
+        vector,
+        space.size - second.nnz,
+        float(vector.probabilities.sum()),
+        explain(space, first, second, "kl"),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    words: Sequence[str]
+    measure: str
+    explanation: Explanation
+    p: Vector
+    q: Vector
+    term: int
+    """The term with the greatest part."""
+    forms: Mapping[str, float]
+    """KL(P‖Q), KL(Q‖P) and KLD1 to KLD4, by those names."""
+
+
+def comparing(lesson: Lesson, p: int, q: int, measure: str) -> Comparison:
+    counted = count_lesson(lesson)
+    space, first, second = counted.space, counted.text(p), counted.text(q)
+    forward, backward = explain(space, first, second, "kl"), explain(space, second, first, "kl")
+    forms = {
+        "KL(P‖Q)": forward.distance,
+        "KL(Q‖P)": backward.distance,
+        "KLD1": forward.distance + backward.distance,
+        "KLD2": explain(space, first, second, "jeffreys").distance,
+        "KLD3": explain(space, first, second, "jensen-shannon").distance,
+        "KLD4": explain(space, first, second, "max").distance,
+    }
+    found = explain(space, first, second, measure)
+    vectors = space.vector(first), space.vector(second)
+    return Comparison(counted.words, measure, found, *vectors, int(found.parts.argmax()), forms)
+
+
+@dataclass(frozen=True, eq=False)
+class Categorising:
+    words: Sequence[str]
+    categories: Sequence[str]
+    category_counts: Floats
+    """(categories, V)"""
+    counts: Floats
+    """(V,) the new text's."""
+    to_text: Floats
+    """(categories,) D(c, d)."""
+    to_empty: Floats
+    ratios: Floats
+    best: int
+
+
+def categorising(lesson: Lesson) -> Categorising:
+    counted = count_lesson(lesson)
+    if not counted.categories:
+        raise KldError("No text has a category. Type one, such as Sky, in the small box beside a text.")
+    text = counted.terms.count([lesson.new_text])
+    if not text.nnz:
+        raise KldError("The new text shares no word with texts A to H. Give it some of their words.")
+    space, groups = counted.space, counted.category_counts
+    ratios = category_distances(space, groups, text, "bigi")
+    return Categorising(
+        counted.words,
+        counted.categories,
+        groups.toarray(),
+        text.toarray()[0],
+        distances(space, text, groups, "jeffreys")[0],
+        distances_to_empty(space, groups),
+        ratios[0],
+        int(nearest_categories(ratios)[0]),
+    )

@@ -1,0 +1,104 @@
+"""The vocabulary as a table, and as a file of one word a line."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from kldgui.engine.measures.vectors import document_frequency
+from kldgui.engine.numeric.arrays import Floats, Ints
+from kldgui.errors import KldError
+from kldgui.formats.parsing.source import Source
+from kldgui.formats.replacing import replacing
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.collection import collection
+from kldgui.pipeline.stages import terms, vocabulary
+from kldgui.presenters.reading import Mark, mark_terms
+from kldgui.presenters.tables import Column, Listing
+from kldgui.progress import SILENT
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    listing: Listing
+    """The items are terms, best first."""
+    labels: Sequence[str]
+    scores: Floats
+    """Of the terms that can be kept, best first."""
+    kept: int
+    language: str
+    _needed: Ints
+
+    def bare_at(self, kept: int) -> int:
+        """The records that keeping this many terms would leave without any."""
+        return len(self._needed) - int(np.searchsorted(self._needed, kept, side="right"))
+
+
+def lexicon(analysis: Analysis, letters: str = "") -> Lexicon:
+    """`letters` keeps the table to the terms that hold them, or of which they are a spelling."""
+    found, chosen = terms(analysis), vocabulary(analysis)
+    rank = np.empty(len(chosen.ranked))
+    rank[chosen.ranked] = np.arange(1, len(rank) + 1)
+    items = chosen.ranked
+    if wanted := letters.strip().casefold():
+        named = found.find(wanted)
+        listed = analysis.progress.over(items.tolist(), 5000)
+        items = np.array(
+            [term for term in listed if term == named or wanted in found.labels[term].casefold()], int
+        )
+    columns = [
+        Column("Rank", rank, width=6),
+        Column("Term", found.labels, width=18),
+        Column("Records", document_frequency(found.counts), width=7, help="Document frequency."),
+        Column("Times", np.ones(found.counts.shape[0]) @ found.counts, width=7, help="Occurrences in all."),
+        Column("Score", chosen.scores, ",.5g", 8),
+        Column("Kept", lambda term: "yes" if rank[term] <= len(chosen.kept) else "no", width=4),
+        Column("Spellings", lambda term: ", ".join(word for word, _ in found.spellings(term)[:12]), width=0),
+    ]
+    return Lexicon(
+        Listing(columns, items),
+        found.labels,
+        chosen.scores[chosen.ranked[: chosen.eligible]],
+        len(chosen.kept),
+        found.language,
+        np.sort(chosen.needed),
+    )
+
+
+def holders(analysis: Analysis, word: str) -> Ints:
+    """The records that hold a word's term, those that use it most first."""
+    found = terms(analysis)
+    term = found.find(word)
+    if term < 0:
+        return np.empty(0, np.int64)
+    times = found.counts[:, [term]].toarray().ravel()
+    return collection(analysis).record_of[np.argsort(-times, kind="stable")[: np.count_nonzero(times)]]
+
+
+def vocabulary_marks(analysis: Analysis, record: int, word: str) -> list[Mark]:
+    """A record's kept terms faintly, and one word's term strongly."""
+    chosen, row = vocabulary(analysis), collection(analysis).row_of[record]
+    tones: dict[int, tuple[str, float]] = dict.fromkeys(
+        chosen.kept[chosen.counts[[row]].indices].tolist(), ("accent", 0.1)
+    )
+    return mark_terms(analysis, record, tones | {terms(analysis).find(word): ("warn", 1.0)})
+
+
+def save_vocabulary(analysis: Analysis, path: Path) -> None:
+    """The kept terms, best first."""
+    labels, chosen = terms(analysis).labels, vocabulary(analysis)
+    with replacing(path) as temporary:
+        temporary.write_text(
+            "".join(f"{labels[term]}\n" for term in chosen.ranked[: len(chosen.kept)]), "utf-8"
+        )
+
+
+def read_vocabulary(path: Path) -> list[str]:
+    """The words of a file, however they are separated. A line that starts with # is a remark."""
+    lines = (line for line in Source(path, SILENT).lines() if not line.startswith("#"))
+    words = [word for line in lines for word in re.findall(r'[^\s,;"\ufeff]+', line)]
+    if not words:
+        raise KldError(f"{path.name} holds no words. Put one word on each line.")
+    return words

@@ -1,0 +1,73 @@
+"""What the reader shows beside a record's text: highlights, and its nearest records."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from kldgui.formats.record import Record
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.collection import collection
+from kldgui.pipeline.stages import neighbours, terms
+
+SHOWN_LETTERS = 20_000
+_NEAREST = 5
+
+
+class Mark(NamedTuple):
+    """A highlighted run of `reading_text`."""
+
+    start: int
+    end: int
+    tone: int | str = "accent"
+    """A place in the palette, or accent, good, bad or warn."""
+    strength: float = 1.0
+
+
+def reading_text(record: Record) -> str:
+    """The title, a line break, and as much of the abstract as the reader shows."""
+    return f"{record.title[:SHOWN_LETTERS]}\n{record.abstract[:SHOWN_LETTERS]}"
+
+
+def headline(record: Record) -> str:
+    """The title, or else the start of the abstract."""
+    return record.title or record.abstract[:200] or "(no text)"
+
+
+def mark_terms(analysis: Analysis, record: int, tones: Mapping[int, tuple[int | str, float]]) -> list[Mark]:
+    """Highlight terms, given by their number in `terms`, each with a tone and a strength."""
+    spans = terms(analysis).spans(reading_text(analysis.state.records[record]))
+    return [Mark(start, end, *tones[term]) for start, end, term in spans if term in tones]
+
+
+def standing_marks(analysis: Analysis, record: int) -> list[Mark]:
+    """The words that the user always wants highlighted, in all their forms."""
+    words = analysis.state.highlights
+    if not words:
+        return []
+    found = terms(analysis)
+    single = {found.find(word): ("warn", 1.0) for word in words}
+    return mark_terms(analysis, record, single) + mark_letters(
+        analysis.state.records[record], words, whole=True
+    )
+
+
+def mark_letters(record: Record, words: Iterable[str], *, whole: bool = False) -> list[Mark]:
+    """Highlight these runs of letters in any case; with `whole`, only where they are whole words."""
+    text, edge = reading_text(record), r"\b" if whole else ""
+    matches = (re.finditer(edge + re.escape(word) + edge, text, re.IGNORECASE) for word in words)
+    return [Mark(*match.span(), "warn") for found in matches for match in found]
+
+
+def nearest_records(analysis: Analysis, record: int) -> list[tuple[int, float]]:
+    """The most similar records, each with its similarity from 0 to 1."""
+    rows, near = collection(analysis), neighbours(analysis)
+    row = rows.row_of[record]
+    pairs = zip(near.indices[row, :_NEAREST], near.similarities[row, :_NEAREST], strict=True)
+    return [(int(rows.record_of[other]), float(similarity)) for other, similarity in pairs if other >= 0]
+
+
+def term_label(analysis: Analysis, word: str) -> str:
+    """The commonest spelling of a word's term, or nothing if the word is no term."""
+    found = terms(analysis)
+    term = found.find(word)
+    return found.labels[term] if term >= 0 else ""

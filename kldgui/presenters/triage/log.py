@@ -1,0 +1,80 @@
+"""The list in which every decision can be found again."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.collection import collection, decisions
+from kldgui.presenters.browsing import search
+from kldgui.presenters.reading import headline
+from kldgui.presenters.tables import Column, Listing
+from kldgui.project.judgements import CONFLICT, Decision, Judgement
+
+_KINDS: dict[str, tuple[str, Callable[[Decision], object]]] = {
+    "all": ("All records", lambda decision: True),
+    "decided": ("Decided", lambda decision: decision.verdict or decision.category),
+    "include": ("Included", lambda decision: decision.verdict == "include"),
+    "maybe": ("Maybe", lambda decision: decision.verdict == "maybe"),
+    "exclude": ("Excluded", lambda decision: decision.verdict == "exclude"),
+    CONFLICT: ("In conflict", lambda decision: decision.verdict == CONFLICT),
+    "note": ("With a note", lambda decision: decision.note),
+    "bulk": ("Decided in bulk", lambda decision: "bulk" in _ways(decision)),
+    "accepted": ("Accepted suggestions", lambda decision: "accepted" in _ways(decision)),
+    "imported": ("From other files", lambda decision: any(one.source for one in decision.verdicts)),
+    "undecided": ("Undecided", lambda decision: not decision.verdict and not decision.category),
+}
+KINDS = {kind: text for kind, (text, _) in _KINDS.items()}
+
+_HOW = {
+    "bulk": "in bulk",
+    "imported": "imported",
+    "accepted": "accepted suggestion",
+    "copied": "copied from a duplicate",
+    "settled": "settled",
+}
+
+
+def _ways(decision: Decision) -> tuple[str, str]:
+    return decision.by, decision.category_by
+
+
+def describe(decision: Decision) -> str:
+    """The verdicts and the category, each with how it came about unless the user chose it on reading."""
+    verdicts = dict.fromkeys(map(_described, decision.verdicts))
+    said = (" against " if decision.verdict == CONFLICT else " and ").join(verdicts)
+    filed = _described(Judgement("category", decision.category, decision.category_by))
+    return ", ".join(filter(None, [f"conflict: {said}" if decision.verdict == CONFLICT else said, filed]))
+
+
+def _described(one: Judgement) -> str:
+    aside = (one.field, one.value, one.way) == ("verdict", "exclude", "accepted")
+    source = f"from {one.source}" if one.source and not one.screener else ""
+    how = "set aside unread" if aside else "" if source and one.way == "imported" else _HOW.get(one.way, "")
+    told = ", ".join(filter(None, [one.screener, how, source]))
+    return f"{one.value} ({told})" if told else one.value
+
+
+def decision_listing(analysis: Analysis, kind: str, words: str) -> Listing:
+    """The items are the records kept, the latest decision first. The search takes in notes and categories."""
+    rows, decided, wanted = collection(analysis), decisions(analysis), _KINDS[kind][1]
+    shown, times = np.full(len(rows), bool(wanted(Decision()))), np.zeros(len(rows))
+    found, sought = np.full(len(rows), not words.strip()), words.casefold().split()
+    if sought:
+        found[rows.row_of[search(analysis, words)]] = True
+    for row in analysis.progress.over(list(decided), 2000):
+        decision = decided[row]
+        shown[row], times[row] = bool(wanted(decision)), decision.time
+        if sought and all(word in f"{decision.note} {decision.category}".casefold() for word in sought):
+            found[row] = True
+    listed = np.flatnonzero(shown & found)
+
+    def of(record: int) -> Decision:
+        return decided.get(int(rows.row_of[record]), Decision())
+
+    columns = [
+        Column("Title", lambda record: headline(rows.records[record]), width=0),
+        Column("Decision", lambda record: describe(of(record)), width=14),
+        Column("Note", lambda record: of(record).note, width=9),
+    ]
+    return Listing(columns, rows.record_of[listed[np.argsort(-times[listed], kind="stable")]])

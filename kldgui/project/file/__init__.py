@@ -1,0 +1,1 @@
+"""The project file, its backups and its migrations."""

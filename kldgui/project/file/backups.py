@@ -1,0 +1,100 @@
+"""Where each project's backups are, and which of them are kept."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from kldgui.errors import KldError
+from kldgui.formats.replacing import replacing
+from kldgui.project.file.store import SUFFIX
+from kldgui.project.home import home
+
+KEPT = 5
+"""Backups of one project."""
+ROOM = 2 * 10**9
+"""Bytes for the backups of all projects."""
+
+_ROTATED = "backup-"
+
+
+def is_backup(path: Path) -> bool:
+    return path.resolve().parent.parent == (home() / "backups").resolve()
+
+
+def project_name(backup: Path) -> str:
+    return backup.resolve().parent.name.rpartition("-")[0]
+
+
+def backups_of(project: Path) -> list[Path]:
+    """Newest first."""
+    return list(_sizes(_folder(project).glob(f"[!.]*{SUFFIX}")))
+
+
+def backup_path(project: Path, revision: str) -> Path:
+    return _made_folder(project) / f"{_ROTATED}{revision}{SUFFIX}"
+
+
+def keep_format_1(project: Path) -> Path:
+    """Copy the file as it is, to a backup that is never deleted."""
+    with project.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    kept = _made_folder(project) / f"format-1-{digest[:12]}{SUFFIX}"
+    with replacing(kept) as temporary:
+        shutil.copyfile(project, temporary)
+    return kept
+
+
+def rotate(newest: Path) -> None:
+    """Delete the oldest backups beyond `KEPT` and `ROOM`. A project's last one goes last, and this never."""
+    older: list[tuple[bool, Path, int]] = []
+    ranks: dict[Path, int] = {}
+    for path, size in _sizes(newest.parent.parent.glob(f"*/{_ROTATED}*")).items():
+        rank = ranks[path.parent] = ranks.get(path.parent, 0) + 1
+        if rank > KEPT and path != newest:
+            _delete(path)
+        else:
+            older.append((rank > 1, path, size))
+    used = 0
+    for _, path, size in sorted(older, key=lambda backup: backup[0]):
+        used += size
+        if used > ROOM and path != newest:
+            _delete(path)
+
+
+def discard_backups(project: Path) -> None:
+    for path in list(_folder(project).glob(f"{_ROTATED}*")):
+        _delete(path)
+
+
+def _delete(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+        path.parent.rmdir()
+
+
+def _sizes(paths: Iterable[Path]) -> dict[Path, int]:
+    """Newest first, without those that another window has just deleted."""
+    found = {}
+    for path in paths:
+        with suppress(OSError):
+            found[path] = path.stat()
+    return {path: found[path].st_size for path in sorted(found, key=lambda path: -found[path].st_mtime_ns)}
+
+
+def _folder(project: Path) -> Path:
+    real = Path(os.path.normcase(os.path.realpath(project)))
+    return home() / "backups" / f"{real.stem[:40]}-{hashlib.sha256(bytes(real)).hexdigest()[:12]}"
+
+
+def _made_folder(project: Path) -> Path:
+    folder = _folder(project)
+    try:
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise KldError(
+            f"Cannot keep a backup in {folder.parent}: {error.strerror}. Make room, or allow writing there."
+        ) from error
+    return folder

@@ -1,0 +1,98 @@
+from math import log
+from threading import Event
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+from kldgui.engine.clusters.evaluation import nmi
+from kldgui.engine.clusters.kmeans import kmeans
+from kldgui.engine.measures.divergence import MEASURES
+from kldgui.engine.measures.vectors import Space
+from kldgui.errors import Cancelled, KldError
+from kldgui.progress import Progress
+from tests.engine.dense_method import FORMULAS, count_tables, dense_vectors, sparse_counts, topical_counts
+
+
+def dense_distances(table, labels, measure, epsilon):
+    vectors = dense_vectors(table, measure, epsilon)
+    if measure == "cosine":
+        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-300)
+    centres = [vectors[labels == cluster].mean(axis=0) for cluster in range(labels.max() + 1)]
+    return np.array([[FORMULAS[measure](vector, centre) for centre in centres] for vector in vectors])
+
+
+def test_a_run_worked_on_paper():
+    # With ε = 0.1 the vectors are (0.9, 0.1) twice and (0.1, 0.9); the mixed cluster's centre is (0.5, 0.5).
+    counts = sparse_counts([[1, 0], [1, 0], [0, 1]])
+    found = kmeans(Space.of(counts, 0.1), counts, 2, "kl", start=np.array([0, 1, 1]))
+    assert found.labels.tolist() == [0, 0, 1]
+    assert found.totals == pytest.approx([2 * (0.9 * log(1.8) + 0.1 * log(0.2)), 0])
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+@given(count_tables(least_rows=4), st.integers(1, 4))
+def test_every_step_has_the_dense_total_and_no_empty_cluster(measure, table, count):
+    counts, steps = sparse_counts(table), []
+    space, start = Space.of(counts), np.arange(len(table)) % count
+    found = kmeans(space, counts, count, measure, start=start, on_step=steps.append)
+    assert steps[-1] is found
+    assert (np.diff(found.totals) < 0).all()
+    for step in steps:
+        assert set(step.labels) == set(range(count))
+        own = dense_distances(table, step.labels, measure, space.epsilon)[np.arange(len(table)), step.labels]
+        assert step.totals[-1] == pytest.approx(own.sum(), abs=1e-9)
+
+
+@given(count_tables(least_rows=4), st.integers(1, 4))
+def test_under_kl_no_rise_cuts_the_run_short(table, count):
+    counts = sparse_counts(table)
+    space = Space.of(counts)
+    labels = kmeans(space, counts, count, "kl", start=np.arange(len(table)) % count).labels
+    matrix = dense_distances(table, labels, "kl", space.epsilon)
+    assert matrix[np.arange(len(table)), labels] == pytest.approx(matrix.min(axis=1), abs=1e-9)
+
+
+@given(count_tables(least_rows=1), st.integers(1, 20))
+def test_the_seeded_start_leaves_no_cluster_empty(table, count):
+    counts = sparse_counts(table)
+    assert set(kmeans(Space.of(counts), counts, count, "jeffreys").labels) == set(
+        range(min(count, len(table)))
+    )
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_topics_are_found_and_the_seed_fixes_the_result(measure):
+    counts, classes = topical_counts(150, 5)
+    first, again = (kmeans(Space.of(counts), counts, 5, measure, seed=3).labels for _ in range(2))
+    assert_array_equal(first, again)
+    assert nmi(classes, first) > 0.8
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_identical_records_still_fill_every_cluster(measure):
+    counts = sparse_counts([[1, 2]] * 30 + [[0, 0]])
+    labels = kmeans(Space.of(counts), counts, 3, measure).labels
+    assert (set(labels[:-1]), labels[-1]) == ({0, 1, 2}, -1)
+
+
+def test_without_terms_there_is_nothing_to_cluster():
+    counts = sparse_counts([[0, 0], [0, 0]])
+    with pytest.raises(KldError, match="No record holds a term"):
+        kmeans(Space.of(counts), counts, 2, "kl")
+
+
+def test_a_run_can_be_cancelled_between_steps():
+    (counts, _), stop = topical_counts(90, 3), Event()
+    with pytest.raises(Cancelled):
+        kmeans(
+            Space.of(counts),
+            counts,
+            2,
+            "cosine",
+            start=np.arange(90) % 2,
+            on_step=lambda _: stop.set(),
+            progress=Progress(stop=stop),
+        )

@@ -1,0 +1,120 @@
+from contextlib import suppress
+from dataclasses import replace
+from math import log
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from kldgui.errors import KldError
+from kldgui.presenters.lesson.counted import count_lesson
+from kldgui.presenters.lesson.grouping import LINKS, kmeans_rounds, merging
+from kldgui.presenters.lesson.growing import growing
+from kldgui.presenters.lesson.measuring import backing_off, categorising, comparing, counting
+from kldgui.presenters.lesson.texts import FIRST_LESSON, Lesson, Text
+
+WORDS = st.lists(
+    st.sampled_from(["moon", "moons", "salt", "tide", "the", "7", "<b>", "海水"]), max_size=5
+).map(" ".join)
+LESSONS = st.builds(
+    Lesson, st.tuples(*[st.builds(Text, st.sampled_from(["", "a", "A", "b"]), WORDS)] * 8), WORDS
+)
+
+
+def lesson_of(*texts):
+    return Lesson((*(Text("", words) for words in texts), *[Text()] * (8 - len(texts))), "")
+
+
+def test_words_become_probabilities():
+    found = counting(FIRST_LESSON, 0, "planets")
+    assert (found.words[found.term], found.tokens) == ("planet", 6)
+    assert found.shares[found.term] == pytest.approx(2 / 6)
+
+
+def test_without_back_off_the_distance_is_infinite():
+    found = backing_off(FIRST_LESSON, 1, 2, 0)
+    assert (found.kl.distance, found.q.beta, found.q.epsilon) == (np.inf, 1, 0)
+
+
+@pytest.mark.parametrize("reach", [0.05, 0.5, 1])
+def test_any_epsilon_of_the_slider_meets_the_conditions(reach):
+    found = backing_off(FIRST_LESSON, 1, 2, reach)
+    assert np.isfinite(found.kl.distance)
+    assert found.total == pytest.approx(1)
+    assert found.q.beta == pytest.approx(1 - found.absent * found.q.epsilon)
+    assert all(vector.probabilities[vector.seen].min() > vector.epsilon for vector in (found.p, found.q))
+
+
+def test_swapping_changes_only_the_one_way_forms():
+    forms, swapped = comparing(FIRST_LESSON, 1, 2, "kl").forms, comparing(FIRST_LESSON, 2, 1, "kl").forms
+    assert forms["KL(P‖Q)"] == swapped["KL(Q‖P)"] != pytest.approx(swapped["KL(P‖Q)"], abs=0.1)
+    assert forms["KLD1"] == pytest.approx(forms["KLD2"])
+    assert all(forms[f"KLD{n}"] == pytest.approx(swapped[f"KLD{n}"]) for n in (1, 2, 3, 4))
+
+
+@pytest.mark.parametrize(("words", "category"), [(FIRST_LESSON.new_text, "Sea"), ("Baked bread", "Food")])
+def test_the_new_text_finds_its_category(words, category):
+    found = categorising(replace(FIRST_LESSON, new_text=words))
+    assert found.categories[found.best] == category
+    assert_allclose(found.ratios, found.to_text / found.to_empty)
+
+
+def test_categories_ignore_case_and_texts_without_terms():
+    texts = Text("Sea", "tide"), Text(" SEA", "wave"), Text("Sky", "the"), Text("", "moon")
+    counted = count_lesson(Lesson(texts * 2, ""))
+    assert (counted.categories, counted.classes[:4].tolist()) == (("Sea",), [0, 0, -1, -1])
+
+
+def test_the_link_changes_the_tree_of_the_first_texts():
+    last = {linkage: merging(FIRST_LESSON, linkage).frames[-3].names for linkage in ("single", "complete")}
+    assert last == {"single": ["ABC", "DE", "FGH"], "complete": ["ABC", "DEF", "GH"]}
+
+
+@pytest.mark.parametrize("linkage", LINKS)
+def test_each_merge_is_the_least_entry_of_the_shrinking_matrix(linkage):
+    found = merging(FIRST_LESSON, linkage)
+    assert [len(frame.names) for frame in found.frames] == [8, 7, 6, 5, 4, 3, 2, 1]
+    for frame, height in zip(found.frames, found.tree.linkage[:, 2], strict=False):
+        assert frame.matrix[frame.closest] == pytest.approx(height)
+        assert frame.matrix[np.triu_indices(len(frame.names), 1)].min() == pytest.approx(height)
+
+
+def test_kmeans_moves_a_text_and_settles():
+    found = kmeans_rounds(FIRST_LESSON, [5, 6, 7], "jeffreys")
+    assert [frame.moved for frame in found.frames] == [None, "ABCDEFGH", None, "H", None, ""]
+    assert (sorted(found.frames[-1].centres), found.settled) == (["ABC", "DEF", "GH"], True)
+
+
+def test_keywords_grow_by_their_gains():
+    # P(moon) = 2/3, and the rest is (0.5, 1.5, 1.5) / 3.5.
+    found = growing(lesson_of("moon moon salt", "salt tide"), 0)
+    assert found.words == ["moon"]
+    assert_allclose(found.built, [0, (2 / 3 - 1 / 7) * log(14 / 3)], rtol=1e-6)
+    sky = growing(FIRST_LESSON, 0)
+    assert [sky.kept(threshold) for threshold in (1, 0)] == [0, len(sky.words)]
+
+
+def test_an_emptied_text_is_named():
+    with pytest.raises(KldError, match="Text B has no word"):
+        comparing(lesson_of("moon", "the"), 0, 1, "kl")
+
+
+@given(LESSONS, st.integers(0, 7), st.integers(0, 7))
+def test_any_texts_give_a_result_or_a_plain_message(lesson, p, q):
+    with suppress(KldError):
+        assert counting(lesson, p, "moon").shares.sum() == pytest.approx(1)
+    with suppress(KldError):
+        assert backing_off(lesson, p, q, 1).total == pytest.approx(1)
+    with suppress(KldError):
+        assert comparing(lesson, p, q, "max").explanation.distance > -1e-12
+    with suppress(KldError):
+        assert np.isfinite(categorising(lesson).ratios).all()
+    with suppress(KldError):
+        assert len(merging(lesson, "average").frames[-1].names) == 1
+    with suppress(KldError):
+        assert (np.diff(kmeans_rounds(lesson, [p, q], "kl").frames[-1].totals) < 1e-9).all()
+    with suppress(KldError):
+        found = growing(lesson, p)
+        assert len(found.built) - 1 == len(found.words) > 0

@@ -1,0 +1,145 @@
+"""Projects of every released format open whole."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from kldgui.pipeline.analysis import Analysis
+from kldgui.presenters.triage.log import describe
+from kldgui.presenters.triage.queue import undecided
+from kldgui.project import edits
+from kldgui.project.edits import Change, Edit
+from kldgui.project.file.migration import upgrade_edits
+from kldgui.project.project import Project
+from kldgui.project.state import State
+from tests.project.made import contents, create, imported
+from tests.reviews import decided, project_of, records
+
+
+def frozen(version, folder, *log):
+    """A frozen project file, with further edits."""
+    with closing(sqlite3.connect(path := folder / "old.kldgui")) as db, db:
+        db.executescript((Path(__file__).parent / f"format_{version}.sql").read_text("utf-8"))
+        for number, changes in enumerate(log, 6):
+            db.execute("REPLACE INTO edits VALUES (?, '\"Edit\"', ?, 0)", [number, json.dumps(changes)])
+    return path
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_frozen_file_opens(tmp_path, version):
+    with closing(Project.open(frozen(version, tmp_path))) as project:
+        state = project.state
+    assert state.records == tuple(imported(3).records)
+    assert state.records[1].values == ("Títle 1", "Text 1", "=1\0")
+    assert decided(state)[1][:5] == ("include", "Bees", "check", "", "person")
+    assert state.cluster_names[1] == ("Mites", (0, 1))
+    assert (state.settings.clusters, state.ignored, state.merged) == (2, {"study": True}, {"apis": "bee"})
+    assert state.sources[0].problems == ((3, "It has no title."),)
+    assert project.redo_label == "Separate duplicates"
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize(("name", "value"), [("gone", 3), ("linkage", "renamed"), ("terms", 7)])
+def test_a_setting_that_is_no_more_gives_way_to_the_default(tmp_path, version, name, value):
+    with closing(Project.open(frozen(version, tmp_path, [["options", [name], value]]))) as project:
+        assert project.state.options == {"clusters": 2}
+
+
+def test_every_table_is_stored(tmp_path):
+    values = {
+        "joined": (1, 0),
+        "distinct": (1, [2]),
+        "preferred": (1, True),
+        "removed": (2, True),
+        "corrections": (1, {"year": "1999"}),
+        "review": ("screener", "Ann"),
+        "topics": (1, {"name": "Mites", "records": [0, 1]}),
+        "keywords": (1, {"mite": False}),
+        "subjects": (1, {"Bees": True}),
+        "phrases": ("apis", "honey bee"),
+    }
+    assert values.keys() < {table.name for table in fields(State)}
+    with closing(create(tmp_path / "p.kldgui")) as project:
+        project.apply(Edit("All", [Change(table, [key], value) for table, (key, value) in values.items()]))
+    with closing(Project.open(tmp_path / "p.kldgui")) as again:
+        assert contents(again.state) == contents(project.state)
+
+
+def upgraded(made, *log):
+    """Each step of the log is a label, then records and their tuple of format 1 in turn."""
+    first = Edit("Add", [Change("sources", [0], ["a.csv", "csv", len(made), [], 0])])
+    old = [
+        Edit(label, [Change("decisions", *pair) for pair in zip(rest[::2], rest[1::2], strict=True)])
+        for label, *rest in log
+    ]
+    project = project_of(made)
+    for edit in upgrade_edits([first, *old], 0, {0: made})[0]:
+        project.apply(Edit(edit.label, [change for change in edit.changes if change.table != "sources"]))
+    return project
+
+
+def old(verdict="", category="", note="", by="person", time=1.0):
+    return [verdict, category, note, by, time, "person"]
+
+
+PAPER = records(1)[0]._replace(doi="10.1000/a")
+
+
+def test_what_a_later_copy_hid_is_recovered_and_undo_still_works():
+    project = upgraded(
+        [PAPER, PAPER],
+        ("Decide a record", [0], old("include", note="Mine")),
+        ("Decide 2 records", [0], old("include", "Shelf", "Mine"), [1], old("", "Shelf", time=2.0)),
+    )
+    assert decided(project.state)[1][:5] == ("include", "Shelf", "Mine", "", "person")
+    project.undo()
+    assert decided(project.state)[1][:3] == ("include", "", "Mine")
+
+
+def test_opposed_copies_are_a_conflict_unless_they_were_decided_together_since():
+    steps = [("Decide a record", [0], old("include")), ("Decide a record", [1], old("exclude", time=2.0))]
+    assert decided(upgraded([PAPER, PAPER], *steps).state)[0].verdict == "conflict"
+    for value, verdicts in [(old("exclude", time=3.0), ["exclude"] * 2), (None, [])]:
+        project = upgraded([PAPER, PAPER], *steps, ("Decide 2 records", [0, 1], value))
+        assert [one.verdict for one in decided(project.state).values()] == verdicts
+
+
+def test_a_copy_that_nobody_read_keeps_its_verdict_but_waits_once_it_is_separated():
+    project = upgraded([PAPER._replace(abstract=""), PAPER], ("Decide 2 records", [0, 1], old("exclude")))
+    project.apply(edits.separate([0]))
+    assert [describe(decided(project.state)[n]) for n in (0, 1)] == [
+        "exclude (copied from a duplicate)",
+        "exclude",
+    ]
+    assert undecided(Analysis(project.state), "verdict").tolist() == [True, False]
+
+
+def test_ways_and_the_decisions_of_an_opened_export_carry_over():
+    made = records(4)
+    made[3] = made[3]._replace(names=("kld_decision",), values=("maybe",))
+    project = upgraded(
+        made,
+        ("Start from x.csv", [0], old("include", by="imported")),
+        ("Decide 2 records", [1, 2], old("exclude", by="bulk")),
+        ("Decide a record", [2], old("exclude", time=2.0)),
+    )
+    assert [describe(decided(project.state)[n]) for n in range(4)] == [
+        "include (from x.csv)",
+        "exclude (in bulk)",
+        "exclude",
+        "maybe (from a.csv)",
+    ]
+
+
+def test_a_file_that_the_release_wrote(shared, tmp_path):
+    with closing(
+        Project.open(Path(shutil.copyfile(shared / "cases/format_1.kldgui", tmp_path / "a.kldgui")))
+    ) as project:
+        found = decided(project.state)
+    assert found[0][:3] == found[120][:3] == ("include", "Later shelf", "note 0 – Größe")
+    assert sum(one.by == "bulk" for one in found.values()) == 8
