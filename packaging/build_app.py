@@ -32,7 +32,7 @@ WORK, DIST = ROOT / "build", ROOT / "dist"
 def build_name(package: Path) -> str:
     """A name that changes with anything that the kernels' machine code depends on."""
     digest = hashlib.sha256(f"{sys.version} {version('numba')} {version('numpy')}".encode())
-    for file in [*sorted((package / "engine").rglob("*.py")), package / "project" / "shipped_kernels.py"]:
+    for file in [*sorted((package / "engine").rglob("*.py")), package / "shipped_kernels.py"]:
         digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -40,7 +40,7 @@ def test_the_icon_is_drawn_for_windows_and_macos(tmp_path, ending):
 
 def test_a_change_to_the_engine_gives_the_kernels_a_new_name(tmp_path):
     for name in ("engine/clusters/tree.py", "shipped_kernels.py"):
-        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text("A = 1")
     before = build_name(tmp_path)
     assert build_name(tmp_path) == before
