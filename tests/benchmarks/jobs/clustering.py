@@ -2,11 +2,9 @@
 
 from statistics import fmean
 
-from sklearn.cluster import KMeans
-from sklearn.decomposition import TruncatedSVD
 from sklearn.metrics import normalized_mutual_info_score as nmi
-from sklearn.preprocessing import normalize
 
+from tests.benchmarks.peers.lsa_kmeans import lsa_kmeans
 from tests.benchmarks.peers.stems import tf_idf
 from tests.benchmarks.peers.ward import ward
 from tests.benchmarks.table import Table
@@ -41,8 +39,3 @@ def scores(bench, rows):
         len(set(suggested) - {""}),
         nmi(classes, suggested),
     )
-
-
-def lsa_kmeans(vectors, count, seed):
-    points = TruncatedSVD(min(100, *vectors.shape), random_state=seed).fit_transform(vectors)
-    return KMeans(count, n_init=10, random_state=seed).fit_predict(normalize(points))

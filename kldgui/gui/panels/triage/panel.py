@@ -32,27 +32,23 @@ from kldgui.gui.views.widgets import (
 )
 from kldgui.presenters.reading import headline
 from kldgui.presenters.tables import EMPTY
-from kldgui.presenters.triage.log import describe
+from kldgui.presenters.triage.desk import Desk
 from kldgui.presenters.triage.queue import (
     JOBS,
     ORDERS,
     Queue,
     category_names,
-    is_open,
     progress_line,
     queue,
     usual_job,
 )
-from kldgui.project.deciding import decide
-from kldgui.project.judgements import CONFLICT, Judged, Work, own_note, resolve, work_of
+from kldgui.project.judgements import own_note, resolve
 
 _PATIENCE = 80
 """Milliseconds to wait for the new ranking, before the one before it chooses the next record."""
 
 
 class TriagePanel(Panel):
-    """A key decides only the record that has been drawn on screen. Keys typed between records do nothing."""
-
     title = "Triage"
     help = "Include, exclude and sort records, with suggestions"
     has_reader = False
@@ -72,13 +68,9 @@ class TriagePanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._queue: Queue | None = None
-        self._moving_on = True
-        self._drawn = self._noted = -1
-        self._skipped: dict[int, None] = {}
-        self._made: list[tuple[int, Judged | None]] = []
-        """The records changed here, latest last, each with what it had before: undo returns to them."""
-        self._decisions: object = session.state.judgements
+        self._desk, self._noted = Desk(session.state), -1
+        # The desk has to know of a change before any query answers to it.
+        session.changed.connect(self._follow_state)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._lay_out()
         self.ranking = self.watch(queue, self._take_queue, self.keypad)
@@ -91,16 +83,11 @@ class TriagePanel(Panel):
     @property
     def ready(self) -> bool:
         """Whether a key would decide the record in the reader."""
-        return not self._moving_on and self._drawn == self.session.current and self._knows(self._drawn)
+        return self._desk.is_ready(self.session.current)
 
     @property
     def selection(self) -> Ints:
         return self.records.table.selected_items if self.records.isVisible() else EMPTY.items
-
-    @property
-    def _is_stale(self) -> bool:
-        """Whether the queue is older than the decisions."""
-        return self.ranking.busy or self.ranking.cancelled
 
     def _lay_out(self) -> None:
         session = self.session
@@ -147,14 +134,13 @@ class TriagePanel(Panel):
         self.stopping.sample_wanted.connect(self._read_sample)
         self.ranking.status_changed.connect(self._show_standing)
         self.session.current_changed.connect(self._show_record)
-        self.session.changed.connect(self._follow_state)
         self.session.closed.connect(self._store_note)
         self._patience.timeout.connect(self._move_on)
         self.reader.text.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Paint and self._drawn != self.session.current:
-            self._drawn = self.session.current
+        if event.type() == QEvent.Type.Paint and self._desk.drawn != self.session.current:
+            self._desk.drawn = self.session.current
             self.shown.emit()
         return False
 
@@ -172,7 +158,8 @@ class TriagePanel(Panel):
 
     def _change_job(self) -> None:
         self._usual.forget()
-        sorting = self.job.currentData() == "category"
+        self._desk.job = self.job.currentData()
+        sorting = self._desk.job == "category"
         self.tabs.setTabVisible(self.tabs.indexOf(self.accepting), sorting)
         self.tabs.setTabVisible(self.tabs.indexOf(self.stopping), not sorting)
         self._tally.ask(self.job.currentData())
@@ -180,92 +167,58 @@ class TriagePanel(Panel):
 
     def _rank(self) -> None:
         self._wait()
-        self.ranking.ask(self.job.currentData(), self.order.currentData(), tuple(self._skipped))
+        self.ranking.ask(self.job.currentData(), self.order.currentData(), tuple(self._desk.skipped))
 
     def _wait(self) -> None:
         """The next record is the new ranking's first. Until it comes, the workers do nothing else for us."""
-        self._moving_on = True
+        self._desk.moving_on = True
         self.reasons.follow("", -1)
 
     def _take_queue(self, found: Queue) -> None:
-        self._queue = found
-        if self._moving_on:
+        self._desk.queue = found
+        if self._desk.moving_on:
             self._move_on()
         else:
             self._show_decision()
 
     def _move_on(self) -> None:
         self._patience.stop()
-        if not self._queue:
-            return
-        records = self._queue.records
-        if self._is_stale:
-            job = self.job.currentData()
-            records = [
-                one for one in records if one not in self._skipped and is_open(resolve(self._work(one)), job)
-            ]
-            if not records:
-                return
-        self._go_to(records[0] if records else -1)
+        if (record := self._desk.upcoming(stale=self.ranking.busy or self.ranking.cancelled)) is not None:
+            self._go_to(record)
 
     def _go_to(self, record: int) -> None:
         if record == self.session.current:
             self._show_record()
-        self._moving_on = False
+        self._desk.moving_on = False
         self.session.read(record)
         self._show_standing()
 
     def _show_record(self) -> None:
         self._store_note()
-        self._drawn = -1
+        self._desk.drawn = -1
         self.reader.text.viewport().update()
         self.reasons.follow(self.job.currentData(), self.session.current)
         self._show_decision()
 
-    def _knows(self, record: int) -> bool:
-        return (
-            self._queue is not None
-            and record >= 0
-            and len(self._queue.collection.records) == len(self.session.state.records)
-        )
-
-    def _work(self, record: int) -> Work:
-        if not self._queue or not self._knows(record):
-            return {}
-        return work_of(self.session.state.judgements, self._queue.collection.duplicates.get(record, [record]))
-
     def _show_decision(self) -> None:
-        work, note = self._work(self.session.current), self.keypad.note
+        work, note = self._desk.work(self.session.current), self.keypad.note
         decision, own = resolve(work), own_note(work, self.session.state.screener)
         self.keypad.show_decision(decision)
         self.keypad.show_notes(decision.note if decision.note != own else "")
         if not note.isModified():
             note.setText(own)
             self._noted = self.session.current
-        note.setEnabled(self._knows(self.session.current))
+        note.setEnabled(self._desk.knows(self.session.current))
         self._show_standing()
 
     def _show_standing(self) -> None:
-        found, ranking, decision = self._queue, self.ranking, resolve(self._work(self.session.current))
-        if not found:
-            text = "Preparing…"
-        elif decision.verdict == CONFLICT:
-            text = f"A {describe(decision)}. Your verdict settles it."
-        elif made := describe(decision):
-            text = f"Decided: {made}. Backspace clears it."
-        elif self.job.currentData() == "category" and (record := self.reader.text.record) and record.category:
-            text = f"It came with the category {record.category}."
-        elif not found.waiting:
-            text = "No record is waiting. Go through them under Find and change, or write the report."
-        else:
-            text = found.remark or f"{found.waiting:,} to go"
-        if not (found and self._moving_on and ranking.busy):
-            self.standing.setText(text)
+        if not (self._desk.queue and self._desk.moving_on and self.ranking.busy):
+            self.standing.setText(self._desk.caption(self.session.current))
 
     def _decide(self, field: str, value: str) -> None:
         """Without a field, clear the decision."""
         if not self.ready:
-            if self._moving_on:
+            if self._desk.moving_on:
                 self.session.told.emit("That key did nothing, since the next record was not on screen yet.")
             return
         record, finished = self.session.current, field == self.job.currentData()
@@ -287,41 +240,27 @@ class TriagePanel(Panel):
             self._go_to(following)
 
     def _store(self, record: int, values: dict[str, str]) -> bool:
-        assert self._queue
-        state = self.session.state
-        self._decisions = None
-        edit = decide(state, [record], "person", self._queue.collection.duplicates, **values)
-        stored = self.session.apply(edit) if edit.changes else True
-        if stored and edit.changes:
-            self._made.append((record, state.judgements.get(record)))
-        self._decisions = self.session.state.judgements
-        return stored
+        edit = self._desk.decide(record, **values)
+        return not edit.changes or self.session.apply(edit)
 
     def _store_note(self) -> None:
         note = self.keypad.note
         if note.isModified():
             note.setModified(False)
-            if self._knows(self._noted):
+            if self._desk.knows(self._noted):
                 self._store(self._noted, {"note": note.text().strip()})
 
     def _follow_state(self) -> None:
-        """Undo leads back to its record. Other changes to the decisions lead to the new first record."""
-        before, now = self._decisions, self.session.state.judgements
-        self._decisions = now
-        if before is None or before is now:
-            return
-        if self._made and now.get(self._made[-1][0]) == self._made[-1][1]:
-            self._patience.stop()
-            record = self._made.pop()[0]
-            if self.isVisible():
-                self._go_to(record)
-        else:
+        record = self._desk.follow(self.session.state)
+        if record == -1:
             self._wait()
+        elif record is not None and self.isVisible():
+            self._patience.stop()
+            self._go_to(record)
 
     def _skip(self) -> None:
         if self.ready:
-            self._skipped.pop(self.session.current, None)
-            self._skipped[self.session.current] = None
+            self._desk.skip(self.session.current)
             self._rank()
             self._patience.start()
 
