@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from kldgui.engine.keywords.backgrounds import Background, Language
-from kldgui.engine.keywords.extraction import Ranking, Recipe, rank_group, rank_records
+from kldgui.engine.keywords.extraction import Extractor, Ranking, rank_group, rank_records
 from kldgui.engine.keywords.thresholds import Agreement, Effect
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.errors import KldError
@@ -22,7 +22,7 @@ def _language(analysis: Analysis) -> Language:
 
 
 @stage()
-def _recipe(analysis: Analysis) -> Recipe:
+def _extractor(analysis: Analysis) -> Extractor:
     found, settings = terms(analysis), analysis.settings
     paper = settings.preset == "paper"
     # A word of one record is no help to clustering, but may be its best keyword. So the recommended
@@ -34,7 +34,7 @@ def _recipe(analysis: Analysis) -> Recipe:
     language = None
     if not paper or settings.background == "english":
         language = Language(_language(analysis).counts[kept], _language(analysis).total)
-    return Recipe(
+    return Extractor(
         found,
         kept,
         Background(settings.background, counts, _classes(analysis), language),
@@ -66,12 +66,12 @@ def _classes(analysis: Analysis) -> Ints:
 @stage("Choosing keywords")
 def ranking(analysis: Analysis) -> Ranking:
     """Every row's candidates. No threshold has been applied."""
-    return rank_records(_recipe(analysis), analysis.progress)
+    return rank_records(_extractor(analysis), analysis.progress)
 
 
 def group_ranking(analysis: Analysis, rows: Ints) -> Ranking:
     """The candidates of these rows as one text."""
-    return rank_group(_recipe(analysis), np.asarray(rows, np.int64), analysis.progress)
+    return rank_group(_extractor(analysis), np.asarray(rows, np.int64), analysis.progress)
 
 
 @stage()

@@ -9,7 +9,7 @@ from kldgui.engine.text.cleaning import analysis_text
 from kldgui.engine.text.languages import detect_language
 from kldgui.engine.text.terms import Terms, find_terms
 from kldgui.engine.text.tokens import Tokens, tokenize
-from kldgui.engine.vocabulary.selection import Ranking, Vocabulary, fixed_terms, rank_terms
+from kldgui.engine.vocabulary.selection import RankedTerms, Vocabulary, fixed_terms, rank_terms
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import collection
 from kldgui.project.settings import FEW_RECORDS
@@ -45,7 +45,7 @@ def terms(analysis: Analysis) -> Terms:
 
 
 @stage("Ranking terms")
-def _ranking(analysis: Analysis) -> Ranking:
+def _ranking(analysis: Analysis) -> RankedTerms:
     counts, settings = terms(analysis).counts, analysis.settings
     least = settings.min_records or (1 if counts.shape[0] < FEW_RECORDS else 2)
     return rank_terms(counts, score=settings.term_score, min_records=least, progress=analysis.progress)

@@ -13,7 +13,7 @@ from kldgui.engine.classify.calibration import (
     suggest_categories,
     try_categories,
 )
-from kldgui.engine.classify.categoriser import category_scores, fit_category
+from kldgui.engine.classify.categoriser import fit_category, one_vs_rest
 from kldgui.engine.classify.confidence import WEIGHTS
 from kldgui.engine.classify.features import familiarity, find_features, neighbourhoods
 from kldgui.engine.classify.linear_svm import TOLERANCE, Evidence, Scorer
@@ -68,7 +68,7 @@ def _learner(analysis: Analysis, method: str) -> Learner:
         )
     if method == "recommended":
         evidence = _evidence(analysis)
-        return lambda classes, progress: category_scores(evidence, classes, count, progress)
+        return lambda classes, progress: one_vs_rest(evidence, classes, count, progress)
     counts, vectors = vocabulary(analysis).counts, space(analysis)
 
     def closeness(classes: Ints, progress: Progress) -> Floats:
@@ -79,7 +79,7 @@ def _learner(analysis: Analysis, method: str) -> Learner:
 
 
 @stage("Learning the categories")
-def scores(analysis: Analysis) -> Floats:
+def category_scores(analysis: Analysis) -> Floats:
     """(rows, categories) by the chosen categoriser. Highest is best."""
     return _learner(analysis, analysis.settings.categoriser)(categories(analysis).classes, analysis.progress)
 
@@ -92,7 +92,7 @@ def category_trial(analysis: Analysis) -> Trial:
     if method == "recommended":
         familiar, noise = familiarity(neighbours(analysis).similarities), 4 * TOLERANCE
     classes, walk = categories(analysis).classes, neighbours(analysis).walk
-    return try_categories(learn, scores(analysis), classes, familiar, walk, noise, analysis.progress)
+    return try_categories(learn, category_scores(analysis), classes, familiar, walk, noise, analysis.progress)
 
 
 @stage()

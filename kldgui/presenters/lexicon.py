@@ -67,7 +67,7 @@ def lexicon(analysis: Analysis, letters: str = "") -> Lexicon:
     )
 
 
-def holders(analysis: Analysis, word: str) -> Ints:
+def records_with(analysis: Analysis, word: str) -> Ints:
     """The records that hold a word's term, those that use it most first."""
     found = terms(analysis)
     term = found.find(word)

@@ -26,7 +26,7 @@ class Scope(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Groups:
+class ScopeChoices:
     """The clusters or the categories that can be chosen: the largest, if there are very many."""
 
     choices: list[tuple[int | str, str]]
@@ -57,7 +57,7 @@ def scope_rows(analysis: Analysis, scope: Scope) -> Ints:
     return found
 
 
-def groups(analysis: Analysis, kind: str, record: int) -> Groups:
+def groups(analysis: Analysis, kind: str, record: int) -> ScopeChoices:
     """The clusters or the categories, each with its name and size."""
     keys: list[int | str] = []
     names, labels = [], np.full(len(collection(analysis)), -1)
@@ -72,4 +72,6 @@ def groups(analysis: Analysis, kind: str, record: int) -> Groups:
     listed = np.sort(np.argsort(-sizes, kind="stable")[:_LISTED]).tolist()
     row = collection(analysis).row(record)
     own = labels[row] if row >= 0 else -1
-    return Groups([(keys[n], f"{names[n]} ({sizes[n]:,})") for n in listed], keys[own] if own >= 0 else None)
+    return ScopeChoices(
+        [(keys[n], f"{names[n]} ({sizes[n]:,})") for n in listed], keys[own] if own >= 0 else None
+    )

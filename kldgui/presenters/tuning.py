@@ -71,7 +71,7 @@ def _candidates(analysis: Analysis, scope: Scope) -> tuple[Ranking, Ints]:
 
 def tuning(analysis: Analysis, scope: Scope) -> Tuning:
     ranked, places = _candidates(analysis, scope)
-    swap, strengths, gains = bool(ranked.recipe.sample), ranked.strengths[places], ranked.gains[places]
+    swap, strengths, gains = bool(ranked.extractor.sample), ranked.strengths[places], ranked.gains[places]
     built = np.append(0, np.cumsum(gains, dtype=float))
     strength = (
         Column("Survives", strengths, ".0%", 5, help=f"In how many of {DRAWS} redrawn texts it is chosen.")
@@ -101,8 +101,8 @@ def occurrences(analysis: Analysis, scope: Scope, record: int) -> Occurrences:
 
 def _example(ranked: Ranking, place: int, rows: Ints) -> int:
     """One of the rows that holds this candidate."""
-    terms = ranked.recipe.terms
-    if ranked.recipe.phrases:
+    terms = ranked.extractor.terms
+    if ranked.extractor.phrases:
         return int(np.searchsorted(terms.tokens.offsets, ranked.starts[place], "right")) - 1
     return int(rows[terms.counts[:, [ranked.numbers[place]]].toarray()[rows].argmax()])
 

@@ -36,8 +36,8 @@ def backed_off(row, epsilon):
 
 
 def tf_idf(row, table):
-    holders = (table > 0).sum(axis=0)
-    return np.array([tf * np.log(len(table) / df) if df else 0 for tf, df in zip(row, holders, strict=True)])
+    df = (table > 0).sum(axis=0)
+    return np.array([tf * np.log(len(table) / df) if df else 0 for tf, df in zip(row, df, strict=True)])
 
 
 def kl(p, q):

@@ -53,7 +53,7 @@ class Trial:
     """What a categoriser says of N rows, and of the examples that were held out from it."""
 
     best: Ints
-    shares: Floats
+    probabilities: Floats
     """Beside `best`: the first's share of the softmax, then each other's share of the rest."""
     fits_none: Bools
     classes: Ints
@@ -61,7 +61,7 @@ class Trial:
     clumped: float
     guess: float
     """The chance of being right without looking."""
-    tried_shares: Floats
+    tried_probabilities: Floats
     tried_signs: Floats
     tried_wrong: Bools
 
@@ -121,9 +121,9 @@ def try_categories(
     for block in _blocks(scores, progress.part(0.95, 1)):
         ranks.append(np.argsort(-scores[block], axis=1, kind="stable")[:, :SHOWN])
         flat = _flattened(scores[block], familiarity[block])
-        softmaxes.append(_shares(sharpness * flat, ranks[-1]))
+        softmaxes.append(_probabilities(sharpness * flat, ranks[-1]))
         claims.append(flat.max(axis=1))
-    best, shares, claim = np.concatenate(ranks), np.concatenate(softmaxes), np.concatenate(claims)
+    best, probabilities, claim = np.concatenate(ranks), np.concatenate(softmaxes), np.concatenate(claims)
     least = np.quantile(tried[~wrong].max(axis=1) if (~wrong).sum() >= 10 else claim, 0.05)
     doubtful = 0.5 + 0.5 / scores.shape[1] ** 2
     lead = leads(np.take_along_axis(scores, best, axis=1)) * familiarity
@@ -131,8 +131,8 @@ def try_categories(
     counted = fair | (fair.mean() > 0.5)
     return Trial(
         best,
-        shares,
-        (familiarity == 0) | ((claim < least) & (shares[:, 0] < doubtful)),
+        probabilities,
+        (familiarity == 0) | ((claim < least) & (probabilities[:, 0] < doubtful)),
         classes,
         signs(best[:, 0], sharpness * lead, classes, walk),
         clumping(best[:, 0], classes, walk),
@@ -149,15 +149,17 @@ def suggest_categories(trial: Trial, weights: Sequence[float]) -> Suggestions:
     sure = corrected(
         np.vstack([trial.signs, trial.tried_signs]),
         weights,
-        np.concatenate([trial.shares[:, 0], trial.tried_shares]),
+        np.concatenate([trial.probabilities[:, 0], trial.tried_probabilities]),
         ~trial.tried_wrong,
         trial.classes,
         trial.clumped,
     )
     unseen = np.delete(sure, np.flatnonzero(trial.classes >= 0))
     sure = np.minimum(sure, np.quantile(unseen, 1 - SUREST) if len(unseen) else 1).clip(trial.guess)
-    first = np.where(trial.fits_none, np.minimum(sure[:total], trial.shares[:, 0]), sure[:total])[:, None]
-    confidence = np.hstack([first, np.minimum(first, (1 - first) * trial.shares[:, 1:])])
+    first = np.where(trial.fits_none, np.minimum(sure[:total], trial.probabilities[:, 0]), sure[:total])[
+        :, None
+    ]
+    confidence = np.hstack([first, np.minimum(first, (1 - first) * trial.probabilities[:, 1:])])
     return Suggestions(trial.best, confidence, trial.fits_none, sure[total:], trial.tried_wrong)
 
 
@@ -190,9 +192,9 @@ def suggest_verdicts(
     def curves(values: Floats) -> Floats:
         return np.asarray(np.outer(slopes, values) + shifts[:, None])
 
-    shares = logistic(curves(np.quantile(scores, np.arange(0.005, 1, 0.01)))).mean(axis=1)
+    probabilities = logistic(curves(np.quantile(scores, np.arange(0.005, 1, 0.01)))).mean(axis=1)
     beliefs = -0.5 * (np.log(slopes / usual) / 0.6) ** 2
-    beliefs -= 0.5 * np.log(shares / (1 - shares) / USUAL_ODDS) ** 2
+    beliefs -= 0.5 * np.log(probabilities / (1 - probabilities) / USUAL_ODDS) ** 2
     sides = 2 * classes[rows] - 1
     for first in progress.part(1, 1).over(range(0, len(rows), 200)):
         some = slice(first, first + 200)
@@ -235,12 +237,12 @@ def _sharpness(scores: Floats, classes: Ints, progress: Progress) -> float:
     return float(_softmax(beliefs) @ sharpnesses)
 
 
-def _shares(logits: Floats, best: Ints) -> Floats:
+def _probabilities(logits: Floats, best: Ints) -> Floats:
     softmax = _softmax(logits)
-    shares = np.take_along_axis(softmax, best, axis=1)
+    probabilities = np.take_along_axis(softmax, best, axis=1)
     np.put_along_axis(softmax, best[:, :1], 0, axis=1)
-    shares[:, 1:] /= np.maximum(softmax.sum(axis=1, keepdims=True), 1e-30)
-    return shares
+    probabilities[:, 1:] /= np.maximum(softmax.sum(axis=1, keepdims=True), 1e-30)
+    return probabilities
 
 
 def _blocks(scores: Floats, progress: Progress) -> Iterator[slice]:

@@ -29,11 +29,11 @@ def fit_category(evidence: Evidence, classes: Ints, category: int) -> Scorer:
         classes[rows] == category,
         COST * costs / costs.mean(),
         borrowed=np.where(classes < 0, scarcity, min(scarcity, EXAMPLE_BORROWS)),
-        neighbourhood_freedom=scarcity,
+        neighbourhood_inverse_penalty=scarcity,
     )
 
 
-def category_scores(evidence: Evidence, classes: Ints, count: int, progress: Progress = SILENT) -> Floats:
+def one_vs_rest(evidence: Evidence, classes: Ints, count: int, progress: Progress = SILENT) -> Floats:
     """(N, count) float32, highest for the category suggested; −inf for one without examples."""
     scores = np.full((len(classes), count), -np.inf, np.float32)
     known = np.unique(classes[classes >= 0])

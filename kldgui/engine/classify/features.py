@@ -7,9 +7,9 @@ from scipy.sparse import csr_array, vstack
 
 from kldgui.engine.measures.vectors import unit_rows
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
-from kldgui.engine.numeric.interning import Numbering
+from kldgui.engine.numeric.interning import Interner
 from kldgui.engine.numeric.matmul import multiply
-from kldgui.engine.numeric.ragged import tally
+from kldgui.engine.numeric.ragged import bincount
 from kldgui.engine.text.languages import are_stop_words
 from kldgui.engine.text.terms import Terms
 from kldgui.engine.text.tokenizer import LINE, PAUSE
@@ -35,7 +35,7 @@ class Features:
     """(N, F) float32 tf-idf with damped counts. A row has length 1, or is empty."""
     terms: Ints
     """(F, 2) the terms in each feature. −1 stands for a stop word, a number, or no second word."""
-    holders: Ints
+    df: Ints
     """(F,) the number of rows that have each feature."""
 
 
@@ -50,7 +50,7 @@ def find_features(
     """
     tokens, count = terms.tokens, len(terms.labels)
     units = _units(terms, kept, pairs, progress.part(0, 0.05))
-    numbering, blocks = Numbering(), []
+    interner, blocks = Interner(), []
     found: list[Ints] = [np.empty((0, 2), np.int64)]
     for first, last in tokens.batches(progress.part(0.05, 0.7)):
         offsets = tokens.offsets[first : last + 1] - tokens.offsets[first]
@@ -58,15 +58,15 @@ def find_features(
         rows, members = _occurrences(
             units[tokens.stream[span]], tokens.gaps[span], offsets, titled[first:last], count, pairs
         )
-        columns, new = numbering.add(((members[:, 0] << 32) + members[:, 1] - _TITLE_WORD).astype(np.uint64))
+        columns, new = interner.add(((members[:, 0] << 32) + members[:, 1] - _TITLE_WORD).astype(np.uint64))
         found.append(members[new])
         blocks.append(
-            csr_array((np.ones(len(rows), np.float32), (rows, columns)), (last - first, numbering.count))
+            csr_array((np.ones(len(rows), np.float32), (rows, columns)), (last - first, interner.count))
         )
     members = np.concatenate(found)
-    holders = tally(np.concatenate([np.empty(0, np.int32), *(b.indices for b in blocks)]), len(members))
-    used = (holders > 1) | ((members[:, 1] == _WORD) & (members[:, 0] < count))
-    weights = 1 + np.log((1 + len(tokens)) / (1 + holders))
+    df = bincount(np.concatenate([np.empty(0, np.int32), *(b.indices for b in blocks)]), len(members))
+    used = (df > 1) | ((members[:, 1] == _WORD) & (members[:, 0] < count))
+    weights = 1 + np.log((1 + len(tokens)) / (1 + df))
     if pairs:
         weights **= RARITY
     named = np.where((members >= 0) & (members < count), members, -1)
@@ -79,7 +79,7 @@ def find_features(
         block.eliminate_zeros()
         narrow = csr_array((block.data, places[block.indices], block.indptr), (block.shape[0], width))
         weighed.append(unit_rows(narrow).astype(np.float32))
-    return Features(vstack(weighed, format="csr"), named[used], holders[used])
+    return Features(vstack(weighed, format="csr"), named[used], df[used])
 
 
 def _units(terms: Terms, kept: Ints, small_words: bool, progress: Progress) -> Ints:

@@ -13,8 +13,8 @@ from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.numeric.kernels import kernel
 from kldgui.engine.numeric.matmul import unsigned
 
-PRIOR_FREEDOM = 0.5
-"""The squared size of the constant feature whose weight is the prior."""
+INTERCEPT_SCALING = 0.5
+"""The squared size of the constant feature whose weight is the intercept."""
 TOLERANCE = 0.05
 """Descent stops when the root mean square of the dual gradient is this small."""
 MOST_PASSES = 20
@@ -35,7 +35,7 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Reasons:
-    """A score in parts: `parts.sum() + small_words + neighbours + prior`."""
+    """A score in parts: `parts.sum() + small_words + neighbours + intercept`."""
 
     terms: Ints
     """The row's terms, from the most in favour to the most against."""
@@ -44,7 +44,7 @@ class Reasons:
     small_words: float
     """The part of stop words and numbers that stand beside no term."""
     neighbours: float
-    prior: float
+    intercept: float
     score: float
 
     @property
@@ -59,14 +59,16 @@ class Scorer:
     evidence: Evidence
     word_weights: Floats
     neighbourhood_weights: Floats
-    prior: float
+    intercept: float
     borrowed: Floats
     """(N,) float32: the share of each row's score that is the walk's mean."""
 
     def scores(self) -> Floats:
         """(N,) float32."""
         own = self._unmixed()
-        return np.asarray((1 - self.borrowed) * own + self.borrowed * (self.evidence.walk @ own) + self.prior)
+        return np.asarray(
+            (1 - self.borrowed) * own + self.borrowed * (self.evidence.walk @ own) + self.intercept
+        )
 
     def explain(self, row: int) -> Reasons:
         """The row's score in parts. What the walk's self-loop returns counts with the row's own words."""
@@ -84,9 +86,9 @@ class Scorer:
         order = np.argsort(-totals, kind="stable")
         neighbours = kept * float(self.evidence.neighbourhoods[row] @ self.neighbourhood_weights)
         neighbours += borrowed * float(step.data[others] @ self._unmixed(step.indices[others]))
-        score = float(parts.sum()) + neighbours + self.prior
+        score = float(parts.sum()) + neighbours + self.intercept
         return Reasons(
-            terms[order], totals[order], float(parts[sharers == 0].sum()), neighbours, self.prior, score
+            terms[order], totals[order], float(parts[sharers == 0].sum()), neighbours, self.intercept, score
         )
 
     def _unmixed(self, rows: Ints | None = None) -> Floats:
@@ -104,12 +106,12 @@ def fit_scorer(
     costs: Floats,
     *,
     borrowed: Floats | float,
-    freedom: Floats | None = None,
-    neighbourhood_freedom: float = 1.0,
+    inverse_penalty: Floats | None = None,
+    neighbourhood_inverse_penalty: float = 1.0,
 ) -> Scorer:
     """Fit the labelled `rows`, each with its cost of error. The order of the rows does not matter.
 
-    `freedom` (F,) divides the penalty on each feature's weight; by default it is 1.
+    `inverse_penalty` (F,) divides the penalty on each feature's weight; by default it is 1.
     """
     words = evidence.features.words
     # A fixed scramble: descent is slow through rows that come sorted by label.
@@ -117,20 +119,22 @@ def fit_scorer(
     signs, costs = np.where(positive[order], 1.0, -1.0), costs[order].astype(np.float64)
     weights = np.zeros(words.shape[1], np.float32)
     around = np.zeros(evidence.neighbourhoods.shape[1], np.float32)
-    prior = _descend(
+    intercept = _descend(
         *unsigned(words),
         words.data,
         evidence.neighbourhoods,
         rows[order].astype(np.int64),
         signs,
         0.5 / costs,
-        np.ones(len(weights), np.float32) if freedom is None else freedom.astype(np.float32, copy=False),
-        neighbourhood_freedom,
+        np.ones(len(weights), np.float32)
+        if inverse_penalty is None
+        else inverse_penalty.astype(np.float32, copy=False),
+        neighbourhood_inverse_penalty,
         float((signs * costs).sum() / costs.sum()),
         weights,
         around,
     )
-    return Scorer(evidence, weights, around, prior, np.full(words.shape[0], borrowed, np.float32))
+    return Scorer(evidence, weights, around, intercept, np.full(words.shape[0], borrowed, np.float32))
 
 
 @kernel(
@@ -145,13 +149,13 @@ def _descend(
     rows: Ints,
     signs: Floats,
     slack: Floats,
-    freedom: Floats,
-    dense_freedom: float,
-    prior: float,
+    inverse_penalty: Floats,
+    dense_inverse_penalty: float,
+    intercept: float,
     weights: Floats,
     dense_weights: Floats,
 ) -> float:
-    """Fill in the weights, and return the prior. Rows that lie far on their own side are passed over."""
+    """Fill in the weights, and return the intercept. Rows that lie far on their own side are passed over."""
     count = len(rows)
     duals, sizes, margins = np.zeros(count), np.zeros(count), np.zeros(count)
     state = 1
@@ -175,28 +179,31 @@ def _descend(
                 score += own_values[entry] * weights[own_columns[entry]]
             for axis in range(len(dense_weights)):
                 score += dense[row, axis] * dense_weights[axis]
-            margins[place] = signs[place] * (score + prior) - 1 + slack[place] * duals[place]
+            margins[place] = signs[place] * (score + intercept) - 1 + slack[place] * duals[place]
             if duals[place] == 0 and margins[place] >= 0:
                 continue
             worst += margins[place] ** 2
             if sizes[place] == 0:
                 size = np.float32(0)
                 for entry in range(len(own_columns)):
-                    size += own_values[entry] * own_values[entry] * freedom[own_columns[entry]]
+                    size += own_values[entry] * own_values[entry] * inverse_penalty[own_columns[entry]]
                 sizes[place] = (
-                    size + (dense_freedom if len(dense_weights) else 0) + PRIOR_FREEDOM + slack[place]
+                    size
+                    + (dense_inverse_penalty if len(dense_weights) else 0)
+                    + INTERCEPT_SCALING
+                    + slack[place]
                 )
             change = max(-duals[place], -margins[place] / sizes[place])
             duals[place] += change
             step, dense_step = (
                 np.float32(change * signs[place]),
-                np.float32(change * signs[place] * dense_freedom),
+                np.float32(change * signs[place] * dense_inverse_penalty),
             )
-            prior += float(step) * PRIOR_FREEDOM
+            intercept += float(step) * INTERCEPT_SCALING
             for entry in range(len(own_columns)):
-                weights[own_columns[entry]] += step * own_values[entry] * freedom[own_columns[entry]]
+                weights[own_columns[entry]] += step * own_values[entry] * inverse_penalty[own_columns[entry]]
             for axis in range(len(dense_weights)):
                 dense_weights[axis] += dense_step * dense[row, axis]
         if worst <= TOLERANCE**2 * np.count_nonzero(duals):
             break
-    return prior
+    return intercept

@@ -12,7 +12,7 @@ COST = 0.7
 RELEVANT_WEIGHT = 5.0
 """How much more the relevant rows weigh together than the irrelevant ones."""
 FAVOUR = 0.7
-"""The freedom that a feature gains for each nat by which the relevant rows favour it."""
+"""The inverse penalty that a feature gains for each nat by which the relevant rows favour it."""
 BORROWED = 0.125
 AGAINST = 0.7
 """The share of its weight that a word against keeps: what the irrelevant say does not rule a row out."""
@@ -21,7 +21,7 @@ STAND_INS = 100
 BATCHES = 200
 
 
-def lesson_length(relevant: Bools) -> int:
+def training_size(relevant: Bools) -> int:
     """How many of the decisions, in the order made, are learnt from.
 
     All of them up to 400. Later, exclusions are taken in batches of half a per cent, since one more moves
@@ -43,15 +43,20 @@ def fit_screener(evidence: Evidence, rows: Ints, relevant: Bools) -> Scorer:
         rows, relevant = np.append(rows, stand_ins), np.append(relevant, np.zeros(len(stand_ins), bool))
     found = int(relevant.sum())
     costs = np.where(relevant, RELEVANT_WEIGHT / max(found, 1), 1 / max(len(rows) - found, 1))
-    held = np.bincount(features.words[rows[relevant]].indices, minlength=len(features.holders))
+    held = np.bincount(features.words[rows[relevant]].indices, minlength=len(features.df))
     seen = np.flatnonzero(held > 0)
-    holders = features.holders[seen]
-    extra = FAVOUR * np.maximum(0, np.log((held[seen] + 1) / (holders * found / total + 1)))
-    usual = 1 / (1 + (extra * holders).sum() / max(features.words.nnz, 1))
-    freedom = np.full(len(held), usual, np.float32)
-    freedom[seen] = usual * (1 + extra)
+    df = features.df[seen]
+    extra = FAVOUR * np.maximum(0, np.log((held[seen] + 1) / (df * found / total + 1)))
+    usual = 1 / (1 + (extra * df).sum() / max(features.words.nnz, 1))
+    inverse_penalty = np.full(len(held), usual, np.float32)
+    inverse_penalty[seen] = usual * (1 + extra)
     scorer = fit_scorer(
-        evidence, rows, relevant, COST * costs / costs.mean(), borrowed=BORROWED, freedom=freedom
+        evidence,
+        rows,
+        relevant,
+        COST * costs / costs.mean(),
+        borrowed=BORROWED,
+        inverse_penalty=inverse_penalty,
     )
     weights = scorer.word_weights
     return replace(scorer, word_weights=np.maximum(weights, AGAINST * weights))
@@ -71,7 +76,7 @@ def replay(evidence: Evidence, start: Sequence[int], is_relevant: Callable[[int]
         if turn < len(start):
             row = start[turn]
         else:
-            if (length := lesson_length(relevant[:turn])) != learnt:
+            if (length := training_size(relevant[:turn])) != learnt:
                 learnt, scores = length, fit_screener(evidence, shown[:length], relevant[:length]).scores()
             row = int(np.where(unread, scores, -np.inf).argmax())
         yield row

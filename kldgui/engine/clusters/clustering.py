@@ -77,10 +77,10 @@ def recommended_tree(
         return merges
 
     def link_groups(part: Ints) -> Floats:
-        apart = partial(groups.profiles.apart, measure=measure)
+        metric = partial(groups.profiles.distances, measure=measure)
         if linkage == "ward":
-            return link_centres(centres[part], sizes[part], apart)
-        square = apart(centres[part], centres[part])
+            return link_centres(centres[part], sizes[part], metric)
+        square = metric(centres[part], centres[part])
         return agglomerate(np.maximum(square, square.T, dtype=np.float64), sizes[part], linkage)
 
     # The place among `nodes` of each distinct row's branch.
@@ -148,7 +148,7 @@ def _blend(
 ) -> Floats:
     """½ D(profiles) + ½ (1 − similarity) between ascending `rows`. Only neighbours have a similarity."""
     directions = profiles.directions[rows]
-    square = profiles.apart(directions, directions, measure, progress)
+    square = profiles.distances(directions, directions, measure, progress)
     square += 1
     square /= 2
     others = np.where(neighbours.indices[rows] >= 0, originals[neighbours.indices[rows]], -1)

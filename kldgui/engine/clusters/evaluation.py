@@ -13,10 +13,10 @@ def nmi(classes: Ints, labels: Ints) -> float:
     in_class, in_cluster, shared = _overlaps(classes, labels)
     if not len(shared):
         return np.nan
-    apart = _entropy(np.bincount(in_class, shared)) + _entropy(np.bincount(in_cluster, shared))
-    if not apart:
+    entropies = _entropy(np.bincount(in_class, shared)) + _entropy(np.bincount(in_cluster, shared))
+    if not entropies:
         return 1.0
-    return float(np.clip(2 * (apart - _entropy(shared)) / apart, 0, 1))
+    return float(np.clip(2 * (entropies - _entropy(shared)) / entropies, 0, 1))
 
 
 def f_measure(classes: Ints, labels: Ints) -> float:
@@ -46,5 +46,5 @@ def _overlaps(classes: Ints, labels: Ints) -> tuple[Ints, Ints, Floats]:
 
 
 def _entropy(sizes: Floats | Ints) -> float:
-    shares = sizes / sizes.sum()
-    return float(-shares @ np.log(shares))
+    probabilities = sizes / sizes.sum()
+    return float(-probabilities @ np.log(probabilities))

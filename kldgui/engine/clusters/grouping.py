@@ -7,7 +7,7 @@ import numpy as np
 from kldgui.engine.clusters.refining import fits
 from kldgui.engine.neighbours.copies import check_variety, distinct, find_originals
 from kldgui.engine.neighbours.graph import Neighbours
-from kldgui.engine.neighbours.profiles import Profiles, own_shares, smooth
+from kldgui.engine.neighbours.profiles import Profiles, own_probabilities, smooth
 from kldgui.engine.neighbours.spherical_kmeans import renumber, spherical_kmeans
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.engine.numeric.matmul import membership
@@ -43,7 +43,7 @@ def group_records(counts: Sparse, neighbours: Neighbours, progress: Progress = S
     check_variety(originals)
     rows = distinct(originals)
     progress(0.03)
-    own = own_shares(counts, neighbours)
+    own = own_probabilities(counts, neighbours)
     progress(0.06)
     profiles = smooth(own, neighbours.walk, rows, progress.part(0.1, 0.6))
 

@@ -87,16 +87,16 @@ def agglomerate(
     return merges
 
 
-def link_centres(centres: Floats, sizes: Ints, apart: Callable[[Floats, Floats], Floats]) -> Floats:
+def link_centres(centres: Floats, sizes: Ints, metric: Callable[[Floats, Floats], Floats]) -> Floats:
     """Merge a few clusters, given as (n, d) centres and (n,) sizes, by a tempered form of Ward's link.
 
-    `apart(a, b)` gives the symmetric distances, on a squared scale, between two sets of centres. Ward would
+    `metric(a, b)` gives the symmetric distances, on a squared scale, between two sets of centres. Ward would
     multiply them by 2·|A|·|B| / (|A| + |B|), and so split a large topic before it parts two small ones. That
     factor is raised to the power `SIZE_POWER` here. The result is a linkage matrix.
     """
     count = len(sizes)
     centres, sizes, nodes = centres.copy(), sizes.copy(), np.arange(count)
-    distances = apart(centres, centres).astype(np.float64)
+    distances = metric(centres, centres).astype(np.float64)
     np.fill_diagonal(distances, np.inf)
     merges = np.empty((count - 1, 4))
     for merge in range(count - 1):
@@ -108,7 +108,7 @@ def link_centres(centres: Floats, sizes: Ints, apart: Callable[[Floats, Floats],
         sizes[kept], nodes[kept], nodes[gone] = size, count + merge, -1
         distances[gone] = distances[:, gone] = np.inf
         others = np.isfinite(distances[kept])
-        distances[kept, others] = distances[others, kept] = apart(centres[[kept]], centres)[0, others]
+        distances[kept, others] = distances[others, kept] = metric(centres[[kept]], centres)[0, others]
     # A merged centre can lie nearer to a third than its parts lay to each other.
     merges[:, 2] = np.maximum.accumulate(merges[:, 2])
     return merges

@@ -8,7 +8,7 @@ import numpy as np
 
 from kldgui.engine.measures.vectors import has_terms
 from kldgui.engine.neighbours.graph import Neighbours
-from kldgui.engine.neighbours.profiles import own_shares, smooth
+from kldgui.engine.neighbours.profiles import own_probabilities, smooth
 from kldgui.engine.neighbours.spherical_kmeans import spherical_kmeans
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.engine.numeric.matmul import membership, multiply
@@ -24,7 +24,9 @@ def starting_labels(
 ) -> Ints:
     """First clusters for the rows that have terms: the tightest of several seeded tries, with none empty."""
     rows = np.flatnonzero(has_terms(counts))
-    points = smooth(own_shares(counts, neighbours), neighbours.walk, rows, progress.part(0, 0.5)).directions
+    points = smooth(
+        own_probabilities(counts, neighbours), neighbours.walk, rows, progress.part(0, 0.5)
+    ).directions
     random = np.random.default_rng(seed)
     tries = int(np.clip(_PAIRS_TRIED // (len(rows) * count), 1, _MOST_TRIES))
     attempts = []

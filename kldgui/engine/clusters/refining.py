@@ -52,11 +52,11 @@ def fits(own: Sparse, directions: Floats, labels: Ints, progress: Progress = SIL
 def _clusters(centres: Floats, sizes: Ints) -> Floats:
     """(clusters, groups) float32: 1 for the groups in each cluster of each cut, and for each group alone."""
 
-    def apart(a: Floats, b: Floats) -> Floats:
+    def metric(a: Floats, b: Floats) -> Floats:
         return np.asarray((a * a).sum(axis=1)[:, None] + (b * b).sum(axis=1) - 2 * a @ b.T)
 
     count = len(sizes)
-    merges = link_centres(centres, sizes, apart)
+    merges = link_centres(centres, sizes, metric)
     # The tree's leaves are the groups, whatever their sizes.
     leaves = np.ones(2 * count - 1)
     for merge, children in enumerate(merges[:, :2].astype(np.int64)):
@@ -69,7 +69,7 @@ def _clusters(centres: Floats, sizes: Ints) -> Floats:
 def _leave_out(
     starts: Ints,
     terms: Ints,
-    shares: Floats,
+    probabilities: Floats,
     odds: Floats,
     ratios: Floats,
     sizes: Floats,
@@ -85,7 +85,7 @@ def _leave_out(
             others = max(sizes[cluster] - one, one)
             likelihood = np.float32(0)
             for entry in range(starts[row], starts[row + 1]):
-                term, share = terms[entry], shares[entry]
+                term, share = terms[entry], probabilities[entry]
                 rest = max(ratios[term, cluster] - share * odds[term], np.float32(0))
                 likelihood += share * np.log(one + rest / others)
             likelihoods[row, cluster] = likelihood

@@ -77,11 +77,11 @@ def form_weights(phrases: Phrases, candidates: Candidates) -> Floats:
 
     held, links = total(is_term), total(new_word & terms.stops[spellings])
     words = 1 + total(new_word) - links
-    fillers = phrases.traits.fillers[found] & is_term
+    fillers = phrases.statistics.fillers[found] & is_term
     ends_in_filler = fillers[np.cumsum(phrases.lengths[candidates.numbers], dtype=np.int64) - 1]
-    characters = total(phrases.traits.sizes[terms.usual[spellings]] + 1) - 1
+    characters = total(phrases.statistics.sizes[terms.usual[spellings]] + 1) - 1
     weights: Floats = np.minimum(characters, _LONGEST_COUNTED) ** 2 * np.exp(
-        total(phrases.traits.topicality[found] * is_term) / held
+        total(phrases.statistics.salience[found] * is_term) / held
         + (2.8 * candidates.opens + 1.8 * candidates.closes) / candidates.counts
         + 1.2 * ((held > 1) & (phrases.records[candidates.numbers] > 1))
         - 1.2 * (words >= 4)

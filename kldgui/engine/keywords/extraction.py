@@ -19,7 +19,7 @@ from kldgui.engine.measures.vectors import row_sums
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.numeric.parallel import in_slices
 from kldgui.engine.numeric.ragged import (
-    best_first,
+    argsort_runs,
     falling_keys,
     offsets_of,
     run_offsets,
@@ -45,7 +45,7 @@ _TOKENS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, eq=False)
-class Recipe:
+class Extractor:
     """How keywords are chosen."""
 
     terms: Terms
@@ -63,7 +63,7 @@ class Recipe:
 class Ranking:
     """The candidates of some texts, by text and strongest first. All but the first two are (C,)."""
 
-    recipe: Recipe
+    extractor: Extractor
     offsets: Ints
     """(texts + 1,)"""
     numbers: Ints
@@ -87,14 +87,14 @@ class Ranking:
 
     def write(self, places: Ints) -> list[str]:
         """The candidates at these places, as text."""
-        if self.recipe.phrases:
-            return self.recipe.phrases.write(self.numbers[places], self.starts[places])
-        return [self.recipe.terms.labels[term] for term in self.numbers[places].tolist()]
+        if self.extractor.phrases:
+            return self.extractor.phrases.write(self.numbers[places], self.starts[places])
+        return [self.extractor.terms.labels[term] for term in self.numbers[places].tolist()]
 
     def terms_of(self, places: Ints) -> tuple[Ints, Ints]:
         """Their terms laid end to end: which of `places` each is from, and the term."""
-        if self.recipe.phrases:
-            return self.recipe.phrases.terms_of(self.numbers[places], self.starts[places])
+        if self.extractor.phrases:
+            return self.extractor.phrases.terms_of(self.numbers[places], self.starts[places])
         return np.arange(len(places)), self.numbers[places]
 
 
@@ -114,57 +114,57 @@ class _Choices:
         return weighted
 
 
-def rank_records(recipe: Recipe, progress: Progress = SILENT) -> Ranking:
+def rank_records(extractor: Extractor, progress: Progress = SILENT) -> Ranking:
     """Rank the candidates of every record."""
-    texts = recipe.background.of_records()
-    batches = list(recipe.terms.tokens.batches(size=_TOKENS_AT_ONCE))
+    texts = extractor.background.of_records()
+    batches = list(extractor.terms.tokens.batches(size=_TOKENS_AT_ONCE))
 
     def work(batch: int, _: int) -> _Columns:
         first, last = batches[batch]
         rows = np.arange(first, last)
-        return _rank(recipe, texts(first, last), rows, np.arange(len(rows) + 1), progress)
+        return _rank(extractor, texts(first, last), rows, np.arange(len(rows) + 1), progress)
 
-    return _join(recipe, in_slices(len(batches), 1, work, progress))
+    return _join(extractor, in_slices(len(batches), 1, work, progress))
 
 
-def rank_group(recipe: Recipe, rows: Ints, progress: Progress = SILENT) -> Ranking:
+def rank_group(extractor: Extractor, rows: Ints, progress: Progress = SILENT) -> Ranking:
     """Rank the candidates of the one text that these records make together."""
-    texts = recipe.background.of_group(rows)
-    return _join(recipe, [_rank(recipe, texts, rows, np.array([0, len(rows)]), progress)])
+    texts = extractor.background.of_group(rows)
+    return _join(extractor, [_rank(extractor, texts, rows, np.array([0, len(rows)]), progress)])
 
 
-def _join(recipe: Recipe, batches: Sequence[_Columns]) -> Ranking:
+def _join(extractor: Extractor, batches: Sequence[_Columns]) -> Ranking:
     columns: list[Any] = [
         np.concatenate([np.empty(0, dtype), *(batch[column] for batch in batches)])
         for column, dtype in enumerate((np.int64, np.int32, np.int32, np.float32, np.float32))
     ]
-    return Ranking(recipe, offsets_of(columns[0]), *columns[1:])
+    return Ranking(extractor, offsets_of(columns[0]), *columns[1:])
 
 
-def _rank(recipe: Recipe, texts: Texts, rows: Ints, bounds: Ints, progress: Progress) -> _Columns:
+def _rank(extractor: Extractor, texts: Texts, rows: Ints, bounds: Ints, progress: Progress) -> _Columns:
     counts, count = texts.counts, len(bounds) - 1
     lengths = row_sums(counts)[run_owners(counts.indptr)]
     term_gains = gains(counts.data / lengths, texts.background)
     progress.check()
-    if recipe.phrases:
-        choices = _phrases(recipe.phrases, recipe.kept, counts, rows, bounds, progress)
+    if extractor.phrases:
+        choices = _phrases(extractor.phrases, extractor.kept, counts, rows, bounds, progress)
     else:
-        choices = _single_terms(recipe.kept, counts)
+        choices = _single_terms(extractor.kept, counts)
     progress.check()
     scores = choices.scores(term_gains)
-    order = best_first(choices.owners, scores)
-    if recipe.sample:
-        random = np.random.default_rng([recipe.seed, *rows[:1]])
+    order = argsort_runs(choices.owners, scores)
+    if extractor.sample:
+        random = np.random.default_rng([extractor.seed, *rows[:1]])
         survived = np.zeros(len(order))
         for redrawn in _redraw(counts, random):
             progress.check()
             scores = choices.scores(gains(redrawn / lengths, texts.background))
-            survived[order] += _in_sample(choices.owners, scores[order], recipe.sample, count)
+            survived[order] += _in_sample(choices.owners, scores[order], extractor.sample, count)
         strengths: Floats = survived / DRAWS
-        order = order[best_first(choices.owners, strengths[order])]
+        order = order[argsort_runs(choices.owners, strengths[order])]
     else:
         ranks = np.arange(len(order)) - run_offsets(choices.owners, count)[choices.owners]
-        counted = order[ranks < LEADING] if recipe.phrases else order
+        counted = order[ranks < LEADING] if extractor.phrases else order
         totals = run_sums(choices.owners[counted], scores[counted], count)[choices.owners]
         strengths = np.divide(scores, totals, out=np.zeros(len(scores)), where=totals > 0)
     strengths = strengths.astype(np.float32)

@@ -10,7 +10,7 @@ from kldgui.engine.text.tokenizer import SPACE
 
 def locate(ranking: Ranking, places: Ints, text: str) -> list[tuple[int, int, int]]:
     """(start, end, which of `places`) for each occurrence of those candidates, in any inflection."""
-    terms, phrases = ranking.recipe.terms, ranking.recipe.phrases
+    terms, phrases = ranking.extractor.terms, ranking.extractor.phrases
     found, read = terms.read(text)
     owners, held = ranking.terms_of(places)
     present = np.bincount(owners, ~np.isin(held, read), len(places)) == 0

@@ -12,7 +12,7 @@ from kldgui.engine.keywords.candidates import Candidates, form_weights, gather, 
 from kldgui.engine.keywords.phrases import Phrases
 from kldgui.engine.measures.gains import gains
 from kldgui.engine.numeric.arrays import Floats, Ints
-from kldgui.engine.numeric.ragged import best_first, offsets_of, run_offsets
+from kldgui.engine.numeric.ragged import argsort_runs, offsets_of, run_offsets
 from kldgui.progress import SILENT, Progress
 
 _PARTS = 3
@@ -86,7 +86,7 @@ def _score(
     elsewhere = (phrases.records[found.numbers] - found.records) / (others + 1) + 0.5 / (others + 100) + 0.004
     found, scores = _best(found, gains((found.records - 0.5 * (least - 1)) / size, elsewhere), len(sizes))
     owners, terms = phrases.terms_of(found.numbers, found.starts)
-    has_subject = np.bincount(owners, ~phrases.traits.fillers[terms], len(scores)) > 0
+    has_subject = np.bincount(owners, ~phrases.statistics.fillers[terms], len(scores)) > 0
     scores *= has_subject * stand_alone(phrases, found) * form_weights(phrases, found) ** 0.5
     # A phrase belongs to the group that it sets apart best, so that related groups do not begin alike.
     distinct, places = np.unique(found.numbers, return_inverse=True)
@@ -99,7 +99,7 @@ def _best(found: Candidates, scores: Floats, count: int) -> tuple[Candidates, Fl
     """Each group's best candidates with a score above 0, best first."""
     order = np.flatnonzero(scores > 0)
     groups = found.groups[order]
-    order = order[best_first(groups, scores[order])]
+    order = order[argsort_runs(groups, scores[order])]
     order = order[np.arange(len(order)) - run_offsets(groups, count)[groups] < _WEIGHED]
     return found[order], scores[order]
 

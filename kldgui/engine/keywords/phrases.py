@@ -10,9 +10,9 @@ from itertools import pairwise
 import numpy as np
 
 from kldgui.engine.keywords.word_classes import BARRED, LEAD, LINK, MODIFIER, NOUN, RolesIn, find_roles
-from kldgui.engine.keywords.word_statistics import Traits
+from kldgui.engine.keywords.word_statistics import WordStatistics
 from kldgui.engine.numeric.arrays import Ints
-from kldgui.engine.numeric.interning import Numbering
+from kldgui.engine.numeric.interning import Interner
 from kldgui.engine.numeric.kernels import kernel
 from kldgui.engine.numeric.ragged import run_places
 from kldgui.engine.text.terms import Terms
@@ -46,7 +46,7 @@ class Phrases:
     """(P,) int32: the number of texts that hold it."""
     any_edges: Ints
     """(P,) uint8: the edges that some occurrence has."""
-    traits: Traits
+    statistics: WordStatistics
 
     def terms_of(self, numbers: Ints, starts: Ints) -> tuple[Ints, Ints]:
         """The terms of some occurrences, laid end to end: which occurrence each is from, and the term."""
@@ -89,7 +89,7 @@ def find_phrases(terms: Terms, progress: Progress = SILENT) -> Phrases:
     for first, last in tokens.batches(progress.part(0.9, 1)):
         _count_records(offsets, first, last, numbers, edges, latest, records, any_edges)
     return Phrases(
-        terms, offsets, numbers, starts, edges, lengths, records.copy(), any_edges, Traits.of(terms)
+        terms, offsets, numbers, starts, edges, lengths, records.copy(), any_edges, WordStatistics.of(terms)
     )
 
 
@@ -97,7 +97,7 @@ def _list_occurrences(
     tokens: Tokens, keys: Ints, roles_in: RolesIn, progress: Progress
 ) -> tuple[Ints, Ints, Ints, Ints, Ints]:
     """The offsets, numbers, starts, edges and lengths of a `Phrases`."""
-    numbering = Numbering(len(tokens.stream) // 5)
+    interner = Interner(len(tokens.stream) // 5)
     offsets = np.zeros(len(tokens) + 1, np.int64)
     columns = all_numbers, all_starts, all_edges, all_lengths = [bytearray() for _ in range(4)]
     for first, last in tokens.batches(progress):
@@ -107,7 +107,7 @@ def _list_occurrences(
         count = _enumerate(tokens.stream[part], keys, *roles_in(part), *found)
         starts, lengths, edges, hashes = (column[:count] for column in found)
         starts += part.start
-        numbers, new = numbering.add(hashes)
+        numbers, new = interner.add(hashes)
         for column, values in zip(columns, (numbers, starts, edges, lengths[new]), strict=True):
             column += values.data
         ends = tokens.offsets[first + 1 : last + 1].astype(np.int32)

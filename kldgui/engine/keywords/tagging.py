@@ -39,7 +39,7 @@ class _Tables:
     """The line of each word and -ending."""
     classes: Ints
     """(lines, CANDIDATES) uint8."""
-    shares: Floats
+    emissions: Floats
     """(lines, CANDIDATES) the logarithm of each class's share, or -inf."""
     affinity: Floats
     """(classes, classes) ln Pr(second | first) - ln Pr(second)."""
@@ -73,7 +73,7 @@ class Tagger:
         tags = np.empty(len(lines), np.uint8)
         steps = np.empty((len(lines), CANDIDATES), np.uint8)
         paused = self.tokens.gaps[part] >= PAUSE
-        _viterbi(lines, paused, tables.classes, tables.shares, tables.affinity, steps, tags)
+        _viterbi(lines, paused, tables.classes, tables.emissions, tables.affinity, steps, tags)
         return tags
 
 
@@ -102,23 +102,23 @@ def _tables() -> _Tables:
     rows = [("noun 1", []), ("plural 1", []), ("number 1", []), *word_table("english_classes.tsv")]
     lines: dict[str, int] = {}
     classes = np.zeros((len(rows), CANDIDATES), np.uint8)
-    shares = np.zeros((len(rows), CANDIDATES), np.float32)
+    emissions = np.zeros((len(rows), CANDIDATES), np.float32)
     for line, (key, words) in enumerate(rows):
         lines.update(dict.fromkeys(words, line))
         fields = key.split()
         classes[line, : len(fields) // 2] = [CLASSES.index(name) for name in fields[::2]]
-        shares[line, : len(fields) // 2] = [float(share) for share in fields[1::2]]
+        emissions[line, : len(fields) // 2] = [float(share) for share in fields[1::2]]
     pairs = np.array([counts for _, counts in word_table("english_class_pairs.tsv")], float) + 1
     affinity = np.log(pairs * pairs.sum() / np.outer(pairs.sum(axis=1), pairs.sum(axis=0)))
     with np.errstate(divide="ignore"):
-        return _Tables(lines, classes, np.log(shares), affinity.astype(np.float32))
+        return _Tables(lines, classes, np.log(emissions), affinity.astype(np.float32))
 
 
 @kernel(
     "void(int32[::1], bool_[::1], uint8[:, ::1], float32[:, ::1], float32[:, ::1], uint8[:, ::1], uint8[::1])"
 )
 def _viterbi(
-    lines: Ints, paused: Bools, classes: Ints, shares: Floats, affinity: Floats, steps: Ints, tags: Ints
+    lines: Ints, paused: Bools, classes: Ints, emissions: Floats, affinity: Floats, steps: Ints, tags: Ints
 ) -> None:
     """Each stretch between two pauses is solved alone. Class 0 is the pause."""
     scores = np.empty((2, CANDIDATES), np.float32)
@@ -134,7 +134,7 @@ def _viterbi(
                     if score > best:
                         best, step = score, last
                 steps[at, this] = step
-            scores[now, this] = best + shares[line, this]
+            scores[now, this] = best + emissions[line, this]
         if at + 1 == len(lines) or paused[at + 1]:
             best, step = np.float32(-np.inf), 0
             for last in range(CANDIDATES):

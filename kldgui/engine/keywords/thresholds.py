@@ -37,7 +37,7 @@ class Effect:
     def of(ranking: Ranking) -> "Effect":
         sizes, strengths = np.diff(ranking.offsets), np.sort(ranking.strengths)
         suggested = SWAP_THRESHOLD
-        if len(strengths) and not ranking.recipe.sample:
+        if len(strengths) and not ranking.extractor.sample:
             wanted = round(np.minimum(sizes, 1.3 * np.sqrt(np.minimum(sizes, LEADING))).sum())
             suggested = float(_ROUND[_ROUND.astype(np.float32) <= strengths[-wanted]][-1])
         strongest = np.sort(ranking.strengths[ranking.offsets[:-1][sizes > 0]])
@@ -112,13 +112,13 @@ def _given(ranking: Ranking, keywords: Sequence[str]) -> Ints:
     lists = [[phrase for phrase in text.split(";") if phrase.strip()] for text in keywords]
     records = run_owners(offsets_of(np.array([len(phrases) for phrases in lists])))
     tokens = tokenize([phrase for phrases in lists for phrase in phrases])
-    found = ranking.recipe.terms.find_all(tokens.words)
-    unknown = (found < 0) & can_be_terms(tokens.words, ranking.recipe.terms.language)
+    found = ranking.extractor.terms.find_all(tokens.words)
+    unknown = (found < 0) & can_be_terms(tokens.words, ranking.extractor.terms.language)
     # A word that the collection lacks gets a number of its own, so that its phrase matches nothing.
-    found[unknown] = len(ranking.recipe.terms.labels) + np.flatnonzero(unknown)
+    found[unknown] = len(ranking.extractor.terms.labels) + np.flatnonzero(unknown)
     terms = found[tokens.stream]
     owners, terms = run_owners(tokens.offsets)[terms >= 0], terms[terms >= 0]
-    if not ranking.recipe.phrases:
+    if not ranking.extractor.phrases:
         owners, records = np.arange(len(terms)), records[owners]
     return np.unique(_keys(owners, terms, records))
 

@@ -175,10 +175,10 @@ def _add_up(
     terms: Ints,
     values: Floats,
     posting_bounds: Ints,
-    holders: Ints,
-    holder_values: Floats,
-    holder_logs: Floats,
-    holder_alone: Floats,
+    postings: Ints,
+    posting_values: Floats,
+    posting_logs: Floats,
+    posting_alone: Floats,
     column_from_empty: Floats,
     block: Floats,
 ) -> None:
@@ -195,14 +195,18 @@ def _add_up(
             row_to_empty += alone
             start, stop = posting_bounds[term], posting_bounds[term + 1]
             if first:
-                start += np.searchsorted(holders[start:stop], first)
+                start += np.searchsorted(postings[start:stop], first)
             # Slices and an unsigned index spare the inner loop its checks for negative indices.
-            qs, log_qs, q_alone = holder_values[start:stop], holder_logs[start:stop], holder_alone[start:stop]
-            columns = holders[start:stop]
+            qs, log_qs, q_alone = (
+                posting_values[start:stop],
+                posting_logs[start:stop],
+                posting_alone[start:stop],
+            )
+            columns = postings[start:stop]
             for place in range(len(qs)):
                 both = _part(form, p, qs[place], log_p, log_qs[place])
                 sums[np.uint32(columns[place] - first)] += both - (alone + q_alone[place])
         for column in range(len(sums)):
-            apart = row_to_empty + column_from_empty[first + column]
-            distance = apart + sums[column]
-            sums[column] = distance if distance > _ROUNDING * abs(apart) else 0.0
+            unshared = row_to_empty + column_from_empty[first + column]
+            distance = unshared + sums[column]
+            sums[column] = distance if distance > _ROUNDING * abs(unshared) else 0.0

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.numeric.matmul import membership
-from kldgui.engine.numeric.ragged import tally
+from kldgui.engine.numeric.ragged import bincount
 from kldgui.errors import KldError
 
 SMALLEST_EPSILON = 1e-300
@@ -44,8 +44,8 @@ class Space:
     def of(cls, counts: Sparse, epsilon: float | None = None) -> "Space":
         """The space of a collection's (N, V) counts. The default ε suits every record and every group."""
         records, size = counts.shape
-        holders = document_frequency(counts)
-        idf = np.log(max(records, 1) / np.maximum(holders, 1)) * (holders > 0)
+        df = document_frequency(counts)
+        idf = np.log(max(records, 1) / np.maximum(df, 1)) * (df > 0)
         if epsilon is None:
             return cls(0.1 / max(size, float(counts.data.sum(dtype=np.float64)), 1), idf)
         _check_epsilon(epsilon, counts)
@@ -112,7 +112,7 @@ def sum_groups(counts: Sparse, labels: Ints, count: int) -> Sparse:
 
 def document_frequency(counts: Sparse) -> Ints:
     """(V,) the number of rows that hold each term."""
-    return tally(counts.indices[: counts.nnz], counts.shape[1])
+    return bincount(counts.indices[: counts.nnz], counts.shape[1])
 
 
 def has_terms(counts: Sparse) -> Bools:

@@ -19,9 +19,9 @@ from kldgui.engine.numeric.parallel import in_slices
 from kldgui.engine.numeric.ragged import offsets_of
 from kldgui.progress import SILENT, Progress
 
-ROUGH = Effort(terms=20, holders=60, candidates=16)
-CLOSE = Effort(terms=24, holders=120, candidates=40)
-MOST_HOLDERS = 400
+ROUGH = Effort(terms=20, postings=60, candidates=16)
+CLOSE = Effort(terms=24, postings=120, candidates=40)
+MOST_POSTINGS = 400
 """In a large collection a term answers the close search with 1.5·√N records, up to this many."""
 ROUGH_OWN_SHARE, CLOSE_OWN_SHARE = 0.1, 0.5
 ROUGH_NEIGHBOURS = 10
@@ -54,7 +54,7 @@ class Neighbours:
         """(N, N): each row holds a record's similarities to its neighbours, scaled to sum to 1. Unsorted."""
         found = self.indices >= 0
         starts = offsets_of(found.sum(axis=1)).astype(np.int32)
-        return shares(
+        return normalised(
             sparse.csr_array((self.similarities[found], self.indices[found], starts), (len(found),) * 2)
         )
 
@@ -64,7 +64,7 @@ class Neighbours:
         incoming = self.graph.T.tocsr()
         loops = sparse.eye_array(len(self.indices), dtype=np.float32, format="csr") * SELF_LOOP
         # Transposing twice sorts the indices in linear time.
-        return shares(incoming + loops + incoming.T.tocsr())
+        return normalised(incoming + loops + incoming.T.tocsr())
 
     @cached_property
     def outliers(self) -> Bools:
@@ -81,7 +81,9 @@ def find_neighbours(counts: Sparse, progress: Progress = SILENT) -> Neighbours:
         damped(counts), ROUGH_OWN_SHARE, min(wanted, ROUGH_NEIGHBOURS), ROUGH, progress.part(0, 0.3)
     )
     topicality = _topicality(counts, *rough, progress.part(0.3, 0.4))
-    effort = replace(CLOSE, holders=int(np.clip(1.5 * counts.shape[0] ** 0.5, CLOSE.holders, MOST_HOLDERS)))
+    effort = replace(
+        CLOSE, postings=int(np.clip(1.5 * counts.shape[0] ** 0.5, CLOSE.postings, MOST_POSTINGS))
+    )
     close = search(damped(counts, topicality), CLOSE_OWN_SHARE, wanted, effort, progress.part(0.4, 1))
     return Neighbours(*close, topicality)
 
@@ -95,42 +97,45 @@ def damped(counts: Sparse, topicality: Floats | None = None) -> Sparse:
     return with_values(counts, amounts)
 
 
-def shares(matrix: Sparse) -> Sparse:
+def normalised(matrix: Sparse) -> Sparse:
     """A float32 matrix of positive entries, with each row that has any scaled to sum to 1."""
     sums = matrix @ np.ones(matrix.shape[1], np.float32)
     return with_values(matrix, matrix.data / np.repeat(sums, np.diff(matrix.indptr)))
 
 
 def _topicality(counts: Sparse, indices: Ints, similarities: Floats, progress: Progress) -> Floats:
-    """How much likelier than chance a term's holders have neighbours that hold it too.
+    """How much likelier than chance the records with a term have neighbours that hold it too.
 
     That is measured against terms of like frequency, since sharing a rare term is what makes neighbours.
     """
     total, size = counts.shape
-    tallies = np.zeros((2, size))
-    for tally in in_slices(
-        total, 4000, lambda *rows: _tally(*unsigned(counts), indices, similarities, size, *rows), progress
+    totals = np.zeros((2, size))
+    for sums in in_slices(
+        total,
+        4000,
+        lambda *rows: _count_echoes(*unsigned(counts), indices, similarities, size, *rows),
+        progress,
     ):
-        tallies += tally
-    holders, echoed = tallies
-    shared = holders > 1
+        totals += sums
+    df, echoed = totals
+    shared = df > 1
     if not shared.any():
         return np.ones(size, np.float32)
-    chance = (holders - 1) / total
-    excess = np.maximum(echoed / np.maximum(holders, 1) - chance, 0) / (1 - chance)
-    ordered = np.sort(holders[shared])
-    bands = np.searchsorted(ordered, holders) * FREQUENCY_BANDS // len(ordered) + shared
+    chance = (df - 1) / total
+    excess = np.maximum(echoed / np.maximum(df, 1) - chance, 0) / (1 - chance)
+    ordered = np.sort(df[shared])
+    bands = np.searchsorted(ordered, df) * FREQUENCY_BANDS // len(ordered) + shared
     usual = np.bincount(bands, excess) / np.maximum(np.bincount(bands), 1)
     relative = excess / np.maximum(usual[bands], 1e-6)
     return np.where(shared, (relative + LEAST_TOPICALITY) ** TOPICALITY_POWER, 1).astype(np.float32)
 
 
 @kernel("f4[:, ::1](u4[::1], u4[::1], i4[:, ::1], f4[:, ::1], i8, i8, i8)")
-def _tally(
+def _count_echoes(
     starts: Ints, terms: Ints, indices: Ints, similarities: Floats, size: int, start: int, stop: int
 ) -> Floats:
-    """(2, V): each term's holders, and the sum over them of the share of their neighbours that hold it."""
-    tally = np.zeros((2, size), np.float32)
+    """(2, V): each term's df, and the sum over its records of the share of their neighbours with it."""
+    sums = np.zeros((2, size), np.float32)
     held = np.zeros(size, np.float32)
     for row in range(start, stop):
         closeness = np.float32(0)
@@ -138,13 +143,13 @@ def _tally(
             closeness += similarities[row, rank]
         for entry in range(starts[row], starts[row + 1]):
             held[terms[entry]] = 1
-            tally[0, terms[entry]] += 1
+            sums[0, terms[entry]] += 1
         for rank in range(indices.shape[1]):
             other = indices[row, rank]
             if other >= 0:
                 share = similarities[row, rank] / closeness
                 for entry in range(starts[other], starts[other + 1]):
-                    tally[1, terms[entry]] += share * held[terms[entry]]
+                    sums[1, terms[entry]] += share * held[terms[entry]]
         for entry in range(starts[row], starts[row + 1]):
             held[terms[entry]] = 0
-    return tally
+    return sums

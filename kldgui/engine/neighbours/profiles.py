@@ -11,7 +11,7 @@ import numpy as np
 from kldgui.engine.measures.divergence import JENSEN_SHANNON, term_parts
 from kldgui.engine.measures.vectors import has_terms
 from kldgui.engine.neighbours.copies import distinct, find_originals
-from kldgui.engine.neighbours.graph import Neighbours, damped, shares
+from kldgui.engine.neighbours.graph import Neighbours, damped, normalised
 from kldgui.engine.neighbours.spherical_kmeans import spherical_kmeans, unit
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.engine.numeric.matmul import multiply
@@ -45,7 +45,7 @@ class Profiles:
         tilted = self.background * np.exp(directions * (2 * REACH / np.sqrt(self.background)))
         return np.asarray(tilted / tilted.sum(axis=1, keepdims=True))
 
-    def apart(self, rows: Floats, columns: Floats, measure: str, progress: Progress = SILENT) -> Floats:
+    def distances(self, rows: Floats, columns: Floats, measure: str, progress: Progress = SILENT) -> Floats:
         """(rows, columns) float32: D(row‖column) between the distributions of two sets of directions.
 
         Each measure is scaled so that unrelated records lie about 1 apart. `cosine` compares the directions.
@@ -81,12 +81,12 @@ class Profiles:
 def find_profiles(counts: Sparse, neighbours: Neighbours, progress: Progress = SILENT) -> Profiles:
     """The profiles of all N records, of which at least one must have terms."""
     rows = distinct(find_originals(counts, has_terms(counts)))
-    return smooth(own_shares(counts, neighbours), neighbours.walk, rows, progress)
+    return smooth(own_probabilities(counts, neighbours), neighbours.walk, rows, progress)
 
 
-def own_shares(counts: Sparse, neighbours: Neighbours) -> Sparse:
+def own_probabilities(counts: Sparse, neighbours: Neighbours) -> Sparse:
     """(N, V) float32: each record's distribution over its own terms, damped and weighed by topicality."""
-    return shares(damped(counts, neighbours.topicality))
+    return normalised(damped(counts, neighbours.topicality))
 
 
 def smooth(own: Sparse, walk: Sparse, rows: Ints, progress: Progress = SILENT) -> Profiles:

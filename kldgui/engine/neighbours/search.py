@@ -29,7 +29,7 @@ class Effort:
 
     terms: int
     """A record looks up this many of its strongest terms,"""
-    holders: int
+    postings: int
     """each term answers with this many of its strongest records,"""
     candidates: int
     """and this many of the records found are measured exactly."""
@@ -63,14 +63,14 @@ def search(
     in_slices(
         amounts.shape[1],
         2000,
-        lambda *terms: _bring_forward(*index, effort.holders, *terms),
+        lambda *terms: _bring_forward(*index, effort.postings, *terms),
         progress.part(0.15, 0.2),
     )
 
     indices = np.full((total, wanted), -1, np.int32)
     similarities = np.zeros((total, wanted), np.float32)
     records = (starts, terms, entries, strengths, to_empty)
-    limits = (effort.terms, effort.holders, effort.candidates)
+    limits = (effort.terms, effort.postings, effort.candidates)
     in_slices(
         total,
         rows_a_slice,
@@ -141,13 +141,13 @@ def _keep_strongest(items: Ints, values: Floats, count: int, wanted: int, bins: 
 
 @kernel("void(u4[::1], u4[::1], f4[::1], i8, i8, i8)")
 def _bring_forward(
-    starts: Ints, holders: Ints, strengths: Floats, wanted: int, start: int, stop: int
+    starts: Ints, postings: Ints, strengths: Floats, wanted: int, start: int, stop: int
 ) -> None:
     """Overwrite the beginning of each term's postings with its `wanted` strongest."""
     bins = np.empty(_BINS, np.int32)
     for term in range(start, stop):
         first, end = starts[term], starts[term + 1]
-        _keep_strongest(holders[first:end], strengths[first:end], len(holders[first:end]), wanted, bins)
+        _keep_strongest(postings[first:end], strengths[first:end], len(postings[first:end]), wanted, bins)
 
 
 @kernel(
@@ -161,10 +161,10 @@ def _search(
     strengths: Floats,
     to_empty: Floats,
     posting_starts: Ints,
-    holders: Ints,
-    holder_strengths: Floats,
+    postings: Ints,
+    posting_strengths: Floats,
     most_terms: int,
-    most_holders: int,
+    most_postings: int,
     most_candidates: int,
     indices: Ints,
     similarities: Floats,
@@ -189,12 +189,12 @@ def _search(
         for place in range(_keep_strongest(query, query_strengths, count, most_terms, bins)):
             term, strength = query[place], query_strengths[place]
             first = posting_starts[term]
-            for posting in range(first, min(posting_starts[term + 1], np.uint32(first + most_holders))):
-                other = holders[posting]
+            for posting in range(first, min(posting_starts[term + 1], np.uint32(first + most_postings))):
+                other = postings[posting]
                 # Always writing, and only sometimes moving on, is far quicker than a branch.
                 found[reached] = other
                 reached += np.uint64(scores[other] == 0)
-                scores[other] += strength * holder_strengths[posting]
+                scores[other] += strength * posting_strengths[posting]
         count = len(found[:reached])
         for place in range(count):
             found_scores[place] = scores[found[place]] * np.float32(found[place] != row)

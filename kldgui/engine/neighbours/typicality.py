@@ -3,7 +3,7 @@
 import numpy as np
 
 from kldgui.engine.measures.vectors import row_sums, with_values
-from kldgui.engine.neighbours.graph import damped, shares
+from kldgui.engine.neighbours.graph import damped, normalised
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 
 SHORT_TEXT = 5
@@ -16,7 +16,7 @@ def typicality(counts: Sparse, members: Ints) -> Floats:
     It is how much nearer by KL the record lies to the other members, backed off to the collection, than to
     the collection alone.
     """
-    own = shares(damped(counts[members]))
+    own = normalised(damped(counts[members]))
     group = np.ones(len(members)) @ own
     collection = np.ones(counts.shape[0], np.float32) @ counts
     others = np.maximum(group[own.indices] - own.data, 0) / max(len(members) - 1, 1)

@@ -6,7 +6,7 @@ from kldgui.engine.numeric.arrays import Ints
 from kldgui.engine.numeric.kernels import kernel
 
 
-class Numbering:
+class Interner:
     """Numbers 64-bit hashes from 0, in order of first appearance.
 
     The hash stands for the thing: two out of a million different things share one with a chance of 3e-8.

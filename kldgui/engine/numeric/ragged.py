@@ -32,7 +32,7 @@ def falling_keys(owners: Ints, scores: Floats) -> Ints:
     return keys
 
 
-def best_first(owners: Ints, scores: Floats) -> Ints:
+def argsort_runs(owners: Ints, scores: Floats) -> Ints:
     """The order that sorts by owner, then by falling score. Ties stay as they are."""
     return np.argsort(falling_keys(owners, scores), kind="stable")
 
@@ -49,7 +49,7 @@ def run_owners(offsets: Ints) -> Ints:
     return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
 
 
-def tally(numbers: Ints, count: int, progress: Progress = SILENT) -> Ints:
+def bincount(numbers: Ints, count: int, progress: Progress = SILENT) -> Ints:
     """`numpy.bincount` in steps, which neither copies a long array to 64 bits nor holds the GIL for long."""
     totals = np.zeros(count, np.int64)
     step = max(_COUNTED_AT_ONCE, count)

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from kldgui.engine.numeric.arrays import Bools, Ints
-from kldgui.engine.numeric.ragged import tally
+from kldgui.engine.numeric.ragged import bincount
 from kldgui.engine.text.tokenizer import SENTENCE, script_of
 from kldgui.engine.text.tokens import Tokens, among
 from kldgui.engine.text.word_lists import word_list
@@ -140,21 +140,21 @@ def foreign_stop_words(tokens: Tokens, stops: Bools, progress: Progress = SILENT
     languages: list[str] = []
     if not len(spellings):
         return foreign, languages
-    met = np.flatnonzero(tally(spellings, len(stops)) * ~stops)
+    met = np.flatnonzero(bincount(spellings, len(stops)) * ~stops)
     listed = _listed([tokens.words[spelling] for spelling in met.tolist()])
     met, listed = met[listed.any(axis=1)], listed[listed.any(axis=1)]
     places = np.full(len(stops), -1, np.int32)
     places[met] = np.arange(len(met))
-    lengths, words = tally(sentences, int(sentences[-1]) + 1), places[spellings]
+    lengths, words = bincount(sentences, int(sentences[-1]) + 1), places[spellings]
     words, sentences = words[words >= 0], sentences[words >= 0]
-    mostly_there = tally(words, len(met)) >= 0.5 * tokens.frequencies[met]
+    mostly_there = bincount(words, len(met)) >= 0.5 * tokens.frequencies[met]
     # One language at a time, best first, since each explains many words of its relatives.
     for _ in progress.part(0.5, 1).over(range(_MOST_LANGUAGES)):
-        language = int((tally(words, len(met)) @ listed).argmax())
+        language = int((bincount(words, len(met)) @ listed).argmax())
         own = listed[:, language]
         hit = own[words]
-        hits = tally(sentences[hit], len(lengths))
-        sure = tally(words[hit & ((hits >= 2) & (hits >= 0.2 * lengths))[sentences]], len(met))
+        hits = bincount(sentences[hit], len(lengths))
+        sure = bincount(words[hit & ((hits >= 2) & (hits >= 0.2 * lengths))[sentences]], len(met))
         if np.count_nonzero(sure) >= 3:
             # A stray sentence vouches for its own words, and a real share of the collection for the list.
             common = sure.sum() >= 0.01 * len(tokens.stream)

@@ -9,8 +9,8 @@ from itertools import pairwise
 import numpy as np
 
 from kldgui.engine.numeric.arrays import Bools, Ints
-from kldgui.engine.numeric.interning import Numbering
-from kldgui.engine.numeric.ragged import offsets_of, tally
+from kldgui.engine.numeric.interning import Interner
+from kldgui.engine.numeric.ragged import bincount, offsets_of
 from kldgui.engine.text.tokenizer import APOSTROPHE, HYPHEN, NOTHING, OVERLAP, scan
 from kldgui.progress import SILENT, Progress
 
@@ -32,7 +32,7 @@ class Tokens:
     stream: Ints
     """(tokens,) int32: the number of each token's spelling."""
     gaps: Ints
-    """(tokens,) uint8: what stands before each token, in the codes of `scanning`."""
+    """(tokens,) uint8: what stands before each token, in the codes of `tokenizer`."""
     offsets: Ints
     """(N + 1,) int64: text i is `stream[offsets[i] : offsets[i + 1]]`."""
     spellings: Sequence[str]
@@ -80,9 +80,9 @@ def fold(spelling: str) -> str:
 
 
 def tokenize(texts: Sequence[str], progress: Progress = SILENT) -> Tokens:
-    """Split the texts into words, as `scanning` describes."""
+    """Split the texts into words, as `tokenizer` describes."""
     places = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
-    numbering = Numbering()
+    interner = Interner()
     spellings: list[str] = []
     words: list[str] = []
     # These grow in place, where joining a list of arrays would need their memory twice.
@@ -91,7 +91,7 @@ def tokenize(texts: Sequence[str], progress: Progress = SILENT) -> Tokens:
     for first, last in _batches(places, _BATCH, progress):
         text = "\n".join(texts[first:last])
         found = scan(text)
-        numbers, new = numbering.add(found.hashes)
+        numbers, new = interner.add(found.hashes)
         ranges = zip(found.starts[new].tolist(), found.ends[new].tolist(), strict=True)
         written = [text[start:end] for start, end in ranges]
         written = [s if s.isascii() else unicodedata.normalize("NFC", s.translate(_PLAIN)) for s in written]
@@ -102,7 +102,7 @@ def tokenize(texts: Sequence[str], progress: Progress = SILENT) -> Tokens:
         ends = (places[first + 1 : last + 1] - places[first]).astype(np.int32)
         offsets[first + 1 : last + 1] = offsets[first] + np.searchsorted(found.starts, ends)
     stream = np.frombuffer(numbered, np.int32)
-    frequencies = tally(stream, len(words), progress.part(1, 1))
+    frequencies = bincount(stream, len(words), progress.part(1, 1))
     return Tokens(stream, np.frombuffer(gaps, np.uint8), offsets, spellings, words, frequencies)
 
 

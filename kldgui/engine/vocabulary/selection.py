@@ -36,7 +36,7 @@ class Vocabulary:
 
 
 @dataclass(frozen=True, eq=False)
-class Ranking:
+class RankedTerms:
     """Terms in order of a score. It is the slow half of the selection, and serves any amount."""
 
     score: str
@@ -84,13 +84,13 @@ def parse_amount(amount: str) -> int | Fraction:
     )
 
 
-def rank_terms(counts: Sparse, *, score: str, min_records: int, progress: Progress = SILENT) -> Ranking:
+def rank_terms(counts: Sparse, *, score: str, min_records: int, progress: Progress = SILENT) -> RankedTerms:
     """Rank the terms of (N, T) counts. Ties go to the term in more records, then with more occurrences."""
-    holders = document_frequency(counts)
-    eligible = holders >= max(min_records, 1)
+    df = document_frequency(counts)
+    eligible = df >= max(min_records, 1)
     progress(0)
     if score == "frequency":
-        scores: Floats = holders.astype(np.float64)
+        scores: Floats = df.astype(np.float64)
     elif score == "strength":
         scores = term_strength(counts, progress=progress)
     elif score == "transition":
@@ -100,14 +100,14 @@ def rank_terms(counts: Sparse, *, score: str, min_records: int, progress: Progre
     else:
         raise KldError(f"There is no term score called “{score}”. Choose one of {', '.join(SCORES)}.")
     occurrences = np.ones(counts.shape[0], counts.dtype) @ counts
-    ranked = np.lexsort((-occurrences, -holders, -scores, ~eligible))
-    return Ranking(score, ranked, scores, int(eligible.sum()))
+    ranked = np.lexsort((-occurrences, -df, -scores, ~eligible))
+    return RankedTerms(score, ranked, scores, int(eligible.sum()))
 
 
 def fixed_terms(counts: Sparse, kept: Ints) -> Vocabulary:
     """A predetermined vocabulary. Its terms are ranked by document frequency, ahead of all others."""
-    holders = document_frequency(counts)
+    df = document_frequency(counts)
     chosen = np.zeros(counts.shape[1], bool)
     chosen[np.asarray(kept, np.int64)] = True
-    ranked = np.lexsort((-holders, ~chosen))
-    return Ranking("frequency", ranked, holders.astype(np.float64), int(chosen.sum())).keep(counts, "all")
+    ranked = np.lexsort((-df, ~chosen))
+    return RankedTerms("frequency", ranked, df.astype(np.float64), int(chosen.sum())).keep(counts, "all")

@@ -31,12 +31,12 @@ def transition_standing(counts: Sparse, eligible: Bools, progress: Progress = SI
     A record's eligible terms are ordered by transition score, then by document frequency. The first of n
     stands at 1 and the last at 1/n, so the union of the records' top shares s is the terms above 1 − s.
     """
-    holders = document_frequency(counts)
+    df = document_frequency(counts)
 
     def standings(block: Sparse) -> tuple[Ints, Floats]:
         usable = eligible[block.indices]
         rows, terms = run_owners(block.indptr)[usable], block.indices[usable]
-        order = np.lexsort((-holders[terms], -transition_scores(block)[usable], rows))
+        order = np.lexsort((-df[terms], -transition_scores(block)[usable], rows))
         lengths = np.bincount(rows)
         behind = np.cumsum(lengths)[rows] - np.arange(len(rows))
         return terms[order], behind / lengths[rows]

@@ -49,13 +49,13 @@ def term_strength(counts: Sparse, threshold: float | None = None, progress: Prog
     progress.check()
     steps = _estimate_steps(index, vectors, shuffled[:32], common, threshold)
     lots = math.ceil(steps / STEP_BUDGET)
-    tally = np.zeros((2, counts.shape[1]))
+    pairs = np.zeros((2, counts.shape[1]))
     for lot in range(lots):
         members = vectors if lots == 1 else vectors[shuffled[lot::lots]]
         size = int(_STEPS_A_SLICE * records * lots / (2 * steps))
         part = progress.part(0.2, 1).part(lot / lots, (lot + 1) / lots)
-        tally += _tally_pairs(members, common, threshold, size, part)
-    in_both, in_first = tally
+        pairs += _related_pairs(members, common, threshold, size, part)
+    in_both, in_first = pairs
     strengths: Floats = in_both / np.maximum(in_first, 1)
     return strengths
 
@@ -85,14 +85,14 @@ def _common_terms(vectors: Sparse, threshold: float) -> Ints:
 def _estimate_steps(index: Index, vectors: Sparse, sample: Ints, common: Ints, threshold: float) -> float:
     """The work of finding and counting all related pairs, judged from a few records."""
     records = vectors.shape[0]
-    holders = document_frequency(vectors).astype(np.float64)
-    holders[common] = 0
+    df = document_frequency(vectors).astype(np.float64)
+    df[common] = 0
     related = np.mean(1 - index.distances(vectors[sample], 0, len(sample)) >= threshold - _TOLERANCE)
     steps_a_pair = 1 + 12 * related * vectors.nnz / records
-    return float(holders @ holders + steps_a_pair * records**2) / 2
+    return float(df @ df + steps_a_pair * records**2) / 2
 
 
-def _tally_pairs(vectors: Sparse, common: Ints, threshold: float, size: int, progress: Progress) -> Floats:
+def _related_pairs(vectors: Sparse, common: Ints, threshold: float, size: int, progress: Progress) -> Floats:
     """(2, T) the ordered related pairs that hold each term in both records, and in the first."""
     is_common = np.isin(np.arange(vectors.shape[1]), common)[vectors.indices]
     common_lengths = np.sqrt(row_sums(with_values(vectors, vectors.data**2 * is_common))).astype(np.float32)
@@ -135,8 +135,8 @@ def _count_pairs(
     terms: Ints,
     weights: Floats,
     posting_bounds: Ints,
-    holders: Ints,
-    holder_weights: Floats,
+    postings: Ints,
+    posting_weights: Floats,
     common_lengths: Floats,
     in_both: Floats,
     partners: Floats,
@@ -155,10 +155,10 @@ def _count_pairs(
             term, weight = terms[entry], np.float32(weights[entry])
             own[term] = weights[entry]
             for posting in range(posting_bounds[term], posting_bounds[term + 1]):
-                holder = np.uint32(holders[np.uint32(posting)])
-                if holder >= row:
+                other = np.uint32(postings[np.uint32(posting)])
+                if other >= row:
                     break
-                partial[holder] += weight * holder_weights[np.uint32(posting)]
+                partial[other] += weight * posting_weights[np.uint32(posting)]
         common_length, found = common_lengths[row], 0
         for run in range(0, row, 64):
             # Most runs hold no candidate, and this first look at one compiles to vector instructions.

@@ -27,9 +27,9 @@ from kldgui.gui.views.widgets import (
 )
 from kldgui.presenters.lexicon import (
     Lexicon,
-    holders,
     lexicon,
     read_vocabulary,
+    records_with,
     save_vocabulary,
     vocabulary_marks,
 )
@@ -61,7 +61,7 @@ class VocabularyPanel(Panel):
         self.setLayout(column(row(self._ranking, STRETCH, self.lists, more), content))
         self.setFocusProxy(self.search)
         self._lexicon = self.watch(lexicon, self._show, content)
-        self._holders = self.watch(holders, self._read_holder)
+        self._holders = self.watch(records_with, self._read_holder)
         self.search.textChanged.connect(self._lexicon.ask)
         self.plot.dragged.connect(lambda rank: self._show_cut(max(round(rank), 1)))
         self.plot.dropped.connect(self._cut)

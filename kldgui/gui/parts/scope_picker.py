@@ -9,7 +9,7 @@ from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.widgets import Line, button, choice, counted, row, set_choices
 from kldgui.presenters.reading import headline
-from kldgui.presenters.scopes import Groups, Scope, groups
+from kldgui.presenters.scopes import Scope, ScopeChoices, groups
 
 _KINDS = {"record": "Record", "cluster": "Cluster", "category": "Category", "selection": "Selected records"}
 
@@ -78,7 +78,7 @@ class ScopePicker(QWidget):
             )
         self.changed.emit()
 
-    def _show_groups(self, found: Groups) -> None:
+    def _show_groups(self, found: ScopeChoices) -> None:
         first, before = not self.group.count(), self.group.currentData()
         set_choices(self.group, found.choices)
         if first:

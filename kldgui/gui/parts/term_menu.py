@@ -9,7 +9,7 @@ from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bars
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import ask_for_text, no_mnemonic
-from kldgui.presenters.lexicon import holders
+from kldgui.presenters.lexicon import records_with
 from kldgui.presenters.reading import term_label
 from kldgui.project import edits
 
@@ -30,7 +30,7 @@ def add_term_actions(menu: QMenu, session: Session, word: str) -> None:
         )
         menu.addAction(
             f"List the records with “{shown}”",
-            lambda: session.run(lambda analysis: holders(analysis, word), session.list_records),
+            lambda: session.run(lambda analysis: records_with(analysis, word), session.list_records),
         )
 
 

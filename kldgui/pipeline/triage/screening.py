@@ -7,7 +7,7 @@ import numpy as np
 from kldgui.engine.classify.calibration import Suggestions, suggest_verdicts
 from kldgui.engine.classify.features import find_features
 from kldgui.engine.classify.linear_svm import Evidence, Scorer
-from kldgui.engine.classify.screening import fit_screener, lesson_length
+from kldgui.engine.classify.screening import fit_screener, training_size
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis, stage
@@ -52,7 +52,7 @@ def screener(analysis: Analysis) -> Scorer:
         raise KldError(
             "Nothing is decided yet. Include a relevant record, or use “Start from”, to rank the rest."
         )
-    length = lesson_length(known.relevant)
+    length = training_size(known.relevant)
     return fit_screener(screening_evidence(analysis), known.rows[:length], known.relevant[:length])
 
 

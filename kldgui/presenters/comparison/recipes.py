@@ -194,8 +194,8 @@ def _bench(analysis: Analysis) -> Bench:
     # A forked cache must not keep the bench before it alive, and through that one all earlier ones.
     bench.cache.pop(inspect.unwrap(_bench), None)
     trial = bench.under(analysis.progress)
-    holders = document_frequency(terms(trial).counts)
-    shared = int(holders @ (holders - 1)) // 2
+    df = document_frequency(terms(trial).counts)
+    shared = int(df @ (df - 1)) // 2
     if shared > SHARED_TERMS:
         return Bench.of(analysis, int(len(collection(trial)) * math.sqrt(SHARED_TERMS / shared)))
     return bench

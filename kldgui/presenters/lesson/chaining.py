@@ -86,13 +86,13 @@ def chaining(analysis: Analysis, linkage: str, titles_only: bool) -> Chaining:
     )
     chained = _outcome(plain)
     counts, shared_space = vocabulary(plain).counts[chained.tree.rows], space(plain)
-    holders, pairs = document_frequency(counts), counts.shape[0] * (counts.shape[0] - 1)
+    df, pairs = document_frequency(counts), counts.shape[0] * (counts.shape[0] - 1)
     return Chaining(
         is_example,
         len(collection(source)),
         known,
         counts.nnz / counts.shape[0],
-        float(holders @ (holders - 1) / pairs),
+        float(df @ (df - 1) / pairs),
         2 * float(distances_to_empty(shared_space, counts).mean()),
         float(distances(shared_space, counts, counts, "jeffreys").sum() / pairs),
         neighbours(recommended).indices.shape[1],

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kldgui.engine.keywords.backgrounds import Background
-from kldgui.engine.keywords.extraction import Ranking, Recipe, rank_group
+from kldgui.engine.keywords.extraction import Extractor, Ranking, rank_group
 from kldgui.engine.numeric.arrays import Floats
 from kldgui.errors import KldError
 from kldgui.presenters.lesson.counted import count_lesson
@@ -41,7 +41,7 @@ def growing(lesson: Lesson, subject: int) -> Growing:
     subject = min(subject, len(subjects) - 1)
     rows = [*members, *texts[:, None]][subject]
     background = Background("collection", counted.terms.counts, counted.classes, None)
-    ranking = rank_group(Recipe(counted.terms, np.arange(counted.space.size), background), rows)
+    ranking = rank_group(Extractor(counted.terms, np.arange(counted.space.size), background), rows)
     if not len(ranking.numbers):
         raise KldError(
             f"No word is more frequent in {subjects[subject]} than elsewhere. Give it a word of its own."

@@ -25,7 +25,7 @@ class Counting:
     """The term that the formula is worked for."""
     tokens: int
     """The chosen text's total count."""
-    shares: Floats
+    probabilities: Floats
     """(V,) its probabilities before back-off."""
 
 
@@ -34,10 +34,15 @@ def counting(lesson: Lesson, text: int, word: str) -> Counting:
     counted = count_lesson(lesson)
     own = counted.text(text)
     term = counted.terms.find(word)
-    shares = replace(counted.space, epsilon=0.0).vector(own).probabilities
+    probabilities = replace(counted.space, epsilon=0.0).vector(own).probabilities
     table = counted.terms.counts.toarray()
     return Counting(
-        counted.words, table, text, term if term >= 0 else int(shares.argmax()), int(own.sum()), shares
+        counted.words,
+        table,
+        text,
+        term if term >= 0 else int(probabilities.argmax()),
+        int(own.sum()),
+        probabilities,
     )
 
 
@@ -71,7 +76,7 @@ def backing_off(lesson: Lesson, p: int, q: int, reach: float) -> BackOff:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Comparing:
     words: Sequence[str]
     measure: str
     explanation: Explanation
@@ -83,7 +88,7 @@ class Comparison:
     """KL(P‖Q), KL(Q‖P) and KLD1 to KLD4, by those names."""
 
 
-def comparing(lesson: Lesson, p: int, q: int, measure: str) -> Comparison:
+def comparing(lesson: Lesson, p: int, q: int, measure: str) -> Comparing:
     counted = count_lesson(lesson)
     space, first, second = counted.space, counted.text(p), counted.text(q)
     forward, backward = explain(space, first, second, "kl"), explain(space, second, first, "kl")
@@ -97,7 +102,7 @@ def comparing(lesson: Lesson, p: int, q: int, measure: str) -> Comparison:
     }
     found = explain(space, first, second, measure)
     vectors = space.vector(first), space.vector(second)
-    return Comparison(counted.words, measure, found, *vectors, int(found.parts.argmax()), forms)
+    return Comparing(counted.words, measure, found, *vectors, int(found.parts.argmax()), forms)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import categories, collection
 from kldgui.pipeline.stages import terms
-from kldgui.pipeline.suggestions import category_scorer, category_suggestions, scores
+from kldgui.pipeline.suggestions import category_scorer, category_scores, category_suggestions
 from kldgui.pipeline.triage.screening import SUGGESTED_VERDICTS, screened, screener, verdict_suggestions
 from kldgui.presenters.reading import Mark, headline, mark_terms
 from kldgui.presenters.tables import Column, Listing
@@ -114,7 +114,7 @@ def grounds(analysis: Analysis, job: str, record: int, category: str = "") -> Gr
         raise KldError("This categoriser goes by distance. The Vectors panel shows each word's part in it.")
     else:
         names = categories(analysis).names
-        place = names.index(category) if category in names else int(scores(analysis)[row].argmax())
+        place = names.index(category) if category in names else int(category_scores(analysis)[row].argmax())
         name, scorer = names[place], category_scorer(analysis, place)
     reasons, labels = scorer.explain(row), terms(analysis).labels
     parts = reasons.parts

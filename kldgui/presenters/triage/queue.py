@@ -22,7 +22,7 @@ from kldgui.pipeline.collection import (
     first_spellings,
     imported_categories,
 )
-from kldgui.pipeline.suggestions import scores
+from kldgui.pipeline.suggestions import category_scores
 from kldgui.pipeline.triage.screening import relevance, screening_evidence
 from kldgui.pipeline.triage.status import check, reading, tally
 from kldgui.project.judgements import CONFLICT, Decision
@@ -99,7 +99,7 @@ def queue(analysis: Analysis, job: str, order: str, skipped: Sequence[int] = ())
 
 def _urgency(analysis: Analysis, job: str, order: str) -> Floats:
     if job == "category":
-        lead = leads(scores(analysis), analysis.progress)
+        lead = leads(category_scores(analysis), analysis.progress)
         return -lead if order == "uncertain" else lead
     # Prepared before the first decision needs it.
     screening_evidence(analysis)

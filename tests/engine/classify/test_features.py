@@ -30,7 +30,7 @@ def test_a_title_word_counts_again_but_an_untitled_first_line_does_not():
 def test_all_numbers_are_one_word():
     found, names = features_of(["\n120 hives", "\n45 hives"])
     assert sorted(names) == ["", "hives", "hives"]
-    assert found.holders.tolist() == [2, 2, 2]
+    assert found.df.tolist() == [2, 2, 2]
 
 
 def test_an_ignored_word_leaves_no_feature():

@@ -6,7 +6,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 
 from kldgui.engine.classify.features import Features
-from kldgui.engine.classify.linear_svm import PRIOR_FREEDOM, Evidence, fit_scorer
+from kldgui.engine.classify.linear_svm import INTERCEPT_SCALING, Evidence, fit_scorer
 
 
 def random_evidence(seed, rows=30, width=20):
@@ -26,7 +26,7 @@ def test_the_parts_add_up_to_the_score(seed, borrowed):
     scorer = fit_scorer(random_evidence(seed), rows, rows % 3 == 0, np.ones(12), borrowed=borrowed)
     for row, score in enumerate(scorer.scores()):
         reasons = scorer.explain(row)
-        assert reasons.own_words + reasons.neighbours + reasons.prior == pytest.approx(score, abs=1e-5)
+        assert reasons.own_words + reasons.neighbours + reasons.intercept == pytest.approx(score, abs=1e-5)
         assert reasons.score == pytest.approx(score, abs=1e-5)
         assert (np.diff(reasons.parts) <= 0).all()
 
@@ -34,17 +34,25 @@ def test_the_parts_add_up_to_the_score(seed, borrowed):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_weights_reach_the_optimum_of_a_general_solver(seed):
     evidence, rows = random_evidence(seed), np.arange(30)
-    signs, costs, freedom = np.where(rows % 2, 1, -1), np.full(30, 0.4), np.linspace(0.5, 2, 20)
+    signs, costs, inverse_penalty = np.where(rows % 2, 1, -1), np.full(30, 0.4), np.linspace(0.5, 2, 20)
     design = np.column_stack([evidence.features.words.toarray(), evidence.neighbourhoods, np.ones(30)])
-    freedoms = np.concatenate([freedom, [0.3] * 3, [PRIOR_FREEDOM]])
+    inverse_penalties = np.concatenate([inverse_penalty, [0.3] * 3, [INTERCEPT_SCALING]])
 
     def loss(weights):
-        return (weights**2 / freedoms).sum() / 2 + costs @ np.maximum(0, 1 - signs * (design @ weights)) ** 2
+        return (weights**2 / inverse_penalties).sum() / 2 + costs @ np.maximum(
+            0, 1 - signs * (design @ weights)
+        ) ** 2
 
     found = fit_scorer(
-        evidence, rows, signs > 0, costs, borrowed=0, freedom=freedom, neighbourhood_freedom=0.3
+        evidence,
+        rows,
+        signs > 0,
+        costs,
+        borrowed=0,
+        inverse_penalty=inverse_penalty,
+        neighbourhood_inverse_penalty=0.3,
     )
-    ours = loss(np.concatenate([found.word_weights, found.neighbourhood_weights, [found.prior]]))
+    ours = loss(np.concatenate([found.word_weights, found.neighbourhood_weights, [found.intercept]]))
     assert ours == pytest.approx(minimize(loss, np.zeros(24)).fun, rel=0.01)
 
 

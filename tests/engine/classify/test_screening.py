@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kldgui.engine.classify.screening import fit_screener, lesson_length, replay
+from kldgui.engine.classify.screening import fit_screener, replay, training_size
 from kldgui.pipeline.triage.screening import screening_evidence
 from tests import reviews
 
@@ -10,7 +10,7 @@ from tests import reviews
 @given(st.integers(0, 20_000), st.floats(0, 1))
 def test_every_inclusion_is_learnt_and_few_exclusions_wait(count, place):
     relevant = np.arange(count) == int(place * count)
-    length = lesson_length(relevant)
+    length = training_size(relevant)
     assert not relevant[length:].any()
     assert count - length <= (count // 200 if count >= 400 else 0)
 

@@ -1,13 +1,13 @@
 import numpy as np
 
 from kldgui.engine.clusters.refining import CLUSTER_SHARE, WORDS_WEIGHT, fits
-from kldgui.engine.neighbours.graph import shares
+from kldgui.engine.neighbours.graph import normalised
 from tests.topics import planted
 
 
 def test_a_fit_is_the_cosine_and_the_kl_gain_without_the_record_itself():
     counts, classes = planted(30, topics=3)
-    own = shares(counts)
+    own = normalised(counts)
     directions = np.random.default_rng(0).normal(size=(30, 5)).astype(np.float32)
     dense = own.toarray()[:, counts.sum(axis=0) > 0].astype(float)
     floor = (1 - CLUSTER_SHARE) * dense.mean(axis=0)
@@ -27,5 +27,5 @@ def test_a_misfiled_record_fits_a_group_of_its_own_topic_best():
     counts, classes = planted(240)
     labels = np.arange(240) % 24
     labels[0] = 1
-    best = fits(shares(counts), np.eye(4, dtype=np.float32)[classes], labels).argmax(axis=1)
+    best = fits(normalised(counts), np.eye(4, dtype=np.float32)[classes], labels).argmax(axis=1)
     np.testing.assert_array_equal(best % 4, classes)

@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 
 from kldgui.engine.keywords import extraction
 from kldgui.engine.keywords.backgrounds import Background, Language
-from kldgui.engine.keywords.extraction import DRAWS, Recipe, rank_group, rank_records
+from kldgui.engine.keywords.extraction import DRAWS, Extractor, rank_group, rank_records
 from kldgui.engine.keywords.locating import locate
 from kldgui.engine.keywords.phrases import find_phrases
 from kldgui.engine.keywords.thresholds import Agreement, Effect
 from tests.engine.texts import HEARTS, STARS, collections, terms_of
 
 
-def recipe(texts, *, phrases=False, kind="collection", classes=None, sample=0, seed=0, english=False):
+def extractor(texts, *, phrases=False, kind="collection", classes=None, sample=0, seed=0, english=False):
     terms = terms_of(texts, language="english")
     classes = np.full(len(texts), -1) if classes is None else np.array(classes, np.int64)
     language = Language(np.zeros(len(terms.labels)), 1) if phrases else None
@@ -22,7 +22,7 @@ def recipe(texts, *, phrases=False, kind="collection", classes=None, sample=0, s
         language = Language.of(terms)
     background = Background(kind, terms.counts, classes, language)
     found = find_phrases(terms) if phrases else None
-    return Recipe(terms, np.arange(len(terms.labels)), background, found, sample, seed)
+    return Extractor(terms, np.arange(len(terms.labels)), background, found, sample, seed)
 
 
 def words(ranking, text=0):
@@ -35,7 +35,7 @@ def naive_gains(own, rest):
 
 
 def test_grow_on_a_case_worked_by_hand():
-    ranking = rank_records(recipe(["cat cat cat dog dog fish", "fish fish fish fish bird bird"]))
+    ranking = rank_records(extractor(["cat cat cat dog dog fish", "fish fish fish fish bird bird"]))
     # Four terms and six other tokens: B is 0.5/8 for cat and dog, and 4.5/8 for fish.
     cat, dog = (1 / 2 - 1 / 16) * log(8), (1 / 3 - 1 / 16) * log(16 / 3)
     assert words(ranking) == ["cat", "dog"]
@@ -47,7 +47,7 @@ def test_grow_on_a_case_worked_by_hand():
 @given(texts=collections, data=st.data())
 def test_gains_agree_with_the_formula(kind, texts, data):
     classes = np.array([data.draw(st.integers(-1, 2)) for _ in texts], np.int64)
-    chosen = recipe(texts, kind=kind, classes=classes)
+    chosen = extractor(texts, kind=kind, classes=classes)
     dense, ranking = chosen.terms.counts.toarray().astype(float), rank_records(chosen)
     for row, own in enumerate(classes):
         compared = np.arange(len(texts)) != row
@@ -62,27 +62,33 @@ def test_gains_agree_with_the_formula(kind, texts, data):
 
 
 def test_a_group_is_its_records_added_up():
-    chosen = recipe(STARS + HEARTS)
+    chosen = extractor(STARS + HEARTS)
     dense, ranking = chosen.terms.counts.toarray(), rank_group(chosen, np.arange(4))
     expected = naive_gains(dense[:4].sum(axis=0), dense[4:].sum(axis=0))
     assert dict(zip(ranking.numbers, ranking.gains, strict=True)) == pytest.approx(expected, abs=1e-6)
 
 
 def test_general_english_knows_which_words_are_rare():
-    assert words(rank_records(recipe(["time people quasar"], kind="english"))) == ["quasar", "people", "time"]
+    assert words(rank_records(extractor(["time people quasar"], kind="english"))) == [
+        "quasar",
+        "people",
+        "time",
+    ]
 
 
 def test_phrases_of_a_record_a_group_and_a_lone_text():
-    chosen = recipe(STARS + HEARTS, phrases=True)
+    chosen = extractor(STARS + HEARTS, phrases=True)
     assert words(rank_records(chosen), 6)[0] == "beta blockers"
     assert set(words(rank_group(chosen, np.arange(4, 8)))[:2]) == {"heart failure", "blood pressure"}
-    alone = words(rank_records(recipe(STARS[:1], phrases=True, english=True)))
+    alone = words(rank_records(extractor(STARS[:1], phrases=True, english=True)))
     assert "dwarf galaxies" in alone[:2]
     assert alone.index("dark matter") < alone.index("Experimental results")
 
 
 def test_a_piece_of_a_phrase_is_no_keyword():
-    found = words(rank_records(recipe(["the large language models", "a large language model"], phrases=True)))
+    found = words(
+        rank_records(extractor(["the large language models", "a large language model"], phrases=True))
+    )
     assert found == ["large language models", "language models"]
 
 
@@ -90,7 +96,7 @@ def test_a_piece_of_a_phrase_is_no_keyword():
 @pytest.mark.parametrize("phrases", [False, True])
 @given(texts=collections, low=st.floats(0, 1), high=st.floats(0, 1))
 def test_sets_nest_and_the_running_sum_adds_up(phrases, sample, texts, low, high):
-    chosen = recipe(texts, phrases=phrases, sample=sample)
+    chosen = extractor(texts, phrases=phrases, sample=sample)
     ranking, (low, high) = rank_records(chosen), sorted((low, high))
     assert not (ranking.keep(high) & ~ranking.keep(low)).any()
     for row in range(len(texts)):
@@ -123,18 +129,18 @@ def test_the_sample_is_what_swapping_one_at_a_time_leaves(texts, size):
 
 def test_swap_is_seeded_and_keeps_what_survives():
     texts = ["cat " * 30 + "dog fish bird worm moth", "pear plum", "fig " * 20]
-    ranking = rank_records(recipe(texts, sample=2))
+    ranking = rank_records(extractor(texts, sample=2))
     assert (words(ranking)[0], ranking.strengths[0]) == ("cat", 1)
     assert ranking.strengths[ranking.of(0)].sum() == pytest.approx(2)
     assert 0 < ranking.strengths[1] < 1
     assert ranking.strengths * DRAWS == pytest.approx(np.round(ranking.strengths * DRAWS))
     assert ranking.strengths[ranking.of(1)].tolist() == [1, 1]
-    assert np.array_equal(ranking.strengths, rank_records(recipe(texts, sample=2)).strengths)
-    assert not np.array_equal(ranking.strengths, rank_records(recipe(texts, sample=2, seed=1)).strengths)
+    assert np.array_equal(ranking.strengths, rank_records(extractor(texts, sample=2)).strengths)
+    assert not np.array_equal(ranking.strengths, rank_records(extractor(texts, sample=2, seed=1)).strengths)
 
 
 def test_batches_leave_no_seam(monkeypatch):
-    chosen = recipe([*STARS, "", *HEARTS], phrases=True)
+    chosen = extractor([*STARS, "", *HEARTS], phrases=True)
     whole = rank_records(chosen)
     monkeypatch.setattr(extraction, "_TOKENS_AT_ONCE", 10)
     pieces = rank_records(chosen)
@@ -144,7 +150,7 @@ def test_batches_leave_no_seam(monkeypatch):
 
 @given(collections, st.floats(0, 1), st.integers(0, 3))
 def test_the_effect_agrees_with_counting(texts, threshold, top):
-    ranking = rank_records(recipe(texts, phrases=True))
+    ranking = rank_records(extractor(texts, phrases=True))
     effect, kept = Effect.of(ranking), ranking.keep(threshold, top)
     sizes = [int(kept[ranking.of(row)].sum()) for row in range(len(texts))]
     assert effect.at(threshold, top) == (pytest.approx(sum(sizes) / max(len(texts), 1)), sizes.count(0))
@@ -152,7 +158,7 @@ def test_the_effect_agrees_with_counting(texts, threshold, top):
 
 
 def test_agreement_with_the_authors():
-    ranking = rank_records(recipe(STARS + HEARTS, phrases=True))
+    ranking = rank_records(extractor(STARS + HEARTS, phrases=True))
     given = ["Dwarf Galaxy; cosmology; galaxies dwarf", *[""] * 7]
     agreement = Agreement.of(ranking, given)
     rank = words(ranking).index("dwarf galaxies")
@@ -165,17 +171,17 @@ def test_agreement_with_the_authors():
 
 
 def test_single_terms_agree_with_the_words_of_the_authors_phrases():
-    agreement = Agreement.of(rank_records(recipe(["cat dog", "fish"])), ["cats of the dog", ""])
+    agreement = Agreement.of(rank_records(extractor(["cat dog", "fish"])), ["cats of the dog", ""])
     assert agreement.f1(0.0) == 1
 
 
 def test_keywords_are_located_in_any_inflection_but_not_across_other_words():
-    ranking = rank_records(recipe(["the dwarf galaxies", "a comet"], phrases=True))
+    ranking = rank_records(extractor(["the dwarf galaxies", "a comet"], phrases=True))
     text = "Dwarf galaxy; a dwarf, galaxies; dwarf and galaxies; dwarf-galaxies"
     assert locate(ranking, ranking.of(0), text) == [(0, 12, 0), (53, 67, 0)]
 
 
 def test_one_threshold_suits_a_long_text_too():
     book = ", ".join(f"the gene{number} protein" for number in range(2000))
-    ranking = rank_records(recipe([book, *STARS, *HEARTS], phrases=True))
+    ranking = rank_records(extractor([book, *STARS, *HEARTS], phrases=True))
     assert ranking.strengths[ranking.of(0)[: extraction.LEADING]].sum() == pytest.approx(1)

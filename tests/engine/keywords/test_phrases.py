@@ -108,7 +108,7 @@ def test_tagging_finds_the_likeliest_classes(words):
 
     def score(choice):
         classes = [0, *tables.classes[lines, choice], 0]
-        return tables.shares[lines, choice].sum() + tables.affinity[classes[:-1], classes[1:]].sum()
+        return tables.emissions[lines, choice].sum() + tables.affinity[classes[:-1], classes[1:]].sum()
 
     tags = tagger.tag(slice(0, len(words)))
     chosen = [tables.classes[line].tolist().index(tag) for line, tag in zip(lines, tags, strict=True)]

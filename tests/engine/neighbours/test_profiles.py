@@ -25,12 +25,14 @@ def test_distances_are_the_sums_of_the_measures_parts(profiles, measure, unit):
     rows, columns = profiles.directions[:7], profiles.directions
     p, q = (profiles.distributions(directions).astype(float) for directions in (rows, columns))
     expected = np.max([term_parts(form, p[:, None], q).sum(axis=2) for form in FORMS[measure]], axis=0)
-    np.testing.assert_allclose(profiles.apart(rows, columns, measure), expected / unit / REACH**2, atol=1e-4)
+    np.testing.assert_allclose(
+        profiles.distances(rows, columns, measure), expected / unit / REACH**2, atol=1e-4
+    )
 
 
 @pytest.mark.parametrize("measure", MEASURES)
 def test_a_topics_records_lie_close_and_others_about_one_apart(profiles, measure):
-    square = profiles.apart(profiles.directions, profiles.directions, measure)
+    square = profiles.distances(profiles.directions, profiles.directions, measure)
     same = np.arange(80)[:, None] % 4 == np.arange(80) % 4
     assert 0 <= square[same].min() <= square[same].max() < 0.3
     assert 0.9 < square[~same].mean() < 1.6

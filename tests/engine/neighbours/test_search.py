@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from kldgui.engine.neighbours.search import Effort, search
 from tests.topics import as_counts, planted, scattered
 
-EVERYTHING = Effort(terms=1000, holders=1000, candidates=1000)
+EVERYTHING = Effort(terms=1000, postings=1000, candidates=1000)
 
 
 def naive_similarities(counts, own_share):
@@ -40,7 +40,7 @@ def test_a_full_search_equals_the_definition(records, terms, seed, own_share):
 
 def test_a_pruned_search_finds_most_nearest_records_and_measures_them_exactly():
     counts, _ = planted(200)
-    indices, similarities = search(counts, 0.5, 5, Effort(terms=18, holders=15, candidates=20))
+    indices, similarities = search(counts, 0.5, 5, Effort(terms=18, postings=15, candidates=20))
     expected = naive_similarities(counts, 0.5)
     assert np.mean(indices[:, 0] == expected.argmax(axis=1)) > 0.8
     np.testing.assert_allclose(np.take_along_axis(expected, indices, 1), similarities, atol=1e-5)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kldgui.engine.numeric.interning import Numbering
+from kldgui.engine.numeric.interning import Interner
 from kldgui.engine.text import tokenizer
 from kldgui.engine.text.tokens import fold, join_words, tokenize
 from kldgui.errors import Cancelled
@@ -85,9 +85,9 @@ def test_cancelling():
 
 @given(st.lists(st.lists(st.integers(0, 50) | st.integers(0, 2**64 - 1), max_size=40), max_size=6))
 def test_numbering_agrees_with_a_dictionary(batches):
-    numbering, known = Numbering(), {}
+    interner, known = Interner(), {}
     for batch in batches:
         new = [place for place, key in enumerate(batch) if key not in known and key not in batch[:place]]
-        numbers, firsts = numbering.add(np.array(batch, np.uint64))
+        numbers, firsts = interner.add(np.array(batch, np.uint64))
         assert numbers.tolist() == [known.setdefault(key, len(known)) for key in batch]
         assert firsts.tolist() == new

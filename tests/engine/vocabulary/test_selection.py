@@ -59,10 +59,10 @@ def test_the_kept_terms_are_the_best_and_needed_foretells_empty_rows(score, tabl
 
 @given(count_tables(), st.sampled_from([10, 20, 25, 30, 50, 70, 90, 100]))
 def test_the_transition_point_keeps_the_union_of_each_records_share(table, percent):
-    holders, union = (table > 0).sum(axis=0), set()
+    df, union = (table > 0).sum(axis=0), set()
     for row in table:
         point = (sqrt(8 * sum(row == 1) + 1) - 1) / 2
-        best = sorted((abs(point - row[term]), -holders[term], term) for term in np.flatnonzero(row))
+        best = sorted((abs(point - row[term]), -df[term], term) for term in np.flatnonzero(row))
         union |= {term for *_, term in best[: ceil(percent * len(best) / 100)]}
     found = select_terms(sparse_counts(table), score="transition", amount=f"{percent}%", min_records=1)
     assert found.kept.tolist() == sorted(union)

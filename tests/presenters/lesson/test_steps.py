@@ -30,7 +30,7 @@ def lesson_of(*texts):
 def test_words_become_probabilities():
     found = counting(FIRST_LESSON, 0, "planets")
     assert (found.words[found.term], found.tokens) == ("planet", 6)
-    assert found.shares[found.term] == pytest.approx(2 / 6)
+    assert found.probabilities[found.term] == pytest.approx(2 / 6)
 
 
 def test_without_back_off_the_distance_is_infinite():
@@ -104,7 +104,7 @@ def test_an_emptied_text_is_named():
 @given(LESSONS, st.integers(0, 7), st.integers(0, 7))
 def test_any_texts_give_a_result_or_a_plain_message(lesson, p, q):
     with suppress(KldError):
-        assert counting(lesson, p, "moon").shares.sum() == pytest.approx(1)
+        assert counting(lesson, p, "moon").probabilities.sum() == pytest.approx(1)
     with suppress(KldError):
         assert backing_off(lesson, p, q, 1).total == pytest.approx(1)
     with suppress(KldError):

@@ -5,7 +5,7 @@ from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.clusters import clusters
 from kldgui.pipeline.collection import categories
-from kldgui.pipeline.suggestions import scores
+from kldgui.pipeline.suggestions import category_scores
 from kldgui.pipeline.triage.screening import relevance
 from kldgui.presenters.reading import reading_text
 from kldgui.presenters.triage.advice import accept, advice, grounds, offer
@@ -63,9 +63,9 @@ def test_a_new_category_comes_after_the_others():
 def test_the_parts_shown_add_up_to_the_score_that_ranks(job):
     analysis = screen(project_of(labelled(records(), 9)), range(27))
     found = grounds(analysis, job, 30)
-    score = relevance(analysis)[30] if job == "verdict" else scores(analysis)[30].max()
+    score = relevance(analysis)[30] if job == "verdict" else category_scores(analysis)[30].max()
     shown = sum(part for _, part in found.words) + found.other_words
-    assert shown + found.reasons.neighbours + found.reasons.prior == pytest.approx(score, abs=1e-5)
+    assert shown + found.reasons.neighbours + found.reasons.intercept == pytest.approx(score, abs=1e-5)
     assert found.name == advice(analysis, job, 30).names[0] == {"verdict": "include", "category": "bees"}[job]
     text = reading_text(analysis.snapshot.records[30]).lower()
     strongest = max((mark for mark in found.marks if mark.tone == "good"), key=lambda mark: mark.strength)

@@ -13,7 +13,7 @@ from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.formula import Math, Now, Over, Under, number
 from kldgui.gui.views.widgets import button, counted
 from kldgui.presenters.distances import CASES
-from kldgui.presenters.lesson.measuring import Categorising, Comparison, categorising, comparing
+from kldgui.presenters.lesson.measuring import Categorising, Comparing, categorising, comparing
 from kldgui.presenters.lesson.texts import LETTERS
 
 _SUM = Under("∑", "t")
@@ -57,7 +57,7 @@ class DistanceStep(PairStep):
     def choices(self) -> tuple[Any, ...]:
         return self.p.currentIndex(), self.q.currentIndex(), self.measure.currentData()
 
-    def show_answer(self, found: Comparison) -> None:
+    def show_answer(self, found: Comparing) -> None:
         explained, (chosen, formula) = found.explanation, _FORMULAS[found.measure]
         sums: list[Math] = []
         bars = []

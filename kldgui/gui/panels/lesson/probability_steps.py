@@ -50,16 +50,20 @@ class CountingStep(Step):
             (
                 ("P(t | d) = ", Over("tf(t, d)", (Under("∑", "x"), "tf(x, d)")), "            "),
                 ("P(", Now(found.words[term]), " | ", Now(letter), ") = "),
-                (Over(Now(float(counts[term])), Now(found.tokens)), " = ", Now(found.shares[term])),
+                (Over(Now(float(counts[term])), Now(found.tokens)), " = ", Now(found.probabilities[term])),
             )
         )
         self.table.show_counts(LETTERS, found.words, found.table, [(found.text, term)])
         own = np.flatnonzero(counts).tolist()
         bars = [
-            Bar(found.words[n], found.shares[n], f"{counts[n]:.0f}/{found.tokens} = {found.shares[n]:.2f}")
+            Bar(
+                found.words[n],
+                found.probabilities[n],
+                f"{counts[n]:.0f}/{found.tokens} = {found.probabilities[n]:.2f}",
+            )
             for n in own
         ]
-        heading = Bar(f"Text {letter}", text=f"sum {number(found.shares.sum())}", heading=True)
+        heading = Bar(f"Text {letter}", text=f"sum {number(found.probabilities.sum())}", heading=True)
         self.bars.show_bars([heading, *bars], own.index(term) + 1 if term in own else -1)
 
     def _choose(self, text: int, term: int) -> None:

@@ -78,7 +78,7 @@ class ReasonsTab(QWidget):
                 *(bar(word, part, word) for word, part in found.words),
                 Bar("all the others", text=f"{found.other_words:+.3f}"),
                 total("Records like it", reasons.neighbours),
-                total("Any record (the prior)", reasons.prior),
+                total("Any record (the prior)", reasons.intercept),
                 total(f"Sum: the score for “{found.name}”", reasons.score),
             ]
         )
