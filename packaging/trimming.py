@@ -18,7 +18,7 @@ UNUSED_MODULES = [
     *(f"PySide6.Qt{name}" for name in ["DBus", "Network", "OpenGL", "Test"]),
     *["curses", "joblib", "pydoc_data", "readline", "tkinter"],
     # Optional imports of the libraries, which a developer's environment would satisfy.
-    *["IPython", "PIL", "hypothesis", "matplotlib", "mypy", "networkx", "pandas", "pkg_resources"],
+    *["IPython", "hypothesis", "mypy", "networkx", "pandas", "pkg_resources"],
     *["pygments", "pytest", "rich", "setuptools", "sklearn", "yaml"],
 ]
 

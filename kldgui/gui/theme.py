@@ -1,50 +1,20 @@
 """Colours and the widgets' style, light and dark."""
 
-from dataclasses import dataclass
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from kldgui.figures import palette as shared
 
-@dataclass(frozen=True)
-class Colours:
-    window: QColor
-    paper: QColor
-    text: QColor
-    faint: QColor
-    """Secondary text."""
-    line: QColor
-    accent: QColor
-    good: QColor
-    bad: QColor
-    warn: QColor
-    series: tuple[QColor, ...]
-    """Chosen to stay apart for colour-blind readers, each from its neighbours most of all."""
-
-    def of(self, tone: int | str) -> QColor:
-        """A place in `series` (−1 for none), or the name of one of the other colours."""
-        if isinstance(tone, str):
-            colour: QColor = getattr(self, tone)
-            return colour
-        return self.series[tone % len(self.series)] if tone >= 0 else self.line
+Colours = shared.Palette[QColor]
 
 
-def _colours(named: str, series: str) -> Colours:
-    window, paper, text, faint, line, accent, good, bad, warn = map(QColor, named.split())
-    return Colours(
-        window, paper, text, faint, line, accent, good, bad, warn, tuple(map(QColor, series.split()))
-    )
+def _colours(used: shared.Palette[str]) -> Colours:
+    named = {name: QColor(colour) for name, colour in vars(used).items() if name != "series"}
+    return shared.Palette(**named, series=tuple(map(QColor, used.series)))
 
 
-LIGHT = _colours(
-    "#f3f4f6 #ffffff #1c2330 #5d6675 #d5d9e0 #1f66c1 #0072b2 #d55e00 #d99a00",
-    "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #6f55b5 #999933 #882255 #44aa99",
-)
-DARK = _colours(
-    "#1b1e24 #24282f #e6e9ee #a0a8b5 #3d434e #5c9ff0 #56b4e9 #f08a4b #e8bd45",
-    "#4a9fe0 #f0b232 #2fbf94 #e08fbd #9ad4f5 #f07b3a #a58fe8 #c2c24f #d4608f #7ad1c2",
-)
+LIGHT, DARK = _colours(shared.LIGHT), _colours(shared.DARK)
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 

@@ -59,8 +59,8 @@ class Dendrogram(TreeFigure):
         frame = self.shape.frame
         place = int(min(max(frame.place(point.y()), 0), tree.leaves - 1))
         node = self.label_at(point)
-        if node < 0 and point.x() <= frame.area.right():
-            node = self.shape.node_at(point)
+        if node < 0 and point.x() <= self.area.right():
+            node = self.shape.node_at(point.x(), point.y())
         elif node < 0 and self.shows_titles:
             node = tree.leaf_at(place)
         branches = tree.branches(self.count)
@@ -86,7 +86,7 @@ class Dendrogram(TreeFigure):
     def draw(self, painter: QPainter, used: Colours) -> None:
         super().draw(painter, used)
         if self.tree and (share := (self.span[1] - self.span[0]) / self.tree.leaves) < 0.999:
-            area = self.shape.frame.area
+            area = self.area
             top = area.top() + area.height() * self.span[0] / self.tree.leaves
             painter.fillRect(
                 QRectF(self.width() - 7, top, 4, max(area.height() * share, 8)), translucent(used.faint, 0.6)
@@ -132,9 +132,7 @@ class Dendrogram(TreeFigure):
         if not self.tree:
             return
         notches, point = (event.angleDelta().y() or event.angleDelta().x()) / 120, event.position()
-        over_titles = (
-            self.shows_titles and point.x() > self.shape.frame.area.right() and not event.modifiers()
-        )
+        over_titles = self.shows_titles and point.x() > self.area.right() and not event.modifiers()
         if over_titles or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._scroll(-notches / 6)
         else:
@@ -184,11 +182,9 @@ class Dendrogram(TreeFigure):
 
     def _allowed(self, length: float) -> float:
         assert self.tree
-        return float(min(max(length, self.shape.frame.area.height() / (self.unit * 1.3)), self.tree.leaves))
+        return float(min(max(length, self.area.height() / (self.unit * 1.3)), self.tree.leaves))
 
     def _grips(self, point: QPointF) -> bool:
         if not self.count or self.merges is not None:
             return False
-        return abs(point.x() - self.cut_x) <= (
-            self.unit * 2.5 if point.y() < self.shape.frame.area.top() else _GRIP
-        )
+        return abs(point.x() - self.cut_x) <= (self.unit * 2.5 if point.y() < self.area.top() else _GRIP)

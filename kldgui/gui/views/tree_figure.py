@@ -10,9 +10,9 @@ from PySide6.QtGui import QImage, QPainter, QPen
 
 from kldgui.engine.clusters.tree import Tree
 from kldgui.engine.numeric.arrays import Ints
+from kldgui.figures.tree_shape import Frame, Shape, spread
 from kldgui.gui.theme import Colours, blend, translucent
 from kldgui.gui.views.figure import CENTRE, RIGHT, Figure, draw_text
-from kldgui.gui.views.tree_shape import Frame, Shape
 from kldgui.gui.views.widgets import counted
 
 
@@ -66,15 +66,22 @@ class TreeFigure(Figure):
         self.update()
 
     @property
+    def area(self) -> QRectF:
+        """Where the branches are."""
+        unit = self.unit
+        return QRectF(
+            unit * 0.8, unit * 1.8, self.width() * self._tree_share, max(self.height() - unit * 2.3, 1)
+        )
+
+    @property
     def shape(self) -> Shape:
         assert self.tree
-        unit, key = self.unit, (self.tree, self.span, self.width(), self.height(), self.unit)
+        key = self.tree, self.span, self.width(), self.height(), self.unit
         if not self._shaped or self._shaped[0] != key:
-            area = QRectF(
-                unit * 0.8, unit * 1.8, self.width() * self._tree_share, max(self.height() - unit * 2.3, 1)
-            )
-            frame = Frame(area, *self.span, (float(self.tree.heights.max()) or 1) * 1.04)
+            area, highest = self.area, (float(self.tree.heights.max()) or 1) * 1.04
+            frame = Frame(area.left(), area.top(), area.right(), area.bottom(), *self.span, highest)
             self._shaped = key, Shape(self.tree, frame)
+            self._lines = np.fromiter(map(QLineF, *self._shaped[1].ends.T.tolist()), object)
         return self._shaped[1]
 
     @property
@@ -88,7 +95,7 @@ class TreeFigure(Figure):
         return float(self.shape.frame.x(self.tree.cut_height(count)))
 
     def strip_rects(self) -> list[QRectF]:
-        area, rects = self.shape.frame.area, []
+        area, rects = self.area, []
         left = area.right() + self.unit * 0.25
         for strip in self.strips:
             rects.append(QRectF(left, area.top(), round(strip.width * self.unit), area.height()))
@@ -103,14 +110,14 @@ class TreeFigure(Figure):
         self._labels = []
         if not (tree := self.tree):
             return
-        frame, branches = self.shape.frame, tree.branches(self.count) if self.count else None
-        left = max([frame.area.right(), *(rect.right() for rect in self.strip_rects())]) + self.unit * 0.25
+        branches = tree.branches(self.count) if self.count else None
+        left = max([self.area.right(), *(rect.right() for rect in self.strip_rects())]) + self.unit * 0.25
         if self.selected >= 0:
             band = self._band(self.selected, 1, self.width() - 2 if self.shows_titles else left)
             painter.fillRect(band, translucent(used.accent, 0.11))
         self._draw_branches(painter, used, tree, branches)
         for strip, rect in zip(self.strips, self.strip_rects(), strict=True):
-            painter.drawImage(rect, _mixture(strip, tree, frame, rect, used))
+            painter.drawImage(rect, _mixture(strip, tree, self.shape.frame, rect, used))
         self._draw_legend(painter, used)
         if self.shows_titles:
             self._draw_titles(painter, used, tree, left + self.unit * 0.7)
@@ -123,31 +130,30 @@ class TreeFigure(Figure):
         assert self.tree
         frame, first = self.shape.frame, self.tree.first[node]
         top, bottom = np.clip(
-            frame.y(np.array([first, first + self.tree.sizes[node]])), frame.area.top(), frame.area.bottom()
+            frame.y(np.array([first, first + self.tree.sizes[node]])), self.area.top(), self.area.bottom()
         )
         return QRectF(left, top, width, bottom - top)
 
     def _draw_branches(self, painter: QPainter, used: Colours, tree: Tree, branches: Ints | None) -> None:
         shape = self.shape
-        tones = np.full(len(shape.made_by), -1)
-        if branches is not None:
-            cluster = tree.first[branches].searchsorted(tree.first[shape.made_by], "right") - 1
-            tones = np.where(shape.made_by <= branches.max(), cluster % len(used.series), -1)
+        tones = (
+            np.full(len(shape.made_by), -1) if branches is None else shape.tones(branches, len(used.series))
+        )
         made = shape.made_by < (len(tree.sizes) if self.merges is None else tree.leaves + self.merges)
         # Thousands of lines are quick only if they are thin and not smoothed. They lie on whole pixels.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         width = self.unit / 10 if shape.frame.pitch > 8 else 1
         for tone in np.unique(tones).tolist():
             painter.setPen(QPen(used.of(tone) if tone >= 0 else used.faint, width))
-            painter.drawLines(shape.lines(made & (tones == tone)))
+            painter.drawLines(self._lines[made & (tones == tone)].tolist())
         if self.merges:
             painter.setPen(QPen(used.bad, self.unit / 6))
-            painter.drawLines(shape.lines(shape.made_by == tree.leaves + self.merges - 1))
+            painter.drawLines(self._lines[shape.made_by == tree.leaves + self.merges - 1].tolist())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _draw_legend(self, painter: QPainter, used: Colours) -> None:
         """Each strip's title, and its classes where they all fit. The tooltip names them in any case."""
-        area, unit, advance = self.shape.frame.area, self.unit, self.fontMetrics().horizontalAdvance
+        area, unit, advance = self.area, self.unit, self.fontMetrics().horizontalAdvance
         left = area.right() + unit * 0.25
         room = self.width() - left - sum(advance(strip.title) + unit / 2 for strip in self.strips)
         for strip in self.strips:
@@ -180,7 +186,7 @@ class TreeFigure(Figure):
     ) -> None:
         """Each cluster's bar and name. Where they cannot all be named, the largest are."""
         frame, unit = self.shape.frame, self.unit
-        area, line = frame.area, unit * 1.1
+        area, line = self.area, unit * 1.1
         edges = np.clip(frame.y(np.append(tree.first[branches], tree.leaves)), area.top(), area.bottom())
         extents = np.diff(edges)
         for cluster in np.flatnonzero(extents >= 1).tolist():
@@ -190,9 +196,9 @@ class TreeFigure(Figure):
         named = np.sort(named[extents[named] > 0])
         middles = edges[named] + extents[named] / 2
         wanted = edges[named] + line / 2 if self.shows_titles else middles
-        spread = _spread(wanted, line, area.top() + line / 2, area.bottom() - line / 2)
+        ys = spread(wanted, line, area.top() + line / 2, area.bottom() - line / 2)
         numbers = self.fontMetrics().horizontalAdvance(f"{tree.sizes[branches].max():,}") + 2
-        for cluster, middle, y in zip(named.tolist(), middles.tolist(), spread.tolist(), strict=True):
+        for cluster, middle, y in zip(named.tolist(), middles.tolist(), ys.tolist(), strict=True):
             node = int(branches[cluster])
             name, size = self.names.get(node, "…"), f"{tree.sizes[node]:,}"
             if not self.shows_titles:
@@ -215,7 +221,7 @@ class TreeFigure(Figure):
             self._labels.append((node, rect))
 
     def _draw_cut(self, painter: QPainter, used: Colours, tree: Tree) -> None:
-        area, unit, x = self.shape.frame.area, self.unit, self.cut_x
+        area, unit, x = self.area, self.unit, self.cut_x
         text = counted(self.count if self.merges is None else tree.leaves - self.merges, "cluster")
         width = self.fontMetrics().horizontalAdvance(text) + unit
         pill = QRectF(max(min(x - width / 2, area.right() - width), 3), unit * 0.3, width, unit * 1.2)
@@ -225,15 +231,6 @@ class TreeFigure(Figure):
         painter.setBrush(used.text)
         painter.drawRoundedRect(pill, unit * 0.6, unit * 0.6)
         draw_text(painter, pill, text, used.paper, CENTRE)
-
-
-def _spread(wanted: np.ndarray, gap: float, top: float, bottom: float) -> np.ndarray:
-    """Places near the wanted ones, in the same order, at least `gap` apart and within the bounds."""
-    steps = gap * np.arange(len(wanted))
-    slack = wanted - steps
-    even = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
-    spread: np.ndarray = np.clip(even, top, bottom - gap * (len(wanted) - 1)) + steps
-    return spread
 
 
 def _mixture(strip: Strip, tree: Tree, frame: Frame, rect: QRectF, used: Colours) -> QImage:

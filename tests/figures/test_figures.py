@@ -1,0 +1,79 @@
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.cluster.hierarchy import linkage
+
+from kldgui.engine.clusters.tree import Tree
+from kldgui.figures.bars import bars_figure
+from kldgui.figures.heat_map import Grid, heat_map_figure
+from kldgui.figures.plot import Axis, Rule, Series, plot_figure
+from kldgui.figures.sheet import SHEET, file_bytes
+from kldgui.figures.tree import tree_figure
+
+ODD = [
+    "$x^2$ <b> & \\frac{",
+    "図書館 한국어",
+    "bell\x07\x00\ud800\uffff end",
+    "مكتبة हिन्दी 🐝 \U000e0100\u0378",
+]
+VALUES = np.array([3, -1, np.inf, np.nan])
+
+
+def tree_of(leaves):
+    return Tree.of(linkage(np.random.default_rng(0).random((leaves, 3)), "ward"), np.arange(leaves))
+
+
+def texts(figure):
+    drawing = ElementTree.fromstring(file_bytes(figure, "svg"))
+    return [element.text for element in drawing.findall(".//{*}text")]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda: tree_figure(tree_of(40), ODD),
+        lambda: bars_figure(ODD, VALUES),
+        lambda: heat_map_figure(Grid(ODD, ["a"], VALUES[:, None], VALUES[:, None])),
+        lambda: plot_figure([Series(VALUES, VALUES, name) for name in ODD], Axis(), Axis()),
+    ],
+)
+def test_any_text_is_written_as_it_stands_without_a_warning(draw, caplog):
+    figure = draw()
+    assert {ODD[0], ODD[1], "bell end"} <= set(texts(figure))
+    assert file_bytes(figure, "png").startswith(b"\x89PNG")
+    assert file_bytes(figure, "pdf").startswith(b"%PDF")
+    assert not [record.message for record in caplog.records if record.levelname == "WARNING"]
+
+
+def test_a_tree_names_its_clusters_from_the_top_with_their_sizes():
+    tree = tree_of(300)
+    sizes = [str(size) for size in tree.sizes[tree.branches(3)]]
+    written = texts(tree_figure(tree, ["a", "b", "long " * 99]))
+    assert (written[::2], written[1:4:2], written[-1][-1]) == (sizes, ["a", "b"], "…")
+    assert texts(tree_figure(tree, [])) == []
+
+
+def test_a_logarithmic_axis_leaves_out_what_it_cannot_show():
+    series = Series(np.array([0, 1, 10, 1000.0]), np.array([1, 2, np.nan, 4]))
+    figure = plot_figure([series], Axis(log=True), Axis(least=0, whole=True), [Rule("x", 0, "Best")])
+    assert figure.axes[0].lines[1].get_xydata().tolist() == [[1, 2], [1000, 4]]
+    assert {"1", "1,000", "0", "4", "Best"} <= set(texts(figure))
+
+
+@settings(max_examples=12)
+@given(st.lists(st.floats(-1e9, 1e9, width=32) | st.just(np.nan), max_size=4), st.booleans())
+def test_every_point_lies_on_the_sheet(values, log):
+    axes = plot_figure([Series(np.array(values), np.array(values))], Axis(log=log), Axis()).axes[0]
+    points = SHEET.pixels(axes, axes.lines[1].get_xydata())
+    assert ((points >= 0) & (points <= (SHEET.width, SHEET.height))).all()
+
+
+def test_matplotlib_is_not_imported_until_something_is_drawn():
+    modules = "kldgui.__main__, kldgui.gui.shell.app, kldgui.presenters.report.page, kldgui.figures.bars"
+    code = f"import sys, {modules}; sys.exit('matplotlib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
