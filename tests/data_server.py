@@ -1,5 +1,6 @@
 """A server on the loopback address that stands in for nltk's, and a tiny corpus in Brown's format."""
 
+import hashlib
 import io
 import random
 import socket
@@ -62,7 +63,16 @@ def serving(monkeypatch):
     monkeypatch.setenv("NLTK_DATA", "")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files, server.requests, server.breaks_off = {"brown.zip": tiny_brown()}, [], False
+        server.files, server.requests, server.breaks_off = {}, [], False
+
+        def publish(name, content):
+            """Serve it as the genuine package."""
+            server.files[f"{name}.zip"] = content
+            package = downloads.PACKAGES[name]._replace(sha256=hashlib.sha256(content).hexdigest())
+            monkeypatch.setitem(downloads.PACKAGES, name, package)
+
+        server.publish = publish
+        publish("brown", tiny_brown())
         server.half_sent, server.flowing = threading.Event(), threading.Event()
         server.flowing.set()
         server.handle_error = lambda *_: None

@@ -1,15 +1,13 @@
 """nltk's data packages, fetched when the user asks. Nothing else in kldgui uses the network.
 
-A package is one zip file, which nltk reads where it lies. nltk's own downloader is not used, because it
-cannot be stopped while it waits for the network, and does not go through a proxy.
+A package is one zip file, which nltk reads where it lies.
 """
 
-import io
 import threading
-import zipfile
-import zlib
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -21,15 +19,13 @@ from kldgui.project.home import nltk_folder
 SERVER = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora"
 _PATIENCE = 20
 """Seconds of silence after which a server counts as unreachable."""
-_MOST_BYTES = 100_000_000
 
 
 class Package(NamedTuple):
     name: str
     title: str
     megabytes: float
-    member: str
-    """A file that the archive must hold."""
+    sha256: str
 
     @property
     def url(self) -> str:
@@ -46,16 +42,19 @@ class Package(NamedTuple):
 
 
 PACKAGES = {
-    "brown": Package("brown", "the Brown corpus", 3.3, "brown/cats.txt"),
-    "wordnet": Package("wordnet", "WordNet", 11, "wordnet/index.noun"),
+    "brown": Package(
+        "brown", "the Brown corpus", 3.3, "9b275f9b3b95d7bd66ccfb7cd259f445a13bbe5d1f4107aba09fd3e8364bafa6"
+    ),
+    "wordnet": Package(
+        "wordnet", "WordNet", 11, "cbda5ea6eef7f36a97a43d4a75f85e07fccbb4f23657d27b4ccbc93e2646ab59"
+    ),
 }
 
 
 def download(package: Package, progress: Progress = SILENT) -> None:
-    """Put a package in `nltk_folder`. Nothing is written until all of it is here and has been checked."""
-    progress, folder = progress.part(0, 1, f"Downloading {package.title}"), nltk_folder() / "corpora"
-    received = _receive(package, progress.part(0, 0.9))
-    _check(package, received, progress.part(0.9, 1))
+    """Put a package in `nltk_folder`, whole and with the right checksum, or not at all."""
+    received = _receive(package, progress.part(0, 1, f"Downloading {package.title}"))
+    folder = nltk_folder() / "corpora"
     # nltk does not read from files or folders that others can write to. Errors show in `replacing`.
     with suppress(OSError):
         for level in (folder.parent, folder):
@@ -67,55 +66,58 @@ def download(package: Package, progress: Progress = SILENT) -> None:
 
 def _receive(package: Package, progress: Progress) -> bytes:
     """A thread of its own waits for the network, so that neither Cancel nor quitting has to."""
-    from http.client import HTTPException
-    from urllib.error import HTTPError
-    from urllib.request import urlopen
+    import pooch
+    from requests import HTTPError, RequestException
+    from requests.exceptions import ChunkedEncodingError
 
-    received = bytearray()
-    ended: Future[None] = Future()
+    meter = _Meter(progress, package.megabytes * 1e6)
+    ended: Future[bytes] = Future()
 
-    def listen() -> None:
+    def fetch() -> None:
         try:
-            with urlopen(package.url, timeout=_PATIENCE) as response:
-                while len(received) <= _MOST_BYTES and (piece := response.read1(1 << 16)):
-                    progress.check()
-                    received.extend(piece)
+            pooch.get_logger().setLevel("WARNING")
+            with TemporaryDirectory() as scratch, ExitStack() as responses:
+                # pooch leaves the connection open if it fails.
+                hooks = {"response": lambda response, **_: responses.enter_context(response)}
+                getter = pooch.HTTPDownloader(progressbar=meter, timeout=_PATIENCE, hooks=hooks)
+                file = pooch.retrieve(package.url, package.sha256, path=scratch, downloader=getter)
+                ended.set_result(Path(file).read_bytes())
         except Exception as error:
-            if isinstance(error, HTTPError):
-                error.close()
             ended.set_exception(error)
-        else:
-            ended.set_result(None)
 
-    threading.Thread(target=listen, name="download", daemon=True).start()
+    threading.Thread(target=fetch, name="download", daemon=True).start()
     while not wait([ended], 0.03).done:
-        progress(min(len(received) / (package.megabytes * 1e6), 1))
+        progress(min(meter.share, 1))
     try:
-        ended.result()
+        return ended.result()
     except HTTPError as error:
-        raise _failure(package, f"the server answered with error {error.code}. Try again later") from error
-    except (OSError, HTTPException) as error:
-        cause = f"{urlsplit(SERVER).hostname} cannot be reached. Check that you are online, and try again"
-        raise _failure(package, cause) from error
-    return bytes(received)
-
-
-def _check(package: Package, received: bytes, progress: Progress) -> None:
-    try:
-        with zipfile.ZipFile(io.BytesIO(received)) as archive:
-            archive.getinfo(package.member)
-            for name in progress.over(archive.namelist()):
-                # Reading a member to its end tests its checksum.
-                with archive.open(name) as member:
-                    while member.read(1 << 20):
-                        progress.check()
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError) as error:
+        assert error.response is not None
+        cause = f"the server answered with error {error.response.status_code}. Try again later"
+    except (ValueError, ChunkedEncodingError):
         cause = "what arrived is incomplete or another file. If your network has a login page, log in first"
-        raise _failure(package, cause) from error
-
-
-def _failure(package: Package, cause: str) -> KldError:
-    return KldError(
+    except RequestException:
+        cause = f"{urlsplit(SERVER).hostname} cannot be reached. Check that you are online, and try again"
+    except OSError as error:
+        cause = f"it cannot be stored ({error.strerror or error})"
+    raise KldError(
         f"Could not download {package.title}: {cause}. "
         f"Or fetch {package.url} on another computer, and put it in {nltk_folder() / 'corpora'}."
     )
+
+
+class _Meter:
+    """What pooch takes for a progress bar. It ends a download that is cancelled or far too long."""
+
+    def __init__(self, progress: Progress, size: float) -> None:
+        self._progress, self._size, self.share = progress, size, 0.0
+
+    def update(self, count: int) -> None:
+        self._progress.check()
+        self.share += count / self._size
+        if self.share > 10:
+            raise ValueError
+
+    def reset(self) -> None:
+        pass
+
+    close = reset

@@ -15,8 +15,6 @@ from kldgui.project.downloads import PACKAGES, download
 from kldgui.project.home import nltk_folder, offer_nltk_folder
 from tests.data_server import closed_port, serving
 
-BROWN = PACKAGES["brown"]
-
 
 @pytest.fixture
 def server(monkeypatch):
@@ -30,7 +28,7 @@ def files(folder):
 
 
 def test_the_offer_says_what_how_large_and_from_where():
-    assert BROWN.offer == "Download the Brown corpus (3.3 MB) from raw.githubusercontent.com"
+    assert PACKAGES["brown"].offer == "Download the Brown corpus (3.3 MB) from raw.githubusercontent.com"
 
 
 @pytest.mark.parametrize("umask", [0o022, 0o002])
@@ -40,7 +38,7 @@ def test_brown_is_missing_until_it_is_downloaded(server, home, umask):
     assert not server.requests
     before = os.umask(umask)
     try:
-        download(BROWN)
+        download(PACKAGES["brown"])
     finally:
         os.umask(before)
     assert files(home) == ["brown.zip"]
@@ -51,7 +49,7 @@ def test_brown_is_missing_until_it_is_downloaded(server, home, umask):
 def test_offline(server, home, monkeypatch):
     monkeypatch.setattr(downloads, "SERVER", closed_port())
     with pytest.raises(KldError, match="Check that you are online"):
-        download(BROWN)
+        download(PACKAGES["brown"])
     assert not files(home)
 
 
@@ -68,11 +66,11 @@ def test_offline(server, home, monkeypatch):
     ],
 )
 def test_a_bad_answer_leaves_the_older_copy(server, home, spoil, message):
-    download(BROWN)
+    download(PACKAGES["brown"])
     good = server.files["brown.zip"]
     spoil(server, good)
     with pytest.raises(KldError, match=message):
-        download(BROWN)
+        download(PACKAGES["brown"])
     assert files(home) == ["brown.zip"]
     assert (nltk_folder() / "corpora" / "brown.zip").read_bytes() == good
 
@@ -81,18 +79,18 @@ def test_cancel_does_not_wait_for_a_silent_server(server, home):
     server.flowing.clear()
     stop = threading.Event()
     with pytest.raises(Cancelled):
-        download(BROWN, Progress(lambda label, done: done > 0 and stop.set(), stop))
+        download(PACKAGES["brown"], Progress(lambda label, done: done > 0 and stop.set(), stop))
     assert not files(home)
 
 
 def test_a_folder_that_cannot_be_made(server):
     nltk_folder().write_text("a file is in the way")
     with pytest.raises(KldError, match="Could not write"):
-        download(BROWN)
+        download(PACKAGES["brown"])
 
 
 def test_a_damaged_copy_counts_as_missing(server):
-    download(BROWN)
+    download(PACKAGES["brown"])
     (nltk_folder() / "corpora" / "brown.zip").write_bytes(server.files["brown.zip"][:500])
     with pytest.raises(MissingData):
         read_brown()
@@ -110,8 +108,8 @@ def test_tags_go_and_punctuation_closes_up():
 
 
 def test_the_real_corpus(server, shared):
-    server.files["brown.zip"] = (shared / "nltk_data" / "corpora" / "brown.zip").read_bytes()
-    download(BROWN)
+    server.publish("brown", (shared / "nltk_data" / "corpora" / "brown.zip").read_bytes())
+    download(PACKAGES["brown"])
     found = read_brown().records
     counted = Counter(record.category for record in found)
     assert counted == {"news": 44, "editorial": 27, "reviews": 17, "hobbies": 36}

@@ -90,7 +90,7 @@ def test_a_late_download_does_not_replace_what_was_opened_meanwhile(app, server)
 
 @pytest.fixture
 def wordnet(server, shared):
-    server.files["wordnet.zip"] = (shared / "nltk_data" / "corpora" / "wordnet.zip").read_bytes()
+    server.publish("wordnet", (shared / "nltk_data" / "corpora" / "wordnet.zip").read_bytes())
     yield
     # Both keep WordNet for the life of the process.
     stemming._wordnet.cache_clear()
