@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import closing
 from pathlib import Path
 
 from kldgui.engine.numeric import compiling
@@ -17,18 +18,25 @@ def main() -> None:
         from kldgui.shipped_kernels import use_shipped_kernels
 
         use_shipped_kernels(Path(app))
+    # Searching libraries and records for cycles, up to the exit, is slow and frees next to nothing.
+    gc.disable()
+    atexit.register(gc.freeze)
     if sys.argv[1:] == [compiling.FLAG]:
         compiling.serve()
     else:
-        # Searching libraries and records for cycles, up to the exit, is slow and frees next to nothing.
-        gc.disable()
-        atexit.register(gc.freeze)
         from kldgui.cli import commands
 
         # On Windows a pipe has the system's code page, which lacks some characters of the help.
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
-        commands(prog_name="kldgui")
+        with closing(compiling.Compiler(_explain_wait)):
+            commands(prog_name="kldgui")
+
+
+def _explain_wait() -> None:
+    from tqdm import tqdm
+
+    tqdm.write("Compiling the numeric code for this computer. Later runs will be faster.", sys.stderr)
 
 
 if __name__ == "__main__":

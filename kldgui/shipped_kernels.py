@@ -4,7 +4,6 @@ Left alone, numba would key a frozen app's cache on the working directory, on th
 exact model of the processor, so that the app would compile again and again.
 """
 
-import importlib
 import os
 import shutil
 import tempfile
@@ -12,6 +11,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from kldgui.project.home import home
 
@@ -21,13 +22,13 @@ FOLDER = "kernels"
 
 def numba_variables(cache: Path) -> dict[str, str]:
     """The environment in which numba keeps its cache in `cache`, for a whole family of processors."""
-    # numpy has asked the processor already, and has no public name for the answer.
-    has = importlib.import_module("numpy._core._multiarray_umath").__cpu_features__
+    simd: Any = np.show_config("dicts")["SIMD Extensions"]
+    has = {*simd.get("baseline", ()), *simd.get("found", ())}
     return {
         "NUMBA_CACHE_DIR": str(cache),
         "NUMBA_CACHE_LOCATOR_CLASSES": f"{__name__}.{Locator.__name__}",
         "NUMBA_CPU_NAME": "generic",
-        "NUMBA_CPU_FEATURES": "+avx2,+fma" if has.get("AVX2") and has.get("FMA3") else "",
+        "NUMBA_CPU_FEATURES": "+avx2,+fma" if "X86_V3" in has or {"AVX2", "FMA3"} <= has else "",
     }
 
 
@@ -50,16 +51,11 @@ def use_shipped_kernels(app: Path) -> None:
 
 
 class Locator:
-    """What numba asks about the place of a function's machine code."""
-
-    def __init__(self, function: Callable[..., Any], file: str) -> None:
-        # numba reads this when it warns of a function that cannot be cached.
-        self._py_file = file
-        self._line = function.__code__.co_firstlineno
+    """What numba asks a class of NUMBA_CACHE_LOCATOR_CLASSES about the place of a function's machine code."""
 
     @classmethod
     def from_function(cls, function: Callable[..., Any], file: str) -> "Locator":
-        return cls(function, file)
+        return cls()
 
     def get_cache_path(self) -> str:
         return os.environ["NUMBA_CACHE_DIR"]
@@ -72,4 +68,5 @@ class Locator:
         return ""
 
     def get_disambiguator(self) -> str:
-        return str(self._line)
+        """No two kernels share their file's name and their own."""
+        return ""

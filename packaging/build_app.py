@@ -6,7 +6,9 @@ python packaging/build_app.py
 
 import argparse
 import hashlib
+import importlib
 import os
+import pkgutil
 import shutil
 import subprocess
 import sys
@@ -22,8 +24,9 @@ sys.path.insert(0, str(ROOT))
 from licences import NOTICE  # noqa: E402
 from trimming import strip_symbols  # noqa: E402
 
-from kldgui import shipped_kernels  # noqa: E402
+from kldgui import engine, shipped_kernels  # noqa: E402
 from kldgui.engine.numeric import compiling  # noqa: E402
+from kldgui.engine.numeric.kernels import KERNELS  # noqa: E402
 from kldgui.resources import resource  # noqa: E402
 
 WORK, DIST = ROOT / "build", ROOT / "dist"
@@ -37,12 +40,18 @@ def build_name(package: Path) -> str:
     return digest.hexdigest()[:16]
 
 
+def kernel_names() -> list[str]:
+    for module in pkgutil.walk_packages(engine.__path__, "kldgui.engine."):
+        importlib.import_module(module.name)
+    return list(KERNELS)
+
+
 def compile_kernels() -> Path:
     """The folder that holds every kernel's machine code."""
     folder = WORK / shipped_kernels.FOLDER / build_name(ROOT / "kldgui")
     subprocess.run(
         [sys.executable, "-m", "kldgui", compiling.FLAG],
-        input="\n".join(compiling.kernel_names()),
+        input="\n".join(kernel_names()),
         text=True,
         cwd=ROOT,
         env=os.environ | shipped_kernels.numba_variables(folder),
@@ -100,7 +109,7 @@ def try_out(program: Path, kernels: Path) -> None:
                 check=True,
             )
 
-        run(compiling.FLAG, given="\n".join(compiling.kernel_names()))
+        run(compiling.FLAG, given="\n".join(kernel_names()))
         run("cluster", str(resource("example.csv")), "--stemmer", "porter", "-o", "clusters.xlsx")
         run("keywords", "clusters.xlsx")
         if _contents(Path(scratch) / shipped_kernels.FOLDER / kernels.name) != _contents(kernels):

@@ -1,12 +1,14 @@
 """PyInstaller's recipe. build_app.py runs it, and gives it the compiled kernels and the icon."""
 
 import argparse
+import pkgutil
 import sys
 from pathlib import Path
 
 sys.path.insert(0, SPECPATH)
 
 import licences
+import numba
 import trimming
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
@@ -22,8 +24,11 @@ here = Path(SPECPATH)
 
 found = Analysis(
     [str(here.parent / "kldgui" / "__main__.py")],
-    # The engine's modules are listed and imported by name, and numba's module from C.
-    hiddenimports=[*collect_submodules("kldgui.engine"), "numba._devicearray"],
+    # The engine's modules are imported by name, and some of numba's from C.
+    hiddenimports=[
+        *collect_submodules("kldgui.engine"),
+        *(module.name for module in pkgutil.iter_modules(numba.__path__, "numba.") if not module.ispkg),
+    ],
     datas=[
         (str(here.parent / "resources"), "kldgui/shipped"),
         *collect_data_files("stopwordsiso"),
@@ -62,8 +67,6 @@ if sys.platform == "darwin":
         bundle_identifier="org.kldgui.kldgui",
         info_plist={
             "NSPrincipalClass": "NSApplication",
-            # A bundled OpenSSL would look for certificates where the builder's Python kept them.
-            "LSEnvironment": {"SSL_CERT_FILE": "/etc/ssl/cert.pem"},
             "CFBundleDocumentTypes": [
                 {
                     "CFBundleTypeName": "kldgui project",

@@ -57,7 +57,7 @@ def _part(form: int, p: Any, q: Any, log_p: Any, log_q: Any) -> Any:
 def term_parts(form: int, p: Floats | float, q: Floats | float) -> Floats:
     """Each term's part f(p, q) of a sum. Zeros follow the limits: 0·ln 0 = 0, and p·ln(p / 0) = ∞."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        parts: Floats = np.asarray(_part.function(form, p, q, np.log(p), np.log(q)))
+        parts: Floats = np.asarray(_part(form, p, q, np.log(p), np.log(q)))
     undefined = np.isnan(parts)
     if undefined.any():
         # Only Jensen-Shannon keeps something where one side is 0: half the other side's p·ln 2.

@@ -1,35 +1,21 @@
-"""Compile the kernels in other processes, because compiling in a thread stalls the window."""
+"""Compile the kernels in other processes: they use every core, and a thread would stall the window."""
 
 import importlib
 import os
-import pkgutil
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
 
-import kldgui.engine
-from kldgui.engine.numeric.kernels import KERNELS
+from kldgui.engine.numeric.kernels import KERNELS, Kernel
 from kldgui.engine.numeric.parallel import THREADS
-from kldgui.progress import Progress
-
-T = TypeVar("T")
+from kldgui.errors import Cancelled
 
 FLAG = "--compile-kernels"
 """The argument that makes a kldgui process `serve`."""
-
-
-class _NotCached(Exception):
-    pass
-
-
-def kernel_names() -> list[str]:
-    """Import the whole engine, and name every kernel in it."""
-    for module in pkgutil.walk_packages(kldgui.engine.__path__, "kldgui.engine."):
-        importlib.import_module(module.name)
-    return list(KERNELS)
+_LAST = ("kldgui.engine.classify", "kldgui.engine.measures", "kldgui.engine.vocabulary")
+"""A first clustering does without their kernels."""
 
 
 def serve() -> None:
@@ -44,104 +30,59 @@ def serve() -> None:
         print(name, flush=True)
 
 
-def load_first_kernel() -> None:
-    next(iter(KERNELS.values())).load()
-
-
 class Compiler:
-    """Runs work whose kernels may not be in numba's cache yet, as on the first run after installing."""
+    """Until it is closed, the first kernel that the cache lacks starts the compiling of them all."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_start: Callable[[], object] = lambda: None) -> None:
+        self.awaited: list[str] = []
+        """The kernel that each waiting thread needs. These are compiled first."""
+        self._on_start = on_start
         self._changed = threading.Condition()
-        self._listener: Any = None
-        self._waiting: list[str] = []
+        self._begun: set[str] = set()
         self._done: set[str] = set()
-        self._processes: list[subprocess.Popen[str]] = []
-        self._feeders: list[threading.Thread] = []
+        self._feeders: dict[subprocess.Popen[str], threading.Thread] = {}
+        self._feeding = self._closed = False
+        Kernel.compile_elsewhere = self._wait
 
-    def run(self, work: Callable[[], T], progress: Progress) -> T:
-        """Return the work's result. If it meets a kernel that is not cached, wait and start it again."""
-        if not self._listener:
-            self._listen()
-        while True:
-            try:
-                return work()
-            except _NotCached as missing:
-                self._wait(str(missing), progress.part(0, 1, "Preparing for this computer (first run only)"))
+    @property
+    def share_done(self) -> float:
+        return len(self._done) / len(KERNELS)
 
     def close(self) -> None:
-        """Call it once no work is running."""
+        """Stop compiling. Threads that wait for a kernel are cancelled."""
+        Kernel.compile_elsewhere = None
         with self._changed:
-            self._waiting.clear()
-        for process in self._processes:
+            self._closed = True
+            self._changed.notify_all()
+        for process, feeder in self._feeders.items():
             process.kill()
-        for feeder in self._feeders:
             feeder.join()
-        if self._listener:
-            from numba.core import event
 
-            event.unregister("numba:compile", self._listener)
-            self._listener = None
-
-    def _listen(self) -> None:
-        # Threads that enter a package by different modules at once can each see it half made.
-        import numba
-
-        event, done = numba.core.event, self._done
-
-        class Refusal(event.Listener):  # type: ignore[misc, name-defined]
-            """numba raises this event only where its cache has nothing."""
-
-            def on_start(self, started: Any) -> None:
-                function = started.data["dispatcher"].py_func
-                name = f"{function.__module__}.{function.__name__}"
-                if (
-                    name in KERNELS
-                    and name not in done
-                    and threading.current_thread().name.startswith("kldgui")
-                ):
-                    raise _NotCached(name)
-
-            def on_end(self, ended: Any) -> None:
-                pass
-
+    def _wait(self, name: str) -> None:
         with self._changed:
-            if not self._listener:
-                self._listener = Refusal()
-                event.register("numba:compile", self._listener)
-
-    def _wait(self, name: str, progress: Progress) -> None:
-        with self._changed:
-            if not self._feeders:
+            self.awaited.append(name)
+            if not (self._feeding or name in self._done or self._closed):
                 self._start()
-            if name in self._waiting:
-                self._waiting.remove(name)
-                self._waiting.insert(0, name)
-            while name not in self._done:
-                progress(len(self._done) / len(KERNELS))
-                self._changed.wait(0.03)
+            self._changed.wait_for(lambda: name in self._done or self._closed)
+            self.awaited.remove(name)
+            if self._closed:
+                raise Cancelled
 
     def _start(self) -> None:
-        self._waiting = kernel_names()
+        self._on_start()
+        self._feeding = True
+        arguments = [] if getattr(sys, "frozen", False) else ["-P", "-m", "kldgui"]
         for _ in range(min(THREADS, 4)):
-            self._feeders.append(
-                threading.Thread(target=self._feed, args=[self._spawn()], name="kldgui-compiler")
+            process = subprocess.Popen(
+                [sys.executable, *arguments, FLAG],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                text=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
-            self._feeders[-1].start()
-
-    def _spawn(self) -> "subprocess.Popen[str]":
-        program = (
-            [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-P", "-m", "kldgui"]
-        )
-        process = subprocess.Popen(
-            [*program, FLAG],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-        self._processes.append(process)
-        return process
+            self._feeders[process] = threading.Thread(target=self._feed, args=[process], name="kldgui-feeder")
+            self._feeders[process].start()
 
     def _feed(self, process: "subprocess.Popen[str]") -> None:
         """A kernel counts as done even if the process failed: it is then compiled where it is called."""
@@ -157,4 +98,8 @@ class Compiler:
 
     def _next(self) -> str:
         with self._changed:
-            return self._waiting.pop(0) if self._waiting else ""
+            names = [*self.awaited, *sorted(KERNELS, key=lambda name: name.startswith(_LAST))]
+            name = next((name for name in names if name not in self._begun and not self._closed), "")
+            self._begun.add(name)
+            self._feeding = bool(name)
+            return name

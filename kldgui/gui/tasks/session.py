@@ -137,6 +137,9 @@ class Session(QObject):
         self.is_closed = True
         self._preview_timer.stop()
         self.closed.emit()
+        # The results go at once. The panels and the project are cycles, which need a collection.
+        self._cache = Cache()
+        self.destroyed.connect(self.workers.collect_soon)
 
     def _walk_history(self, step: Callable[[], None], done: str, label: str) -> None:
         if label and self._edit(step):

@@ -8,10 +8,12 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakSet
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
-from kldgui.engine.numeric.compiling import Compiler, load_first_kernel
+from kldgui.engine.numeric.compiling import Compiler
+from kldgui.engine.numeric.kernels import KERNELS
 from kldgui.errors import Cancelled, KldError
 from kldgui.progress import Progress
 
@@ -47,13 +49,14 @@ class Workers(QObject):
         self._jobs: list[Job] = []
         self._closed = False
         self._held_until = 0.0
+        self._last_users: WeakSet[Job] | None = None
         # Most jobs only wait for a stage that another is computing, so there are more threads than cores.
         self._pool = ThreadPoolExecutor(24, "kldgui-worker")
         self._compiler = Compiler()
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         # Each call from Qt into Python waits this long for the GIL while a worker runs Python.
         sys.setswitchinterval(0.0002)
-        # A collection on a worker's thread could delete widgets there, and a full one stalls everything.
+        # A collection on a worker's thread could delete widgets there, and frequent full ones would stall.
         gc.disable()
         self._timer = QTimer(self, interval=80)
         self._timer.timeout.connect(self._tick)
@@ -82,7 +85,11 @@ class Workers(QObject):
 
     def warm_up(self) -> None:
         """Load numba while the user is still choosing a file. On the first run this starts the compiling."""
-        self.start(lambda _: load_first_kernel(), lambda _: None)
+        self.start(lambda _: next(iter(KERNELS.values())).load(), lambda _: None)
+
+    def collect_soon(self) -> None:
+        """Collect all garbage, once the jobs that run now have ended and let go of theirs."""
+        self._last_users = WeakSet(self._jobs)
 
     def cancel_all(self) -> None:
         for job in self._jobs:
@@ -95,8 +102,8 @@ class Workers(QObject):
         self._closed = True
         self._timer.stop()
         self.cancel_all()
-        self._pool.shutdown()
         self._compiler.close()
+        self._pool.shutdown()
         QCoreApplication.sendPostedEvents(self)
         gc.enable()
 
@@ -115,7 +122,7 @@ class Workers(QObject):
         try:
             progress(0)
             progress.check()
-            self._ended.emit(job, self._compiler.run(lambda: work(progress), progress), None)
+            self._ended.emit(job, work(progress), None)
         except (Cancelled, KldError) as error:
             self._ended.emit(job, None, error.with_traceback(None))
         except Exception as error:
@@ -137,5 +144,10 @@ class Workers(QObject):
 
     def _tick(self) -> None:
         statuses = [job.status for job in self._jobs if job.status[0]]
+        if self._compiler.awaited and not all(job.stop.is_set() for job in self._jobs):
+            statuses = [("Preparing for this computer (first run only)", self._compiler.share_done)]
         self.progressed.emit(*(statuses[0] if statuses else ("", 0)))
+        if self._last_users is not None and self._last_users.isdisjoint(self._jobs):
+            self._last_users = None
+            gc.collect()
         gc.collect(1)
