@@ -1,4 +1,4 @@
-"""Open every panel of an installed kldgui on its example, and run every command, with no network."""
+"""Try every panel and command of an installed kldgui, and its Python interface, with no network."""
 
 import csv
 import subprocess
@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+import kldgui
 from kldgui.cli import commands
 from kldgui.gui.shell.window import Window
 from kldgui.gui.shell.workspace import PANELS
@@ -56,9 +57,17 @@ def try_commands() -> None:
     )
 
 
+def try_interface() -> None:
+    assert (Path(kldgui.__file__).parent / "py.typed").is_file()
+    corpus = kldgui.example(clusters=6)
+    assert corpus.clusters().sizes.sum() == 120
+    corpus.plot.tree().savefig("tree.png")
+
+
 assert "site-packages" in resource("").parts
 sys.addaudithook(refuse_network)
 sys.excepthook = lambda *fault: (faults.append(fault[1]), sys.__excepthook__(*fault))
 try_window()
 try_commands()
+try_interface()
 assert not faults, faults

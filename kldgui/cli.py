@@ -1,37 +1,22 @@
-"""The command line: the same stages as the window, without Qt."""
+"""The command line: a thin shell on the Python interface."""
 
 import functools
-import itertools
-import os
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
-from kldgui import __version__
+from kldgui import __version__, api
+from kldgui.api.arguments import check_outputs
 from kldgui.errors import KldError
 from kldgui.formats.columns import FIELDS, AmbiguousColumns
 from kldgui.formats.writing import RECORD_ENDINGS, TABLE_ENDINGS, check_ending, write_table
-from kldgui.pipeline import export
-from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import clusters
-from kldgui.pipeline.collection import record_ids
-from kldgui.pipeline.stages import phrases, terms
-from kldgui.pipeline.triage.simulation import simulate as replay_review
-from kldgui.presenters.comparison.recipes import experiment
-from kldgui.presenters.distances import count_without_vector, distance_rows
-from kldgui.presenters.lexicon import read_vocabulary, save_vocabulary
-from kldgui.progress import SILENT, Progress
-from kldgui.project import edits
 from kldgui.project.file.store import is_project
 from kldgui.project.home import offer_nltk_folder
-from kldgui.project.opening import open_in_memory
-from kldgui.project.project import Project
 from kldgui.project.settings import OPTIONS, Settings
 from kldgui.resources import resource
 
@@ -113,7 +98,7 @@ def _file_options(endings: Sequence[str]) -> list[click.Parameter]:
 
 
 def _command(endings: Sequence[str] = RECORD_ENDINGS) -> Callable[[Callable[..., None]], click.Command]:
-    """Declare a command on files and settings. Its function gets the analysis and the output's path."""
+    """Declare a command on files and settings. Its function gets the corpus and the output's path."""
 
     def declare(function: Callable[..., None]) -> click.Command:
         @functools.wraps(function)
@@ -126,19 +111,15 @@ def _command(endings: Sequence[str] = RECORD_ENDINGS) -> Callable[[Callable[...,
         ) -> None:
             try:
                 check_ending(output, endings)
-                _check_outputs([*files, given["vocabulary"]], output, vocabulary_output)
-                changes = _settings(given)
-                mapping = _pairs("--column", columns, FIELDS)
+                check_outputs([*files, given["vocabulary"]], output, vocabulary_output)
+                settings, mapping = _settings(given), _pairs("--column", columns, FIELDS)
                 with _progress() as progress:
-                    project = open_in_memory(
-                        files, dict.fromkeys(files, mapping) if mapping else {}, progress
-                    )
-                    _report_problems(project)
-                    _edit(project, changes, given.pop("ignore"), given.pop("merge"), given.pop("vocabulary"))
-                    analysis = Analysis(project.state, progress=progress)
-                    function(analysis, output, **given)
+                    with warnings.catch_warnings(action="ignore", category=api.ReadWarning):
+                        corpus = api.read(*files, columns=mapping, progress=progress, **settings)
+                    _report_problems(corpus)
+                    function(corpus, output, **given)
                     if vocabulary_output:
-                        save_vocabulary(analysis, vocabulary_output)
+                        corpus.write_vocabulary(vocabulary_output)
             except AmbiguousColumns as error:
                 raise click.ClickException(
                     f"{error} Use --column title=NAME and --column abstract=NAME."
@@ -152,12 +133,13 @@ def _command(endings: Sequence[str] = RECORD_ENDINGS) -> Callable[[Callable[...,
 
 
 def _settings(given: dict[str, Any]) -> dict[str, Any]:
-    """Take the settings out of the options, and check them before any file is read."""
-    changes = {name: value for name in OPTIONS if (value := given.pop(name)) is not None}
+    """Take the settings out of the options."""
+    changes = {
+        name: value for name in (*OPTIONS, "ignore", "vocabulary") if (value := given.pop(name)) is not None
+    }
     if changes.keys() >= {"top", "threshold"}:
         raise click.UsageError("Give --top or --threshold, not both.")
-    Settings(**changes)
-    return changes
+    return changes | {"merge": _pairs("--merge", given.pop("merge"))}
 
 
 def _pairs(option: str, values: Sequence[str], keys: Sequence[str] = ()) -> dict[str, str]:
@@ -170,40 +152,9 @@ def _pairs(option: str, values: Sequence[str], keys: Sequence[str] = ()) -> dict
     return pairs
 
 
-def _edit(
-    project: Project,
-    changes: Mapping[str, Any],
-    ignore: Sequence[str],
-    merge: Sequence[str],
-    vocabulary: Path | None,
-) -> None:
-    if changes:
-        project.apply(edits.set_settings(**changes))
-    for word in ignore:
-        project.apply(edits.ignore_word(word))
-    for word, into in _pairs("--merge", merge).items():
-        project.apply(edits.merge_word(word, into))
-    if vocabulary:
-        project.apply(edits.set_vocabulary(project.state, read_vocabulary(vocabulary)))
-
-
-def _check_outputs(inputs: Sequence[Path | None], *outputs: Path | None) -> None:
-    """Refuse to replace a file that is read, alone or with its folder, or to write one file twice."""
-    written = [Path(os.path.realpath(output)) for output in outputs if output]
-    if len(set(written)) < len(written):
-        raise KldError(f"{written[0].name} would be written twice. Give each output a name of its own.")
-    for output, source in itertools.product(written, filter(None, inputs)):
-        # A path that cannot be looked at is explained when it is read or written.
-        with suppress(OSError):
-            if output.is_file() and any(map(source.samefile, [output, *output.parents])):
-                raise KldError(
-                    f"{output.name} is also an input, and would be replaced. Write to another file."
-                )
-
-
-def _report_problems(project: Project) -> None:
-    for source in project.state.sources.values():
-        if source.problems or len(project.state.sources) > 1:
+def _report_problems(corpus: api.Corpus) -> None:
+    for source in corpus.sources:
+        if source.problems or len(corpus.sources) > 1:
             _note(f"{source.name}: {source.size:,} records read, {len(source.problems):,} with a problem")
         for line, reason in source.problems:
             _note(f"{source.name}, line {line}: {reason}")
@@ -214,9 +165,9 @@ def _note(text: str) -> None:
 
 
 @contextmanager
-def _progress() -> Iterator[Progress]:
+def _progress() -> Iterator[Callable[[str, float], None] | None]:
     if not (sys.stderr and sys.stderr.isatty()):
-        yield SILENT
+        yield None
         return
     from tqdm import tqdm
 
@@ -226,79 +177,72 @@ def _progress() -> Iterator[Progress]:
             bar.set_description_str(label, refresh=False)
             bar.update(min(done, 1) - bar.n)
 
-        yield Progress(report)
+        yield report
 
 
 @_command()
-def cluster(analysis: Analysis, output: Path | None) -> None:
+def cluster(corpus: api.Corpus, output: Path | None) -> None:
     """Group the records: kld_cluster and kld_cluster_name."""
-    terms(analysis)
-    with ThreadPoolExecutor(1) as beside:
-        # The names will need the phrases, and clustering leaves the interpreter mostly idle.
-        beside.submit(phrases, replace(analysis, progress=SILENT))
-        found, wanted = clusters(analysis), analysis.settings.clusters
-    if aside := int((found.labels < 0).sum()):
+    found, wanted = corpus.clusters(), corpus.settings["clusters"]
+    # A record and its duplicates count once.
+    if aside := int((found.labels[corpus.duplicates() < 0] < 0).sum()):
         _note(f"{aside:,} of the records share no words with the rest, and have no cluster.")
     if wanted > len(found.sizes):
         _note(f"These records make only {len(found.sizes):,} clusters, not {wanted:,}.")
-    export.export_records(analysis, output, export.cluster_columns(analysis))
+    corpus.write(output, "clusters")
 
 
 @_command()
-def keywords(analysis: Analysis, output: Path | None) -> None:
+def keywords(corpus: api.Corpus, output: Path | None) -> None:
     """Extract each record's keywords, best first: kld_keywords."""
-    export.export_records(analysis, output, export.keyword_columns(analysis))
+    corpus.write(output, "keywords")
 
 
 @_command()
-def categorize(analysis: Analysis, output: Path | None) -> None:
+def categorize(corpus: api.Corpus, output: Path | None) -> None:
     """Suggest categories: kld_suggested and kld_confidence.
 
     They are learnt from the records that have a category.
     """
-    export.export_records(analysis, output, export.suggestion_columns(analysis))
+    corpus.write(output, "suggestions")
 
 
 @_command(TABLE_ENDINGS)
-def distances(analysis: Analysis, output: Path | None) -> None:
+def distances(corpus: api.Corpus, output: Path | None) -> None:
     """Write the square matrix of distances, D(row‖column)."""
-    rows = distance_rows(analysis)
-    if aside := count_without_vector(analysis):
+    corpus.write_distances(output)
+    if aside := int((corpus.counts().sum(axis=1) == 0).sum()):
         _note(f"{aside:,} of the records have no term of the vocabulary, and so no distances.")
-    write_table(output, ["id", *record_ids(analysis)], rows, analysis.progress)
 
 
 @_command(TABLE_ENDINGS)
-def compare(analysis: Analysis, output: Path | None) -> None:
+def compare(corpus: api.Corpus, output: Path | None) -> None:
     """Score every term score, share kept, measure and link against the categories: nmi and f_measure.
 
     Each row has its own recipe, so of the settings only --language, --stemmer, --epsilon and --seed count.
     """
-    found = experiment(analysis)
-    if found.records < found.total:
+    found = corpus.compare()
+    if found.sampled:
         _note(found.method)
-    table = found.table()
-    write_table(output, table.header, table.rows(), analysis.progress)
+    write_table(output, api.Trial._fields, found.trials)
 
 
 @_command()
-def convert(analysis: Analysis, output: Path | None) -> None:
+def convert(corpus: api.Corpus, output: Path | None) -> None:
     """Merge and convert files, marking duplicates: kld_duplicate_of.
 
     A project comes out as the window exports it, with its clusters and keywords too.
     """
     whole = is_project(click.get_current_context().params["files"][0])
-    export.export_records(
-        analysis, output, (export.every_column if whole else export.duplicate_columns)(analysis)
-    )
+    corpus.write(output, None if whole else "duplicates")
 
 
 @_command()
 @click.option("--start", required=True, metavar="ID,ID", help="The records that are read first.")
-def simulate(analysis: Analysis, output: Path | None, start: str) -> None:
+def simulate(corpus: api.Corpus, output: Path | None, start: str) -> None:
     """Replay a finished review in Triage's order.
 
     Every record needs a verdict or a label: 1, yes or true if it was relevant, else 0, no or false.
     """
-    order = replay_review(analysis, [name.strip() for name in start.split(",") if name.strip()])
-    export.export_records(analysis, output, export.duplicate_columns(analysis), order)
+    order = corpus.simulate([name.strip() for name in start.split(",") if name.strip()])
+    corpus.write(output, "duplicates", records=order)

@@ -52,6 +52,14 @@ def test_cluster_gives_every_record_one_of_k_named_clusters(options):
     assert rows == table("cluster", EXAMPLE, "--clusters", 6, *options)
 
 
+def test_example_opens_the_window_on_the_example_and_on_any_files(monkeypatch):
+    opened = []
+    monkeypatch.setattr("kldgui.gui.shell.app.run", lambda files: opened.append(list(map(str, files))))
+    assert [run(*given).exit_code for given in (["--example"], ["a.ris", "--example"], [])] == [0] * 3
+    assert opened == [[str(EXAMPLE)], [str(EXAMPLE), "a.ris"], []]
+    assert EXAMPLE.is_file()
+
+
 def test_duplicates_keep_their_rows_and_count_once():
     once, twice = table("cluster", EXAMPLE), table("cluster", EXAMPLE, EXAMPLE)
     assert [row["kld_cluster"] for row in twice] == [row["kld_cluster"] for row in once] * 2

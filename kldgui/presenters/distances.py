@@ -1,20 +1,20 @@
 """Vectors and distances, opened into their terms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from kldgui.engine.classify.bigi import category_distances
-from kldgui.engine.clusters.clustering import check_matrix, recommended_distances
 from kldgui.engine.measures.divergence import distances
 from kldgui.engine.measures.explanation import BOTH, NEITHER, Explanation, explain
-from kldgui.engine.measures.vectors import Vector, has_terms, sum_groups
+from kldgui.engine.measures.vectors import Vector, sum_groups
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.collection import categories, collection, record_ids
-from kldgui.pipeline.stages import neighbours, space, terms, vocabulary
+from kldgui.pipeline.collection import categories, collection
+from kldgui.pipeline.distances import summed_counts
+from kldgui.pipeline.stages import space, terms, vocabulary
 from kldgui.presenters.reading import Mark, mark_terms
 from kldgui.presenters.scopes import NO_CATEGORIES, Scope, scope_rows
 from kldgui.presenters.tables import Column, Listing
@@ -125,36 +125,8 @@ def vector_marks(analysis: Analysis, record: int, p: Scope, q: Scope | None) -> 
     return mark_terms(analysis, record, tones)
 
 
-def distance_rows(analysis: Analysis) -> Iterator[list[str | float]]:
-    """For each record, its id and D(it‖each record). A record without terms has blanks."""
-    rows, settings = collection(analysis), analysis.settings
-    check_matrix(len(rows.records))
-    counts, progress = vocabulary(analysis).counts, analysis.progress.part(0, 1, "Measuring distances")
-    if settings.preset == "paper":
-        square = distances(space(analysis), counts, counts, settings.measure, progress)
-    else:
-        square = recommended_distances(counts, neighbours(analysis), settings.measure, progress)
-    return (
-        [name, *square[row, rows.row_of].tolist()]
-        for name, row in zip(record_ids(analysis), rows.row_of, strict=True)
-    )
-
-
-def count_without_vector(analysis: Analysis) -> int:
-    """The records that have no term of the vocabulary."""
-    return int(np.count_nonzero(~has_terms(vocabulary(analysis).counts)[collection(analysis).row_of]))
-
-
 def _counts(analysis: Analysis, scope: Scope) -> Sparse:
-    counts = vocabulary(analysis).counts
-    labels = np.full(counts.shape[0], -1)
-    labels[scope_rows(analysis, scope)] = 0
-    summed = sum_groups(counts, labels, 1)
-    if not summed.nnz and scope.kind != "empty":
-        raise KldError(
-            "This text has no term of the vocabulary, so it has no vector. Keep more terms in Vocabulary."
-        )
-    return summed
+    return summed_counts(analysis, scope_rows(analysis, scope))
 
 
 @stage()

@@ -1,23 +1,17 @@
-"""The vocabulary as a table, and as a file of one word a line."""
+"""The vocabulary as a table."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from kldgui.engine.measures.vectors import document_frequency
 from kldgui.engine.numeric.arrays import Floats, Ints
-from kldgui.errors import KldError
-from kldgui.formats.parsing.source import Source
-from kldgui.formats.replacing import replacing
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection
 from kldgui.pipeline.stages import terms, vocabulary
 from kldgui.presenters.reading import Mark, mark_terms
 from kldgui.presenters.tables import Column, Listing
-from kldgui.progress import SILENT
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,21 +78,3 @@ def vocabulary_marks(analysis: Analysis, record: int, word: str) -> list[Mark]:
         chosen.kept[chosen.counts[[row]].indices].tolist(), ("accent", 0.1)
     )
     return mark_terms(analysis, record, tones | {terms(analysis).find(word): ("warn", 1.0)})
-
-
-def save_vocabulary(analysis: Analysis, path: Path) -> None:
-    """The kept terms, best first."""
-    labels, chosen = terms(analysis).labels, vocabulary(analysis)
-    with replacing(path) as temporary:
-        temporary.write_text(
-            "".join(f"{labels[term]}\n" for term in chosen.ranked[: len(chosen.kept)]), "utf-8"
-        )
-
-
-def read_vocabulary(path: Path) -> list[str]:
-    """The words of a file, however they are separated. A line that starts with # is a remark."""
-    lines = (line for line in Source(path, SILENT).lines() if not line.startswith("#"))
-    words = [word for line in lines for word in re.findall(r'[^\s,;"\ufeff]+', line)]
-    if not words:
-        raise KldError(f"{path.name} holds no words. Put one word on each line.")
-    return words

@@ -25,12 +25,11 @@ from kldgui.gui.views.widgets import (
     row,
     split,
 )
+from kldgui.pipeline.word_files import read_vocabulary, save_vocabulary
 from kldgui.presenters.lexicon import (
     Lexicon,
     lexicon,
-    read_vocabulary,
     records_with,
-    save_vocabulary,
     vocabulary_marks,
 )
 from kldgui.project import edits

@@ -7,8 +7,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 from kldgui.formats.reading import Imported
-from kldgui.presenters.comparison import recipes
-from kldgui.presenters.comparison.recipes import RECIPES, RECOMMENDED, curve_items
+from kldgui.pipeline import recipes
+from kldgui.pipeline.recipes import RECIPES, RECOMMENDED
+from kldgui.presenters.comparison.recipes import curve_items
 from tests.reviews import labelled, records
 
 

@@ -19,16 +19,16 @@ from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import STRETCH, Line, box, button, choice, column, label, row, split
 from kldgui.pipeline.clusters import scores
-from kldgui.presenters.comparison.recipes import (
+from kldgui.pipeline.recipes import (
     FIRST_PAPER,
     ONE_CLUSTER,
     RECIPES,
     RECOMMENDED,
     SHARES,
     Experiment,
-    curve_items,
     experiment,
 )
+from kldgui.presenters.comparison.recipes import curve_items, recipe_listing
 from kldgui.project.settings import OPTIONS
 
 _ENDS = np.array([0.17, 0.93])
@@ -110,7 +110,7 @@ class RecipesPage(QWidget):
         self.shown = found
         status = "" if found.finished else f"Tried {found.tried:,} of {len(RECIPES):,}. "
         self.caption.setText(status + found.method)
-        self.table.show_listing(found.listing())
+        self.table.show_listing(recipe_listing(found))
         if self._follows_best and found.tried > FIRST_PAPER:
             self._set_plotted(int(found.ranked[0]))
         self._plot()

@@ -16,11 +16,11 @@ from kldgui.cli import commands
 from kldgui.engine.clusters.clustering import MAX_MATRIX
 from kldgui.errors import Cancelled, KldError
 from kldgui.formats.record import Record
-from kldgui.pipeline import stages
+from kldgui.pipeline import recipes, stages
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.clusters import scores
-from kldgui.presenters.comparison import recipes
-from kldgui.presenters.comparison.recipes import FIRST_PAPER, ONE_CLUSTER, RECIPES, RECOMMENDED, experiment
+from kldgui.pipeline.recipes import FIRST_PAPER, ONE_CLUSTER, RECIPES, RECOMMENDED, experiment
+from kldgui.presenters.comparison.recipes import recipe_listing
 from kldgui.progress import Progress
 from kldgui.project import edits
 from kldgui.resources import resource
@@ -57,7 +57,7 @@ def test_an_applied_row_gives_its_own_scores_whatever_was_set_before(found, item
 
 
 def test_the_finished_table_has_the_yardsticks_and_then_the_best_first(found):
-    items = found.listing().items
+    items = recipe_listing(found).items
     assert items[:2].tolist() == [RECOMMENDED, ONE_CLUSTER]
     assert len(set(items)) == 2 + 4 * 8 * 4 * 4
     assert (np.diff(found.values[items[2:], 0]) <= 0).all()

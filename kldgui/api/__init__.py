@@ -1,0 +1,20 @@
+"""kldgui from Python. docs/python.md teaches it."""
+
+from kldgui.api.corpus import Corpus, ReadWarning, example, read
+from kldgui.api.results import Clusters, Comparison, Decision, Explanation, Linkage, Suggestions, Trial
+from kldgui.errors import KldError
+
+__all__ = [
+    "Clusters",
+    "Comparison",
+    "Corpus",
+    "Decision",
+    "Explanation",
+    "KldError",
+    "Linkage",
+    "ReadWarning",
+    "Suggestions",
+    "Trial",
+    "example",
+    "read",
+]
