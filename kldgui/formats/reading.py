@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kldgui.errors import KldError
 from kldgui.formats import limits
-from kldgui.formats.parsing.source import Source, explained
+from kldgui.formats.parsing.input_file import InputFile, explained
 from kldgui.formats.readers import (
     bibtex,
     csl,
@@ -62,8 +62,8 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
     if path.suffix.lower() == PROJECT_ENDING:
         raise KldError(f"{path.name} is a project. Open it first, and add other files to it.")
     records: list[Record] = []
-    name, problems = path.name, []
-    for line, found in _entries(Source(path, progress), columns):
+    name, problems, source = path.name, [], InputFile(path, progress)
+    for line, found in _entries(source, columns):
         if isinstance(found, str):
             problems.append(Problem(line, found))
         elif found.title or found.abstract:
@@ -79,7 +79,9 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
         raise KldError(
             f"{path.name} holds no record with a title or an abstract.{cause} Export it again with both."
         )
-    return Imported(path.name, records[0].format, records, tuple(problems), str(path.absolute()))
+    return Imported(
+        path.name, records[0].format, records, (*source.problems, *problems), str(path.absolute())
+    )
 
 
 def _is_record(textless: Record) -> bool:
@@ -96,7 +98,7 @@ def _is_record(textless: Record) -> bool:
     )
 
 
-def _entries(source: Source, columns: Mapping[str, str] | None) -> Entries:
+def _entries(source: InputFile, columns: Mapping[str, str] | None) -> Entries:
     if spreadsheet.recognises(source):
         return spreadsheet.read(source, columns)
     if marc.is_binary(source):

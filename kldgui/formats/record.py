@@ -52,6 +52,8 @@ class Problem(NamedTuple):
         return self.reason.startswith(READ_BUT)
 
 
+Cell: TypeAlias = str | int | float
+"""What a table that is written may hold."""
 Entries: TypeAlias = Iterator[tuple[int, Record | str]]
 """What a reader yields: each record's first line, with the record or the reason why it is unreadable."""
 

@@ -8,11 +8,9 @@ from pathlib import Path
 from typing import TextIO
 
 from kldgui.errors import KldError
-from kldgui.formats.parsing.tables import Cell
-from kldgui.formats.readers import delimited, spreadsheet
-from kldgui.formats.record import Record
+from kldgui.formats.record import Cell, Record
 from kldgui.formats.replacing import replacing
-from kldgui.formats.writers import ris
+from kldgui.formats.writers import delimited, ris, spreadsheet
 from kldgui.formats.writers.layout import Layout
 from kldgui.progress import SILENT, Progress
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from kldgui.errors import KldError
-from kldgui.formats.parsing.source import Source
+from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.replacing import replacing
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.stages import terms, vocabulary
@@ -24,8 +24,8 @@ def save_vocabulary(analysis: Analysis, path: Path) -> None:
 
 def read_vocabulary(path: Path) -> list[str]:
     """The words of a file, however they are separated. A line that starts with # is a remark."""
-    lines = (line for line in Source(path, SILENT).lines() if not line.startswith("#"))
-    words = [word for line in lines for word in re.findall(r'[^\s,;"\ufeff]+', line)]
+    lines = (line for line in InputFile(path, SILENT).lines() if not line.startswith("#"))
+    words = [word for line in lines for word in re.findall(r'[^\s,;"]+', line)]
     if not words:
         raise KldError(f"{path.name} holds no words. Put one word on each line.")
     return words

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from kldgui.engine.numeric.arrays import Ints
-from kldgui.formats.readers import delimited
+from kldgui.formats.writers import delimited
 from kldgui.progress import SILENT, Progress
 
 _SORTED_LETTERS = 48

@@ -1,6 +1,5 @@
 """Exports keep every field, read back, and run nothing."""
 
-import csv
 import errno
 import zipfile
 from unittest.mock import Mock
@@ -13,9 +12,9 @@ from python_calamine import load_workbook
 from kldgui.errors import Cancelled, KldError
 from kldgui.formats.fields import original_fields
 from kldgui.formats.parsing.values import one_line, plain_abstract
-from kldgui.formats.reading import read_file
 from kldgui.formats.record import Record
 from kldgui.formats.writing import RECORD_ENDINGS, write_records, write_table
+from tests.formats.exporting import export, marks_of, rows_of
 from tests.formats.samples import FILES, PAPERS, papers_of, read
 
 AWKWARD = [
@@ -37,7 +36,9 @@ AWKWARD = [
 ]
 TEXT = st.lists(
     st.sampled_from(AWKWARD)
-    | st.text(st.characters(codec="utf-8", exclude_categories=["Cc", "Cn"]), max_size=6),
+    | st.text(
+        st.characters(codec="utf-8", exclude_categories=["Cc", "Cn"], exclude_characters="\ufeff"), max_size=6
+    ),
     max_size=5,
 ).map("".join)
 MARKS = {
@@ -52,21 +53,6 @@ MARKS = {
     "kld_decided_by": "person",
     "kld_duplicate_of": "2",
 }
-
-
-def export(path, records, ids=None, **marks):
-    ids = ids or [str(number) for number in range(1, len(records) + 1)]
-    write_records(path, records, ids, {name: [value] * len(records) for name, value in marks.items()})
-    return read_file(path)
-
-
-def rows_of(path):
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.reader(file))
-
-
-def marks_of(record):
-    return [(name, value) for name, value in original_fields(record) if name.startswith("kld_")]
 
 
 @pytest.mark.parametrize("ending", RECORD_ENDINGS)
@@ -101,28 +87,6 @@ def test_write_then_read(tmp_path, ending, rows):
             assert same(f"remark: {before.values[0]}") == same(dict(original_fields(after))["N1"])
 
 
-def test_the_columns_of_a_table(tmp_path):
-    content = (
-        "Label,Abstract,Title,ID,kld_keywords,kld_cluster,Empty\nx,N/A,Owls,7,old,9,\ny,Deep,Eels,7,old,9,\n"
-    )
-    export(tmp_path / "out.csv", read(tmp_path, content).records, ["7", "7-2"], kld_cluster="1")
-    assert rows_of(tmp_path / "out.csv") == [
-        [
-            "id",
-            "title",
-            "abstract",
-            "Label",
-            "original_Abstract",
-            "Empty",
-            "original_ID",
-            "kld_keywords",
-            "kld_cluster",
-        ],
-        ["7", "Owls", "", "x", "N/A", "", "", "old", "1"],
-        ["7-2", "Eels", "Deep", "y", "", "", "7", "old", "1"],
-    ]
-
-
 @pytest.mark.parametrize("ending", [".csv", ".ris"])
 def test_exporting_an_export_changes_nothing_but_the_marks(tmp_path, ending):
     records = [record._replace(category="alps") for record in read(tmp_path, FILES["bibtex"]).records]
@@ -135,53 +99,6 @@ def test_exporting_an_export_changes_nothing_but_the_marks(tmp_path, ending):
     assert sorted(filter(all, marks_of(changed))) == sorted(
         filter(all, (MARKS | {"kld_decision": "exclude", "kld_note": ""}).items())
     )
-
-
-def test_ris_keeps_every_line_and_adds_tags_to_filter_on(tmp_path):
-    lines = [
-        "TY  - JOUR",
-        "ID  - 1",
-        "T1  - Owls",
-        "N2  - Wrapped",
-        "  text",
-        "ZZ  - a",
-        "ZZ  - a",
-        "KW  - night",
-        "prey",
-    ]
-    records = read(tmp_path, "\n".join([*lines, "ER  -"])).records
-    export(tmp_path / "out.ris", records, kld_suggested="include", kld_decision="", kld_confidence="0.9")
-    assert (tmp_path / "out.ris").read_text().splitlines() == [
-        *lines,
-        "KW  - kld_suggested: include",
-        "N1  - kld_confidence: 0.9",
-        "ER  - ",
-        "",
-    ]
-
-
-def test_marks_survive_a_reference_manager(tmp_path):
-    text = "TY  - JOUR\nTI  - Owls\nKW  - kld_decision: include\nnight\n"
-    text += "kld_cluster: 2\nN1  - <p>kld_note: Good</p>\nER  -"
-    records = read(tmp_path, text).records
-    assert dict(marks_of(records[0])) == {"kld_decision": "include", "kld_cluster": "2", "kld_note": "Good"}
-    (back,) = export(tmp_path / "out.ris", records, kld_decision="exclude").records
-    assert (back.title, back.keywords, dict(marks_of(back))["kld_decision"]) == ("Owls", "night", "exclude")
-
-
-def test_other_formats_get_the_usual_ris_tags(tmp_path):
-    content = "Title,Authors,Source title,Volume,Document Type,Shelf\n"
-    content += 'Owls,"Ng A., Li B.",Birds,4,Conference Paper,C3\n'
-    (back,) = export(tmp_path / "out.ris", read(tmp_path, content).records).records
-    wanted = {
-        ("TY", "CONF"),
-        ("AU", "Ng A."),
-        ("AU", "Li B."),
-        ("T2", "Birds"),
-        ("VL", "4"),
-        ("N1", "Shelf: C3"),
-    }
-    assert wanted <= set(original_fields(back))
 
 
 def test_text_is_no_formula_and_numbers_stay_numbers(tmp_path):
@@ -201,15 +118,6 @@ def test_text_is_no_formula_and_numbers_stay_numbers(tmp_path):
             ["-3", ""],
         ]
         assert b"<f>" not in archive.read("xl/worksheets/sheet1.xml")
-
-
-def test_a_text_longer_than_a_cell_survives_xlsx(tmp_path):
-    records = [Record("", "Book", "word\x01 🦉" * 12_000 + "."), Record("", "1984", "Short", year="1949")]
-    back = export(tmp_path / "out.xlsx", records)
-    assert [record[1:5] for record in back.records] == [record[1:5] for record in records]
-    with load_workbook(tmp_path / "out.xlsx") as workbook:
-        row = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()[2]
-    assert (row[1], row[-1]) == ("1984", 1949)
 
 
 @pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
@@ -237,13 +145,6 @@ def test_a_wrong_place_gets_a_message(tmp_path, name, cause):
 def test_without_a_path_csv_goes_to_standard_output(capsys):
     write_records(None, [Record(title="Grüße")], ["1"], {"kld_cluster": ["2"]})
     assert capsys.readouterr().out == "id,title,abstract,kld_cluster\r\n1,Grüße,,2\r\n"
-
-
-def test_ris_does_not_grow_on_its_way_through_a_table(tmp_path):
-    records = read(tmp_path, "TY  - BOOK\nTI  - Owls\nID  - a\nN1  - Signed copy\nER  - \n").records
-    write_records(tmp_path / "table.csv", records, ["a"], {})
-    write_records(tmp_path / "again.ris", read_file(tmp_path / "table.csv").records, ["a"], {})
-    assert original_fields(read_file(tmp_path / "again.ris").records[0]) == original_fields(records[0])
 
 
 @pytest.mark.parametrize(("error", "raised"), [(errno.ENOSPC, KldError), (errno.EPIPE, BrokenPipeError)])

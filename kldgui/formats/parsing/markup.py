@@ -1,6 +1,8 @@
 """The records of an XML file, parsed one at a time so that a broken one harms no other.
 
 The document type is never parsed, so no entity of the file's own is expanded and nothing is fetched.
+lxml cannot take over the splitting: when it recovers from an error, it drops every later "&amp;" and "&lt;",
+or the rest of the file. On single records it reads the same as expat, and takes a quarter longer.
 """
 
 import html
@@ -9,8 +11,8 @@ from collections.abc import Callable, Collection, Iterator
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.scanner import Scanner
-from kldgui.formats.parsing.source import Source
 from kldgui.formats.parsing.values import one_line
 from kldgui.formats.record import Entries, Record
 
@@ -23,12 +25,12 @@ _NAMED_ENTITY = re.compile(r"&(\w+;|(?!#\w+;))")
 _INLINE = frozenset(("b", "i", "u", "sub", "sup", "style", "math"))
 
 
-def has_element(source: Source, names: str) -> bool:
+def has_element(source: InputFile, names: str) -> bool:
     """Whether the file is XML that starts with, among others, an element whose name matches `names`."""
     return bool(re.search(rf"<(?:[\w.-]+:)?(?:{names})[\s>]", source.opening("<")))
 
 
-def read_elements(source: Source, names: str, build: Callable[[Element], Record | None]) -> Entries:
+def read_elements(source: InputFile, names: str, build: Callable[[Element], Record | None]) -> Entries:
     """Build a record from each innermost element whose name matches `names`, unless `build` gives None."""
     for line, text in _texts(source, names):
         try:
@@ -45,7 +47,7 @@ def read_elements(source: Source, names: str, build: Callable[[Element], Record 
                 yield line, record or "Its XML is broken: the record is never closed."
 
 
-def _texts(source: Source, names: str) -> Iterator[tuple[int, str]]:
+def _texts(source: InputFile, names: str) -> Iterator[tuple[int, str]]:
     """Each element's first line and its text, which is empty if the element is never closed."""
     sign = re.compile(rf"<(?:!--|!\[CDATA\[|(/?)(?:[\w.-]+:)?(?:{names})(?=[\s>]))")
     scanner = Scanner(source)

@@ -4,7 +4,7 @@ import re
 from itertools import chain
 
 from kldgui.formats import limits
-from kldgui.formats.parsing.source import Source
+from kldgui.formats.parsing.input_file import InputFile
 
 _LONGEST_MATCH = 1000
 
@@ -15,10 +15,9 @@ class Scanner:
     The file is seen between two line ends, so that its first and last lines are like any other.
     """
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: InputFile) -> None:
         self._name = source.name
-        # Files that were joined end to end have a byte-order mark at each seam.
-        self._pieces = chain((piece.replace("\ufeff", "") for piece in source.pieces()), "\n")
+        self._pieces = chain(source.pieces(), "\n")
         self.text = "\n"
         self.start = 0
         self.line = 0

@@ -18,7 +18,6 @@ from kldgui.formats.columns import (
 from kldgui.formats.parsing.values import plain_abstract, plain_doi, plain_pmid, plain_year
 from kldgui.formats.record import READ_BUT, Entries, Record
 
-Cell: TypeAlias = str | int | float
 Rows: TypeAlias = Iterator[tuple[int, list[str] | str]]
 """Each row's first line, with its cells or the reason why it is unreadable."""
 
@@ -101,7 +100,7 @@ def read_table(
             continue
         if isinstance(cells, str):
             yield line, cells
-        elif cells[1:] == header[1:] and header and cells[0].strip('\ufeff"') == header[0]:
+        elif cells == header:
             continue
         elif len(cells) == width:
             yield line, build(names, tuple(cells))
@@ -142,7 +141,7 @@ def _names(header: Sequence[str], width: int) -> tuple[str, ...]:
     """A name of its own for each of `width` columns."""
     names: dict[str, None] = {}
     for number, cell in enumerate([*header, *[""] * width][:width], 1):
-        name = cell.strip().lstrip("\ufeff") or f"column {number}"
+        name = cell.strip() or f"column {number}"
         while name in names:
             name = f"{name} ({number})"
         names[name] = None

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 
+from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.scanner import Scanner
-from kldgui.formats.parsing.source import Source
 from kldgui.formats.record import READ_BUT, Entries, Record
 
 # A word processor leaves no-break spaces and dashes where the format has spaces and hyphens.
@@ -113,7 +113,7 @@ class Dialect:
         lines = list(filter(None, map(str.strip, value.split("\n"))))
         return lines if tag in self._lists or not lines else [" ".join(lines)]
 
-    def read(self, source: Source, start: str, build: Callable[[str], Record]) -> Entries:
+    def read(self, source: InputFile, start: str, build: Callable[[str], Record]) -> Entries:
         """Build a record from each run of lines from a tag to the end tag or to the next `start` tag.
 
         Untagged lines between records, such as a database's banners, are passed over.

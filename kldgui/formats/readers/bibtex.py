@@ -3,19 +3,19 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
 from kldgui.formats import limits
-from kldgui.formats.parsing.source import Source
+from kldgui.formats.parsing.input_file import InputFile
+from kldgui.formats.parsing.scanner import Scanner
 from kldgui.formats.parsing.values import one_line, plain_abstract, plain_doi, plain_pmid, plain_year
 from kldgui.formats.record import Entries, Record, names_and_values
 
 _BROKEN = "Its BibTeX is broken: a brace, a quotation mark or a comma is missing or extra."
 _ENTRY = re.compile(r"^[ \t]*@\w+\s*[{(][^\n=]*,?\s*[\w-]+\s*=", re.MULTILINE)
-_BLOCK = re.compile(r"[ \t\ufeff]*@\w+\s*[{(]")
-_COMMENT = re.compile(r"\s*%+\s*(?:[\w-]+\s*=|@\w+\s*[{(]|$)")
+_COMMENT = re.compile(r"\n[ \t]*%+[ \t]*(?:[\w-]+[ \t]*=|@\w+[ \t]*[{(]|(?=\n)).*")
 _BRACE_OR_JOIN = re.compile(r'(?<!\\)[{}"#]')
 # A formula stays as it is. Everything else is decoded one command at a time, because a whole text
 # would be cut at the first bare per cent sign.
@@ -28,41 +28,40 @@ _LATEX = re.compile(
 _SIGN_OF_LATEX = re.compile(r"[\\{~`]|--")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     found = _ENTRY.search(source.head)
     return bool(found and (found.start() < 1000 or source.ending == ".bib" or source.head[0] in "@%"))
 
 
-def read(source: Source) -> Entries:
+def read(source: InputFile) -> Entries:
     from bibtexparser import model
-    from bibtexparser.splitter import Splitter
+    from bibtexparser.entrypoint import parse_string
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)
     strings: dict[str, str] = {}
-    for first, text in _blocks(source):
-        for block in Splitter(text).split().blocks:
-            line = first + (block.start_line or 0)
+    scanner, more = Scanner(source), True
+    while more:
+        more, after = scanner.grow(), 0
+        text = _COMMENT.sub(lambda comment: "\n".ljust(len(comment[0])), scanner.text)
+        blocks = parse_string(text, parse_stack=[]).blocks
+        for block in blocks:
+            scanner.advance(text.index(block.raw or "", after))
+            after = scanner.start + 1
+            # The last block may be cut off, and is parsed again with the next piece.
+            if more and block is blocks[-1]:
+                break
             # A repeated key or field is no reason to refuse an entry.
-            whole = block.ignore_error_block if isinstance(block, model.ParsingFailedBlock) else block
+            whole: Any = block
+            while isinstance(whole, model.ParsingFailedBlock):
+                whole = whole.ignore_error_block
             if isinstance(whole, model.Entry):
-                yield line, _record(whole, strings)
+                yield scanner.line, _record(whole, strings)
             elif isinstance(whole, model.String):
                 strings[whole.key.lower()] = _value(whole.value, strings)
+                limits.check_record_size(source.name, scanner.line, len(strings[whole.key.lower()]))
             elif whole is None:
-                yield line, _BROKEN
-
-
-def _blocks(source: Source) -> Iterator[tuple[int, str]]:
-    """The text from each line that starts a block up to the next, with its line."""
-    first, lines = 1, list[str]()
-    for number, line in enumerate(source.lines(), 1):
-        if "@" in line and _BLOCK.match(line):
-            yield first, "".join(lines)
-            first, lines = number, []
-        lines.append("\n" if "%" in line and _COMMENT.match(line) else line)
-        if len(lines) % 1000 == 1:
-            limits.check_record_size(source.name, first, sum(map(len, lines)))
-    yield first, "".join(lines)
+                yield scanner.line, _BROKEN
+    scanner.advance(len(text))
 
 
 def _value(written: str, strings: Mapping[str, str]) -> str:
@@ -82,7 +81,11 @@ def _value(written: str, strings: Mapping[str, str]) -> str:
 
 
 def _record(entry: Any, strings: Mapping[str, str]) -> Record:
-    fields = [(field.key.lower(), one_line(_value(field.value, strings))) for field in entry.fields]
+    # A comment after a field arrives as the start of the next one's name.
+    fields = [
+        (field.key.rpartition("\n")[2].strip().lower(), one_line(_value(field.value, strings)))
+        for field in entry.fields
+    ]
     named = dict(reversed(fields))
     names, values = names_and_values([("entry type", entry.entry_type), ("citation key", entry.key), *fields])
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from kldgui.formats.columns import match_names
+from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.scanner import Scanner
-from kldgui.formats.parsing.source import Source
 from kldgui.formats.parsing.tables import record_builder
 from kldgui.formats.record import Entries, Record, names_and_values
 
@@ -24,12 +24,15 @@ _LONGEST_TOKEN = 20
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     return bool(source.opening(_START))
 
 
-def read(source: Source) -> Entries:
-    """The objects of an array, of an array under a name such as "items", or of JSON Lines."""
+def read(source: InputFile) -> Entries:
+    """The objects of an array, of an array under a name such as "items", or of JSON Lines.
+
+    Each goes to `json` alone, because a streaming parser such as ijson stops for good at the first error.
+    """
     scanner = Scanner(source)
     wrapper = _LIST_OF_ITEMS.match(source.opening(_START))
     if wrapper and scanner.search(_OBJECT, keep=False):

@@ -5,12 +5,11 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
-from typing import TextIO
+from itertools import islice
 
 from kldgui.formats import limits
-from kldgui.formats.parsing.source import Source
-from kldgui.formats.parsing.tables import SAMPLE_ROWS, Cell, Rows, named_header, read_table
+from kldgui.formats.parsing.input_file import InputFile
+from kldgui.formats.parsing.tables import SAMPLE_ROWS, Rows, named_header, read_table
 from kldgui.formats.record import Entries
 
 _SEPARATORS = ",\t;|"
@@ -19,12 +18,10 @@ _NO_SEPARATOR = "\x1f"
 _ENDINGS = (".csv", ".tsv", ".tab")
 # A spreadsheet runs a cell that starts like this, unless an apostrophe stands before it. Cells that
 # already start with apostrophes get one more, so that reading can always take one off.
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
-_FRACTION = "%.9g"
-_NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?")
+FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     """Whether the file is a table, by its header, by tabs in every line or else by its ending."""
     if source.ending in _ENDINGS:
         return True
@@ -35,13 +32,13 @@ def recognises(source: Source) -> bool:
     return separator == "\t" and len(rows) > 2 and _regularity(rows) > 0.9 and all(row[0] for row in rows)
 
 
-def read(source: Source, columns: Mapping[str, str] | None) -> Entries:
+def read(source: InputFile, columns: Mapping[str, str] | None) -> Entries:
     separator, _ = _sample(source)
-    rows = _rows(source.name, source.lines(keep_ends=True), separator)
+    rows = _rows(source.name, source.lines(), separator)
     return read_table(source.path, "tsv" if separator[0] == "\t" else "csv", rows, columns, separator)
 
 
-def _sample(source: Source) -> tuple[str, list[list[str]]]:
+def _sample(source: InputFile) -> tuple[str, list[list[str]]]:
     """The separator that gives the best header, or else the most regular rows, and the first rows.
 
     Where a space follows each separator, it is part of it.
@@ -91,7 +88,7 @@ def _rows(name: str, lines: Iterable[str], separator: str) -> Rows:
                 if len(taken) > 1:
                     limits.check_record_size(name, number, sum(map(len, taken)))
                 if "'" in taken[0] or len(taken) > 1:
-                    cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+                    cells = [cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell for cell in cells]
                 width = len(cells) or width
                 yield number, cells
                 number += len(taken)
@@ -107,7 +104,10 @@ def _rows(name: str, lines: Iterable[str], separator: str) -> Rows:
 
 
 def _loose_row(line: str, separator: str, width: int) -> list[str] | str:
-    """The cells of a line whose quotation marks are part of its text."""
+    """The cells of a line whose quotation marks are part of its text.
+
+    A lenient `csv.reader` would change that text: it reads "The "wise" owl" as The wise" owl".
+    """
     cells = line.split(separator)
     if separator == _NO_SEPARATOR or (separator == "\t" and len(cells) > 1):
         return cells
@@ -118,29 +118,3 @@ def _loose_row(line: str, separator: str, width: int) -> list[str] | str:
         if len(cells) == width or not width:
             return cells
     return "A quotation mark is not closed, or stands inside a quoted cell without being doubled."
-
-
-def write(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Cell]], separator: str) -> None:
-    """Write a table in which no text is a live formula. Fractions keep nine digits; NaN is left empty.
-
-    The lines are joined here because `csv.writer` takes several times as long over abstracts and over
-    the rows of a matrix.
-    """
-
-    def written(cell: Cell) -> str:
-        if not isinstance(cell, str):
-            return (_FRACTION % cell).replace("nan", "") if isinstance(cell, float) else str(cell)
-        if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
-            cell = "'" + cell
-        # Any separator is quoted, since a spreadsheet may be set to split at another than ours.
-        if "," in cell or '"' in cell or "\n" in cell or "\r" in cell or ";" in cell or "\t" in cell:
-            return '"' + cell.replace('"', '""') + '"'
-        return cell
-
-    for row in chain([header], rows):
-        if len(row) > 1 and isinstance(row[1], float) and set(map(type, row[1:])) == {float}:
-            numbers = ((separator + _FRACTION) * (len(row) - 1)) % tuple(row[1:])
-            line = written(row[0]) + numbers.replace("nan", "")
-        else:
-            line = separator.join(map(written, row)) or '""'
-        file.write(line + "\r\n")

@@ -3,8 +3,8 @@
 import re
 from xml.etree.ElementTree import Element
 
+from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.markup import has_element, read_elements, text_of
-from kldgui.formats.parsing.source import Source
 from kldgui.formats.parsing.values import joined, plain_abstract, plain_doi, plain_year
 from kldgui.formats.record import Entries, Record, names_and_values
 
@@ -12,12 +12,12 @@ _WRAPPERS = ("record", "dc|qualifieddc|dublin_core|dim", "Description", "item", 
 """The elements that may hold one record, the likeliest first."""
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     signs = re.search(r"purl\.org/dc/|<dc:title|<dcvalue|/oai_dc|xmlns/dspace/dim", source.head)
     return bool(signs) and any(has_element(source, names) for names in _WRAPPERS)
 
 
-def read(source: Source) -> Entries:
+def read(source: InputFile) -> Entries:
     return read_elements(source, next(names for names in _WRAPPERS if has_element(source, names)), _record)
 
 

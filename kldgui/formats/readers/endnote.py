@@ -2,17 +2,17 @@
 
 from xml.etree.ElementTree import Element
 
+from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.markup import has_element, leaves, read_elements, text_of, texts_of
-from kldgui.formats.parsing.source import Source
 from kldgui.formats.parsing.values import is_pubmed, joined, plain_abstract, plain_doi, plain_pmid, plain_year
 from kldgui.formats.record import Entries, Record, names_and_values
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     return has_element(source, "record") and has_element(source, "ref-type|rec-number|titles")
 
 
-def read(source: Source) -> Entries:
+def read(source: InputFile) -> Entries:
     return read_elements(source, "record", _record)
 
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.markup import has_element, read_elements, text_of
-from kldgui.formats.parsing.source import Source
 from kldgui.formats.parsing.values import joined, one_line, plain_abstract, plain_doi, plain_year
 from kldgui.formats.record import Entries, Record, names_and_values
 
@@ -31,19 +31,19 @@ class _Field(NamedTuple):
         return " ".join(filter(None, [self.indicators.replace(" ", "#"), *parts]))
 
 
-def is_binary(source: Source) -> bool:
+def is_binary(source: InputFile) -> bool:
     return bool(_LEADER.match(source.data))
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     return has_element(source, "datafield")
 
 
-def read(source: Source) -> Entries:
+def read(source: InputFile) -> Entries:
     return read_elements(source, "record", _from_xml)
 
 
-def read_binary(source: Source) -> Entries:
+def read_binary(source: InputFile) -> Entries:
     """Records are told apart by their terminator, so a wrong length in one leader harms no other."""
     import pymarc
 

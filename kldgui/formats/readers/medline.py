@@ -1,6 +1,6 @@
 """PubMed's text format, MEDLINE, which other databases also write as .nbib."""
 
-from kldgui.formats.parsing.source import Source
+from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.tagged import BLANK, DASH, Dialect
 from kldgui.formats.parsing.values import joined, plain_abstract, plain_doi, plain_pmid, plain_year
 from kldgui.formats.record import Entries, Record
@@ -9,12 +9,12 @@ NAME = "medline"
 DIALECT = Dialect(rf"(?=[A-Za-z \xa0]{{4}}{DASH}(?:\s|$))([A-Za-z]{{2,4}}){BLANK}*{DASH}")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     tags = DIALECT.first_tags(source.head)
     return len(tags) > 1 and "TY" not in tags and not {"PMID", "OWN"}.isdisjoint(tags[:5])
 
 
-def read(source: Source) -> Entries:
+def read(source: InputFile) -> Entries:
     tags = DIALECT.first_tags(source.head)
     return DIALECT.read(source, "PMID" if "PMID" in tags else "OWN", _record)
 

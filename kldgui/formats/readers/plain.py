@@ -1,13 +1,13 @@
 """A plain text file, which is one record."""
 
 from kldgui.formats import limits
-from kldgui.formats.parsing.source import Source
+from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.record import Entries, Record
 
 _LONGEST_TITLE = 250
 
 
-def read(source: Source) -> Entries:
+def read(source: InputFile) -> Entries:
     """A first line that stands alone above an empty one is the title."""
     pieces, size = [], 0
     for piece in source.pieces():

@@ -2,19 +2,19 @@
 
 from xml.etree.ElementTree import Element
 
+from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.markup import has_element, leaves, read_elements, text_of, texts_of
-from kldgui.formats.parsing.source import Source
 from kldgui.formats.parsing.values import joined, plain_abstract, plain_doi, plain_pmid, plain_year
 from kldgui.formats.record import Entries, Record, names_and_values
 
 _ARTICLES = "PubmedArticle|PubmedBookArticle"
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     return has_element(source, f"{_ARTICLES}|MedlineCitation|PubmedArticleSet")
 
 
-def read(source: Source) -> Entries:
+def read(source: InputFile) -> Entries:
     wrapped = has_element(source, _ARTICLES)
     return read_elements(source, _ARTICLES if wrapped else "MedlineCitation", _record)
 

@@ -1,6 +1,6 @@
 """EndNote's tagged format (.enw), which descends from refer."""
 
-from kldgui.formats.parsing.source import Source
+from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.tagged import Dialect
 from kldgui.formats.parsing.values import joined, plain_abstract, plain_doi, plain_year
 from kldgui.formats.record import Entries, Record
@@ -9,12 +9,12 @@ NAME = "endnote-tagged"
 DIALECT = Dialect(r"(%\S)(?=\s|$)", lists=("%A", "%K"))
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     tags = DIALECT.first_tags(source.head)
     return tags[:1] == ["%0"] and "%T" in tags
 
 
-def read(source: Source) -> Entries:
+def read(source: InputFile) -> Entries:
     return DIALECT.read(source, "%0", _record)
 
 

@@ -4,7 +4,7 @@ import re
 from itertools import filterfalse, product
 from string import ascii_uppercase, digits
 
-from kldgui.formats.parsing.source import Source
+from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.tagged import BLANK, DASH, Dialect, Tags
 from kldgui.formats.parsing.values import is_pubmed, plain_abstract, plain_doi, plain_pmid, plain_year
 from kldgui.formats.record import Entries, Record
@@ -34,12 +34,12 @@ _PMID_TAGS = frozenset(("AN", "C2", "C3", "C5", "N1", "PM", "PMID", "UR"))
 _DOI_LINK = re.compile(r"doi\.org/\S+")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     tags = DIALECT.first_tags(source.head)
     return ("TY" in tags[:20] and len(tags) > 1) or ("ER" in tags and not {"TI", "T1"}.isdisjoint(tags))
 
 
-def read(source: Source) -> Entries:
+def read(source: InputFile) -> Entries:
     return DIALECT.read(source, "TY", _record)
 
 

@@ -1,6 +1,6 @@
 """Web of Science's plain text. Its tab-separated form is a table like any other."""
 
-from kldgui.formats.parsing.source import Source
+from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.tagged import Dialect
 from kldgui.formats.parsing.values import plain_abstract, plain_doi, plain_pmid, plain_year
 from kldgui.formats.record import Entries, Record
@@ -14,12 +14,12 @@ DIALECT = Dialect(
 )
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: InputFile) -> bool:
     tags = DIALECT.first_tags(source.head)
     return "PT" in tags[:6] and not {"TI", "AU", "ER"}.isdisjoint(tags)
 
 
-def read(source: Source) -> Entries:
+def read(source: InputFile) -> Entries:
     return DIALECT.read(source, "PT", _record)
 
 

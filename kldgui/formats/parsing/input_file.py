@@ -7,15 +7,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import TypeVar, cast
 
 from kldgui.errors import KldError
 from kldgui.formats import limits
+from kldgui.formats.parsing.encoding import to_utf8
+from kldgui.formats.record import Problem
 from kldgui.progress import Progress
-
-T = TypeVar("T")
 
 PIECE = 1 << 16
 """The characters in the head of a file, and in each piece of its text."""
@@ -39,7 +38,7 @@ def explained(path: Path) -> Iterator[None]:
         ) from error
 
 
-class Source:
+class InputFile:
     """One file to read. Going through its text reports the progress."""
 
     def __init__(self, path: Path, progress: Progress) -> None:
@@ -47,6 +46,8 @@ class Source:
         self.name = path.name
         self.ending = Path(path.name.lower().removesuffix(".gz")).suffix
         self.progress = progress
+        self.problems: list[Problem] = []
+        """Doubts about the encoding, once the text has been asked for."""
         progress(0)
         with explained(path):
             limits.check_file_size(self.name, path.stat().st_size)
@@ -54,8 +55,9 @@ class Source:
                 if file.peek(2)[:2] == b"\x1f\x8b":
                     self.data = self._gunzip(file)
                 else:
-                    # The size of a pipe shows only on reading it.
-                    self.data = file.read() if path.is_file() else self._take(file)
+                    # The size of a pipe shows only on reading it. After a peek, `file.read` would copy
+                    # the whole file while it holds the interpreter's lock.
+                    self.data = path.read_bytes() if path.is_file() else self._take(file)
 
     def _blocks(self, file: io.BufferedIOBase) -> Iterator[bytes]:
         size = 0
@@ -81,30 +83,14 @@ class Source:
             return self._take(unpacked)
 
     @cached_property
-    def encoding(self) -> str:
-        import chardet
-
-        eras = chardet.EncodingEra
-        found = chardet.detect(
-            self.data,
-            # The first accent may stand anywhere.
-            max_bytes=max(1, len(self.data)),
-            prefer_superset=True,
-            encoding_era=eras.MODERN_WEB | eras.LEGACY_ISO | eras.LEGACY_MAC | eras.DOS,
-            # Formulas and markup in plain text can look like the escapes of these two.
-            exclude_encodings=["utf-7", "hz"],
-        )["encoding"]
-        if found is None:
-            raise KldError(
-                f"{self.name} is not a text file or a spreadsheet. "
-                "Export the records as RIS, CSV or xlsx, or save the text as a .txt file."
-            )
-        return found
+    def _text(self) -> bytes:
+        self.data, self.problems = to_utf8(self.name, self.data, self.progress)
+        return self.data
 
     @cached_property
     def head(self) -> str:
         """The start of the text, from its first character that is not blank."""
-        return next(filter(None, (piece.lstrip("\ufeff \n\t") for piece in self.pieces())), "")
+        return next(filter(None, (piece.lstrip(" \n\t") for piece in self.pieces())), "")
 
     def opening(self, sign: str) -> str:
         """The head from the first line that starts with this pattern, if that is among the first few."""
@@ -113,30 +99,16 @@ class Source:
 
     def pieces(self) -> Iterator[str]:
         """The text in pieces of any length, with every line end as "\\n"."""
-        text = io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
-        return self._reporting(text, iter(partial(text.read, PIECE), ""))
+        text = io.TextIOWrapper(io.BytesIO(self._text), "utf-8")
+        while piece := text.read(PIECE):
+            yield piece
+            self.progress(text.buffer.tell() / len(self._text))
 
-    def lines(self, *, keep_ends: bool = False) -> Iterator[str]:
-        """The lines. Each ends in "\\n", or with `keep_ends` as it does in the file."""
-        return chain.from_iterable(self._runs_of_lines(keep_ends))
-
-    def _runs_of_lines(self, keep_ends: bool) -> Iterator[list[str]]:
-        text = io.TextIOWrapper(io.BytesIO(self.data), self.encoding, newline="" if keep_ends else None)
-        lines = iter(partial(text.readline, limits.MAX_RECORD_CHARACTERS + 1), "")
-        number = 1
-        for run in self._reporting(text, iter(lambda: list(islice(lines, 200)), [])):
-            longest = max(run, key=len)
-            limits.check_record_size(self.name, number + run.index(longest), len(longest))
-            number += len(run)
-            yield run
-
-    def _reporting(self, text: io.TextIOWrapper, parts: Iterator[T]) -> Iterator[T]:
-        try:
-            for part in parts:
-                yield part
-                self.progress(cast(io.BytesIO, text.buffer).tell() / len(self.data))
-        except UnicodeError as error:
-            raise KldError(
-                f"{self.name} is damaged or mixes encodings: a part of it is not valid {self.encoding}. "
-                "Export it again, or save it as UTF-8 in a text editor."
-            ) from error
+    def lines(self) -> Iterator[str]:
+        """The lines, each with the end that it has in the file."""
+        text = io.TextIOWrapper(io.BytesIO(self._text), "utf-8", newline="")
+        for number, line in enumerate(iter(partial(text.readline, limits.MAX_RECORD_CHARACTERS + 1), ""), 1):
+            limits.check_record_size(self.name, number, len(line))
+            yield line
+            if number % 200 == 0:
+                self.progress(text.buffer.tell() / len(self._text))

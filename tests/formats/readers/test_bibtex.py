@@ -1,0 +1,44 @@
+"""BibTeX."""
+
+import pytest
+
+from kldgui.errors import KldError
+from kldgui.formats.fields import original_fields
+from kldgui.formats.parsing import input_file
+from tests.formats.samples import read
+
+
+def test_bibtex_decodes_latex_and_keeps_the_original(tmp_path):
+    title = r"{G}r{\"a}ser, Fran\c{c}ois, \v Sima and Stra{\ss}e: 5\% of \emph{all} $x^{2}$ \& more"
+    text = (
+        '@string{Alp = "Alpine"}\n@comment{not an entry}\n'
+        f"@Article{{a,\n% note = {{old,\nTITLE = {{{title}}},\n"
+        'Abstract = "Up 5% in " # alp # { meadows}, author = {{Soil and Water} and Ng, A.},\n'
+        "keywords = {snow, ice}, year = 2001, year = 2002}"
+    )
+    (record,) = read(tmp_path, text).records
+    assert record.title == "Gräser, François, Šima and Straße: 5% of all $x^{2}$ & more"
+    assert (record.abstract, record.authors) == ("Up 5% in Alpine meadows", "Soil and Water; Ng, A.")
+    assert (record.id, record.keywords, record.year) == ("a", "snow; ice", "2001")
+    assert ("title", title) in original_fields(record)
+
+
+def test_a_comment_after_a_field_costs_no_field(tmp_path):
+    (record,) = read(tmp_path, "@article{a,\n title = {Wax}, % look up\n abstract = {It melts.}\n}").records
+    assert (record.title, record.abstract) == ("Wax", "It melts.")
+
+
+@pytest.mark.parametrize("piece", range(40, 80))
+def test_it_does_not_matter_where_a_piece_ends(tmp_path, monkeypatch, piece):
+    monkeypatch.setattr(input_file, "PIECE", piece)
+    three = "@book{a, title = {Wax},\n% note = {old,\n year = 1999}\n"
+    three += '@book{b, title = {Open,\n@book(a, title = "Moss")\n'
+    imported = read(tmp_path, three * 8)
+    assert [(r.title, r.year) for r in imported.records] == [("Wax", "1999"), ("Moss", "")] * 8
+    assert [problem.line for problem in imported.problems] == list(range(4, 40, 5))
+
+
+def test_abbreviations_that_multiply_are_refused(tmp_path):
+    strings = [f"@string{{s{n + 1} = {' # '.join([f's{n}'] * 10)}}}" for n in range(12)]
+    with pytest.raises(KldError, match="limit for one record"):
+        read(tmp_path, "\n".join(['@string{s0 = "wax"}', *strings, "@book{a, title = s12}"]), "a.bib")
