@@ -1,11 +1,12 @@
 """The duplicates as the user reviews them: each copy beside the record that is kept."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
+from kldgui.engine.duplicates.string_similarity import title_key
 from kldgui.engine.numeric.arrays import Bools, Ints
+from kldgui.engine.text.tokens import read_words
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import collection, copies_kept, record_ids
@@ -15,7 +16,6 @@ from kldgui.presenters.tables import Column, Listing
 from kldgui.project import edits
 from kldgui.project.state import State
 
-_WORD = re.compile(r"\w+")
 _MATCHES = ("Similar title", "Title", "Text", "PubMed id", "DOI")
 """From the least sure to the surest."""
 
@@ -72,8 +72,7 @@ def _match(copy: Record, original: Record) -> str:
         return "PubMed id"
     if not copy.title:
         return "Text"
-    same = _WORD.findall(copy.title.casefold()) == _WORD.findall(original.title.casefold())
-    return "Title" if same else "Similar title"
+    return "Title" if title_key(copy.title) == title_key(original.title) else "Similar title"
 
 
 def review(analysis: Analysis) -> Review:
@@ -102,12 +101,12 @@ def sides(analysis: Analysis, original: int, copy: int) -> tuple[Side, Side]:
 
     def side(own: int, other: int) -> Side:
         record = records[own]
-        known = set(_WORD.findall(reading_text(records[other]).casefold()))
+        known = set(read_words(reading_text(records[other]))[1])
         # Beside a record that has no abstract, the whole of an abstract would be a difference.
         text = reading_text(record if records[other].abstract else record._replace(abstract=""))
-        marks = [
-            Mark(*word.span(), "warn") for word in _WORD.finditer(text) if word[0].casefold() not in known
-        ]
+        found, words = read_words(text)
+        spans = zip(found.starts.tolist(), found.ends.tolist(), words, strict=True)
+        marks = [Mark(start, end, "warn") for start, end, word in spans if word not in known]
         facts = [
             names[files[own]],
             f"id {ids[own]}",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from kldgui.engine.measures.vectors import unit_rows
+from kldgui.engine.measures.vectors import damped, tf_idf
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.numeric.interning import Interner
 from kldgui.engine.numeric.matmul import multiply
@@ -72,13 +72,13 @@ def find_features(
     named = np.where((members >= 0) & (members < count), members, -1)
     weights[members[:, 1] == _TITLE_WORD] *= TITLE_WEIGHT
     weights[(named >= 0).all(axis=1)] *= TERM_PAIR_WEIGHT
-    places, width = np.cumsum(used, dtype=np.int32) - 1, int(used.sum())
-    weighed = [csr_array((0, width), dtype=np.float32)]
+    places, weights = np.cumsum(used, dtype=np.int32) - 1, weights[used]
+    weighed = [csr_array((0, len(weights)), dtype=np.float32)]
     for block in progress.part(0.7, 1).over(blocks):
-        block.data = (1 + np.log(block.data)) * weights[block.indices] * used[block.indices]
-        block.eliminate_zeros()
-        narrow = csr_array((block.data, places[block.indices], block.indptr), (block.shape[0], width))
-        weighed.append(unit_rows(narrow).astype(np.float32))
+        tf = damped(block, used)
+        tf.eliminate_zeros()
+        tf = csr_array((tf.data, places[tf.indices], tf.indptr), (tf.shape[0], len(weights)))
+        weighed.append(tf_idf(tf, weights).astype(np.float32))
     return Features(vstack(weighed, format="csr"), named[used], df[used])
 
 
@@ -114,14 +114,8 @@ def _occurrences(
     breaks = np.cumsum(gaps > PAUSE)
     bridged = pairs & (right > left + 1) & (breaks[left] == breaks[right]) & (rows[left] == rows[right])
     places = np.concatenate([words, titles, joined, left[bridged]])
-    seconds = np.concatenate(
-        [
-            np.full(len(words), _WORD),
-            np.full(len(titles), _TITLE_WORD),
-            units[joined + 1],
-            units[right[bridged]],
-        ]
-    )
+    kinds = np.repeat([_WORD, _TITLE_WORD], [len(words), len(titles)])
+    seconds = np.concatenate([kinds, units[joined + 1], units[right[bridged]]])
     return rows[places], np.column_stack([units[places], seconds])
 
 

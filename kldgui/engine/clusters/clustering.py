@@ -9,7 +9,7 @@ from kldgui.engine.clusters.forest import Forest
 from kldgui.engine.clusters.grouping import Groups, split
 from kldgui.engine.clusters.hierarchy import REPORTS, agglomerate, link, link_centres, ward_factors
 from kldgui.engine.clusters.tree import Tree
-from kldgui.engine.measures.divergence import SYMMETRIC_MEASURES, distances
+from kldgui.engine.measures.divergence import distances, is_symmetric
 from kldgui.engine.measures.vectors import Space, has_terms
 from kldgui.engine.neighbours.copies import check_variety, distinct, find_originals
 from kldgui.engine.neighbours.graph import Neighbours
@@ -132,9 +132,9 @@ def check_matrix(count: int) -> None:
 
 
 def _check_measure(measure: str) -> None:
-    if measure not in SYMMETRIC_MEASURES:
+    if not is_symmetric(measure):
         raise KldError(
-            "KL depends on its direction, so it makes no tree. Choose Jeffreys or another measure."
+            f"{measure.upper()} depends on its direction, so it makes no tree. Choose another measure."
         )
 
 

@@ -8,7 +8,7 @@ from kldgui.engine.clusters.refining import fits
 from kldgui.engine.neighbours.copies import check_variety, distinct, find_originals
 from kldgui.engine.neighbours.graph import Neighbours
 from kldgui.engine.neighbours.profiles import Profiles, own_probabilities, smooth
-from kldgui.engine.neighbours.spherical_kmeans import renumber, spherical_kmeans
+from kldgui.engine.neighbours.spherical_kmeans import lloyd, renumber, spherical_kmeans
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.engine.numeric.matmul import membership
 from kldgui.progress import SILENT, Progress
@@ -50,8 +50,8 @@ def group_records(counts: Sparse, neighbours: Neighbours, progress: Progress = S
     own, points = own[rows], profiles.directions[rows]
     labels = spherical_kmeans(points, TOP_GROUPS, progress.part(0.6, 0.65))
     if len(points) > TOP_GROUPS:
-        for step in progress.part(0.65, 0.9).steps(REFINING_ROUNDS):
-            labels = renumber(fits(own, points, labels, step).argmax(axis=1))
+        steps = progress.part(0.65, 0.9).steps(REFINING_ROUNDS)
+        labels = lloyd(labels, lambda old, step: renumber(fits(own, points, old, step).argmax(axis=1)), steps)
     levels = [labels]
     while np.bincount(levels[-1]).max() > LARGEST_GROUP:
         levels.append(_split_large(points, levels[-1], progress.part(0.9, 0.9)))

@@ -1,5 +1,6 @@
 """K-means, with any measure as its strategy."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from kldgui.engine.clusters.kmeans_start import fill_empty_clusters, starting_la
 from kldgui.engine.measures.divergence import Index, coordinates
 from kldgui.engine.measures.vectors import Space, has_terms, scale_rows, sum_groups, unit_rows, with_values
 from kldgui.engine.neighbours.graph import Neighbours, find_neighbours
+from kldgui.engine.neighbours.spherical_kmeans import lloyd
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.engine.numeric.parallel import in_slices
 from kldgui.errors import KldError
@@ -56,22 +58,22 @@ def kmeans(
         labels = start[filled]
     vectors, floor = coordinates(space, members, measure)
     result = KMeans(np.empty(0, np.int64), np.empty(0))
-    while True:
-        # The number of steps is unknown, so each takes a share of what is left of the bar.
-        left = 0.5 * 0.8 ** len(result.totals)
+
+    def reassign(labels: Ints, step: Progress) -> Ints:
+        nonlocal result
         index = Index(centres(vectors, floor, labels, count), floor, measure, progress)
-        own, nearest, least = _assign(index, vectors, labels, progress.part(1 - left, 1 - 0.8 * left))
+        own, nearest, least = _assign(index, vectors, labels, step)
         if len(result.totals) and own.sum() >= result.totals[-1]:
-            return result
-        every_row = np.full(len(filled), -1)
-        every_row[filled] = labels
-        result = KMeans(every_row, np.append(result.totals, own.sum()))
+            return labels
+        result = KMeans(np.full(len(filled), -1), np.append(result.totals, own.sum()))
+        result.labels[filled] = labels
         if on_step:
             on_step(result)
-        moved = fill_empty_clusters(np.where(least < own, nearest, labels), least, count)
-        if np.array_equal(moved, labels):
-            return result
-        labels = moved
+        return fill_empty_clusters(np.where(least < own, nearest, labels), least, count)
+
+    # The number of steps is unknown, so each takes a share of what is left of the bar.
+    lloyd(labels, reassign, (progress.part(1 - 0.5 * 0.8**n, 1 - 0.4 * 0.8**n) for n in itertools.count()))
+    return result
 
 
 def centres(vectors: Sparse, floor: float, labels: Ints, count: int) -> Sparse:

@@ -1,4 +1,4 @@
-"""The five measures, in nats, by the four-case identity over an inverted index.
+"""The measures, in nats, by the four-case identity over an inverted index.
 
 Every measure is a sum over terms of some f(p, q), and every absent term has the same floor b (ε, or 0 for
 tf-idf). A term in neither text gives f(b, b) = 0, so
@@ -8,14 +8,15 @@ tf-idf). A term in neither text gives f(b, b) = 0, so
 Only the last sum costs anything per pair of texts.
 """
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from kldgui.engine.measures.vectors import Space, document_frequency, has_terms, row_sums, with_values
+from kldgui.engine.measures.vectors import Space, document_frequency, has_terms, row_sums, tf_idf, with_values
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.engine.numeric.kernels import kernel, subroutine
-from kldgui.engine.numeric.parallel import in_slices
+from kldgui.engine.numeric.parallel import CELLS_A_SLICE, in_slices
 from kldgui.errors import KldError
 from kldgui.progress import SILENT, Progress
 
@@ -28,10 +29,9 @@ FORMS = {
     "max": (KL, REVERSE_KL),
     "cosine": (COSINE,),
 }
-"""The per-term formulas behind each measure. Where there are two, the measure is the greater sum."""
+"""The per-term formulas behind each measure. Where there are several, the measure is the greater sum."""
 
 MEASURES = tuple(FORMS)
-SYMMETRIC_MEASURES = tuple(measure for measure in MEASURES if measure != "kl")
 
 _ROUNDING = 1e-13
 """What is left of the first two sums, when the third cancels them, counts as 0 below this share."""
@@ -56,13 +56,50 @@ def _part(form: int, p: Any, q: Any, log_p: Any, log_q: Any) -> Any:
 
 def term_parts(form: int, p: Floats | float, q: Floats | float) -> Floats:
     """Each term's part f(p, q) of a sum. Zeros follow the limits: 0·ln 0 = 0, and p·ln(p / 0) = ∞."""
-    with np.errstate(divide="ignore", invalid="ignore"):
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         parts: Floats = np.asarray(_part(form, p, q, np.log(p), np.log(q)))
-    undefined = np.isnan(parts)
-    if undefined.any():
-        # Only Jensen-Shannon keeps something where one side is 0: half the other side's p·ln 2.
-        return np.where(undefined, np.add(p, q) * np.log(2) / 2 if form == JENSEN_SHANNON else 0.0, parts)
+        if (undefined := np.isnan(parts)).any():
+            limits = _part(form, p, q, np.nan_to_num(np.log(p)), np.nan_to_num(np.log(q)))
+            return np.where(undefined, np.where(np.isnan(limits), 0, limits), parts)
     return parts
+
+
+def greatest_parts(measure: str, p: Floats, q: Floats) -> Floats:
+    """Each term's part of D(p‖q), between two full vectors."""
+    return max((term_parts(form, p, q) for form in FORMS[measure]), key=np.sum)
+
+
+def is_symmetric(measure: str) -> bool:
+    p, q = np.array([0.7, 0.2, 0.1]), np.array([0.25, 0.35, 0.4])
+    return bool(np.isclose(greatest_parts(measure, p, q).sum(), greatest_parts(measure, q, p).sum()))
+
+
+SYMMETRIC_MEASURES = tuple(filter(is_symmetric, MEASURES))
+
+
+def dense_distances(
+    p: Floats, q: Floats, near: Floats, measure: str, unit: float, progress: Progress = SILENT
+) -> Floats:
+    """(rows of p, rows of q) float32: D(p‖q) / unit, between positive distributions that lie `near` one."""
+    # KL between all pairs is one matrix product, where a sum of each term's part is far slower.
+    by_product = {KL, REVERSE_KL, JEFFREYS}.issuperset(FORMS[measure])
+    log_p, log_q = np.log(p / near), np.log(q / near)
+    own_p, own_q = (p * log_p).sum(axis=1)[:, None], (q * log_q).sum(axis=1)
+    square = np.empty((len(p), len(q)), np.float32)
+
+    def total(form: int, run: slice) -> Any:
+        if not by_product:
+            return term_parts(form, p[run, None], q).sum(axis=2)
+        if form == JEFFREYS:
+            return total(KL, run) + total(REVERSE_KL, run)
+        return own_p[run] - p[run] @ log_q.T if form == KL else own_q - log_p[run] @ q.T
+
+    def fill(start: int, stop: int) -> None:
+        sums = reduce(np.maximum, (total(form, slice(start, stop)) for form in FORMS[measure]))
+        np.maximum(sums / unit, 0, out=square[start:stop])
+
+    in_slices(len(p), CELLS_A_SLICE // (len(q) if by_product else q.size), fill, progress)
+    return square
 
 
 def coordinates(space: Space, counts: Sparse, measure: str) -> tuple[Sparse, float]:
@@ -70,7 +107,7 @@ def coordinates(space: Space, counts: Sparse, measure: str) -> tuple[Sparse, flo
     if measure not in FORMS:
         raise KldError(f"There is no measure called “{measure}”. Choose one of {', '.join(MEASURES)}.")
     if measure == "cosine":
-        return space.tf_idf(counts), 0.0
+        return tf_idf(counts, space.idf), 0.0
     return space.probabilities(counts), space.epsilon
 
 
@@ -103,8 +140,7 @@ class Index:
     def distances(self, rows: Sparse, start: int, stop: int, first: int = 0) -> Floats:
         """D(row‖column) for the rows from `start` to `stop`, and the columns from `first` on."""
         bounds = rows.indptr[start : stop + 1]
-        sums = [self._sum(form, rows, bounds, first) for form in FORMS[self._measure]]
-        block: Floats = sums[0] if len(sums) == 1 else np.maximum(*sums)
+        block = reduce(np.maximum, (self._sum(form, rows, bounds, first) for form in FORMS[self._measure]))
         if self._measure == "cosine":
             # A vector without weight has cosine 0 with any other, but its half of the sum is missing.
             block[(row_sums(rows[start:stop]) > 0)[:, None] != self._weighted[first:]] = 1
@@ -114,21 +150,9 @@ class Index:
 
     def _sum(self, form: int, rows: Sparse, bounds: Ints, first: int) -> Floats:
         block = np.zeros((len(bounds) - 1, len(self._filled) - first))
-        postings = self._postings
-        _add_up(
-            form,
-            self._floor,
-            bounds,
-            rows.indices,
-            rows.data,
-            postings.indptr,
-            postings.indices,
-            postings.data,
-            self._logs,
-            self._alone[form],
-            self._from_empty[form],
-            block,
-        )
+        index = (self._postings.indptr, self._postings.indices, self._postings.data, self._logs)
+        alone, from_empty = self._alone[form], self._from_empty[form]
+        _add_up(form, self._floor, bounds, rows.indices, rows.data, *index, alone, from_empty, block)
         return block
 
 
@@ -143,7 +167,7 @@ def distances(
     vectors, floor = coordinates(space, rows, measure)
     others = vectors if columns is rows else coordinates(space, columns, measure)[0]
     index = Index(others, floor, measure, progress)
-    mirrored = columns is rows and measure in SYMMETRIC_MEASURES
+    mirrored = columns is rows and is_symmetric(measure)
     matrix = np.empty((rows.shape[0], columns.shape[0]))
 
     def fill(start: int, stop: int) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kldgui.engine.measures.divergence import FORMS, coordinates, term_parts
+from kldgui.engine.measures.divergence import coordinates, greatest_parts
 from kldgui.engine.measures.vectors import Space
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 
@@ -37,7 +37,7 @@ def explain(space: Space, p: Sparse, q: Sparse, measure: str) -> Explanation:
         values[side, seen.indices] = seen.data
         absent[side, seen.indices] = False
     cases = ONLY_Q * absent[0] + ONLY_P * absent[1]
-    parts = max((term_parts(form, values[0], values[1]) for form in FORMS[measure]), key=np.sum)
+    parts = greatest_parts(measure, values[0], values[1])
     if measure == "cosine" and values[0].any() != values[1].any():
         # The cosine with a vector without weight is 0, so the other text's terms carry the whole distance.
         parts = 2 * parts

@@ -67,10 +67,6 @@ class Space:
             _check_epsilon(self.epsilon, counts)
         return scale_rows(counts, self.betas(counts), row_sums(counts))
 
-    def tf_idf(self, counts: Sparse) -> Sparse:
-        """(rows, V) float64: tf · idf at unit length. A term that every record holds is a stored zero."""
-        return unit_rows(with_values(counts, counts.data * self.idf[counts.indices]))
-
     def vector(self, counts: Sparse) -> Vector:
         """The full vector of one text's (1, V) counts."""
         counts = csr_array(counts.reshape(1, self.size))
@@ -102,6 +98,19 @@ def _check_epsilon(epsilon: float, counts: Sparse) -> None:
             f"than any word that occurs. Choose ε from {SMALLEST_EPSILON:g} to just under {limit:.4g}, "
             "or leave it to be set automatically."
         )
+
+
+def tf_idf(tf: Sparse, idf: Floats) -> Sparse:
+    """(rows, V) float64: tf · idf at unit length. A term whose idf is 0 is a stored zero."""
+    return unit_rows(with_values(tf, tf.data * idf[tf.indices]))
+
+
+def damped(counts: Sparse, weights: Floats | Bools | None = None) -> Sparse:
+    """(N, V) float32: 1 + ln tf, times each term's weight."""
+    amounts = 1 + np.log(counts.data, dtype=np.float32)
+    if weights is not None:
+        amounts *= weights.take(counts.indices)
+    return with_values(counts, amounts)
 
 
 def sum_groups(counts: Sparse, labels: Ints, count: int) -> Sparse:

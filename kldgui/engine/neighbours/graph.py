@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from kldgui.engine.measures.vectors import with_values
+from kldgui.engine.measures.vectors import damped, with_values
 from kldgui.engine.neighbours.search import Effort, search
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.numeric.kernels import kernel
@@ -86,15 +86,6 @@ def find_neighbours(counts: Sparse, progress: Progress = SILENT) -> Neighbours:
     )
     close = search(damped(counts, topicality), CLOSE_OWN_SHARE, wanted, effort, progress.part(0.4, 1))
     return Neighbours(*close, topicality)
-
-
-def damped(counts: Sparse, topicality: Floats | None = None) -> Sparse:
-    """(N, V) float32: 1 + ln tf, times each term's topicality."""
-    amounts = np.log(counts.data, dtype=np.float32)
-    amounts += 1
-    if topicality is not None:
-        amounts *= topicality.take(counts.indices)
-    return with_values(counts, amounts)
 
 
 def normalised(matrix: Sparse) -> Sparse:

@@ -8,14 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kldgui.engine.measures.divergence import JENSEN_SHANNON, term_parts
-from kldgui.engine.measures.vectors import has_terms
+from kldgui.engine.measures.divergence import dense_distances, greatest_parts
+from kldgui.engine.measures.vectors import damped, has_terms
 from kldgui.engine.neighbours.copies import distinct, find_originals
-from kldgui.engine.neighbours.graph import Neighbours, damped, normalised
+from kldgui.engine.neighbours.graph import Neighbours, normalised
 from kldgui.engine.neighbours.spherical_kmeans import spherical_kmeans, unit
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
-from kldgui.engine.numeric.matmul import multiply
-from kldgui.engine.numeric.parallel import CELLS_A_SLICE, in_slices
+from kldgui.engine.numeric.matmul import multiply, multiply_dense
 from kldgui.progress import SILENT, Progress
 
 THEMES = 64
@@ -53,29 +52,13 @@ class Profiles:
         prepare = (lambda directions: unit(directions.copy())) if measure == "cosine" else self.distributions
         p = prepare(rows)
         q = p if columns is rows else prepare(columns)
-        if measure in ("kl", "jeffreys", "max"):
-            # KL between all pairs is one matrix product, where a sum of each term's part is far slower.
-            log_p = np.log(p / self.background)
-            log_q = log_p if q is p else np.log(q / self.background)
-            own_p, own_q = (p * log_p).sum(axis=1)[:, None], (q * log_q).sum(axis=1)
-
-        def block(run: slice) -> Floats:
-            if measure == "cosine":
-                return np.asarray(1 - p[run] @ q.T)
-            if measure == "jensen-shannon":
-                return np.asarray(term_parts(JENSEN_SHANNON, p[run, None], q).sum(axis=2) / REACH**2)
-            kl = own_p[run] - p[run] @ log_q.T
-            if measure != "kl":
-                reverse = own_q - log_p[run] @ q.T
-                kl = (kl + reverse) / 2 if measure == "jeffreys" else np.maximum(kl, reverse)
-            return np.asarray(kl / (4 * REACH**2))
-
-        square = np.empty((len(p), len(q)), np.float32)
-        size = CELLS_A_SLICE // (q.size if measure == "jensen-shannon" else len(q))
-        in_slices(
-            len(p), size, lambda *run: np.maximum(block(slice(*run)), 0, out=square[slice(*run)]), progress
-        )
-        return square
+        if measure == "cosine":
+            square = multiply_dense(p, q.T, progress)
+            return np.maximum(np.subtract(1, square, out=square), 0, out=square)
+        # Two distributions over two themes, which differ as much as those of unrelated records do.
+        tilted = 0.5 + np.array([REACH, -REACH]) / 2**0.5
+        unrelated = float(f"{greatest_parts(measure, tilted, 1 - tilted).sum() / REACH**2:.2g}") * REACH**2
+        return dense_distances(p, q, self.background, measure, unrelated, progress)
 
 
 def find_profiles(counts: Sparse, neighbours: Neighbours, progress: Progress = SILENT) -> Profiles:

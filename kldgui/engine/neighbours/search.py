@@ -6,6 +6,7 @@ L = ln(P / ((1 − a)·B)), which is 0 for the terms that a record lacks, the fo
     similarity = 1 − Jeffreys(P, P') / (both distances to the empty document) = (p·L' + p'·L) / (p·L + p'·L')
 
 That is close to the cosine of the vectors √(p·L), whose largest entries find the candidates to be measured.
+In this form a pair costs two products and no logarithm, which is why the kernel does not use `divergence`.
 """
 
 from dataclasses import dataclass

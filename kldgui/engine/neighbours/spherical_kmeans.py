@@ -1,4 +1,6 @@
-"""Vectors of which only the direction counts, and k-means over them."""
+"""The loop of k-means, and its use on vectors of which only the direction counts."""
+
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -19,10 +21,21 @@ def spherical_kmeans(points: Floats, count: int, progress: Progress = SILENT) ->
     """Label float32 points with at most `count` groups of like direction, numbered from 0, none empty."""
     if len(points) <= count:
         return np.arange(len(points))
-    centres = points[np.random.default_rng(0).permutation(len(points))[:count]]
-    for step in progress.steps(ROUNDS):
-        labels = renumber(multiply_dense(points, unit(centres).T, step).argmax(axis=1))
-        centres = multiply(membership(labels), points)
+
+    def nearest(centres: Floats, step: Progress) -> Ints:
+        return renumber(multiply_dense(points, unit(centres).T, step).argmax(axis=1))
+
+    steps = iter(progress.steps(ROUNDS))
+    start = nearest(points[np.random.default_rng(0).permutation(len(points))[:count]], next(steps))
+    return lloyd(start, lambda labels, step: nearest(multiply(membership(labels), points), step), steps)
+
+
+def lloyd(labels: Ints, reassign: Callable[[Ints, Progress], Ints], steps: Iterable[Progress]) -> Ints:
+    """Let the rows choose among the clusters that they form, until none moves or the steps run out."""
+    for step in steps:
+        before, labels = labels, reassign(labels, step)
+        if np.array_equal(before, labels):
+            break
     return labels
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kldgui.engine.measures.vectors import row_sums, with_values
-from kldgui.engine.neighbours.graph import damped, normalised
+from kldgui.engine.measures.vectors import damped, row_sums, with_values
+from kldgui.engine.neighbours.graph import normalised
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 
 SHORT_TEXT = 5

@@ -32,8 +32,10 @@ def membership(labels: Ints, count: int = 0) -> Sparse:
 
 def multiply_dense(left: Floats, right: Floats, progress: Progress = SILENT) -> Floats:
     """`left @ right`, for a `left` with many rows."""
+    product = np.empty((len(left), right.shape[1]), np.result_type(left, right))
     size = 2 * _STEPS_A_SLICE // right.size
-    return np.concatenate(in_slices(len(left), size, lambda start, stop: left[start:stop] @ right, progress))
+    in_slices(len(left), size, lambda a, b: np.matmul(left[a:b], right, out=product[a:b]), progress)
+    return product
 
 
 def multiply(matrix: Sparse, dense: Floats, progress: Progress = SILENT) -> Floats:

@@ -13,8 +13,8 @@ from kldgui.engine.numeric.arrays import Bools, Ints, Sparse
 from kldgui.engine.numeric.ragged import run_places
 from kldgui.engine.text.languages import are_stop_words, foreign_stop_words
 from kldgui.engine.text.stemming import stem
-from kldgui.engine.text.tokenizer import LINE, SENTENCE, Scan, is_unspaced, scan
-from kldgui.engine.text.tokens import ACRONYMS, Tokens, among, fold, tokenize
+from kldgui.engine.text.tokenizer import LINE, SENTENCE, Scan, is_unspaced
+from kldgui.engine.text.tokens import ACRONYMS, Tokens, among, fold, read_words, tokenize
 from kldgui.progress import SILENT, Progress
 
 _STEMMED_AT_ONCE = 1000
@@ -71,9 +71,8 @@ class Terms:
 
     def read(self, text: str) -> tuple[Scan, Ints]:
         """The words of any text, and the term of each or -1."""
-        found = scan(text)
-        ranges = zip(found.starts.tolist(), found.ends.tolist(), strict=True)
-        return found, self.find_all([fold(text[start:end]) for start, end in ranges])
+        found, words = read_words(text)
+        return found, self.find_all(words)
 
     def spans(self, text: str) -> list[tuple[int, int, int]]:
         """(start, end, term) for each term in any text, in order. Pairs of unspaced characters overlap."""

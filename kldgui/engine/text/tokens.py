@@ -11,7 +11,7 @@ import numpy as np
 from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.engine.numeric.interning import Interner
 from kldgui.engine.numeric.ragged import bincount, offsets_of
-from kldgui.engine.text.tokenizer import APOSTROPHE, HYPHEN, NOTHING, OVERLAP, scan
+from kldgui.engine.text.tokenizer import APOSTROPHE, HYPHEN, NOTHING, OVERLAP, Scan, scan
 from kldgui.progress import SILENT, Progress
 
 _BATCH = 200_000
@@ -77,6 +77,12 @@ def fold(spelling: str) -> str:
     if "'" in word:
         return "not" if word.endswith("n't") else word.partition("'")[0]
     return word
+
+
+def read_words(text: str) -> tuple[Scan, list[str]]:
+    """Where one text's words are, and each of them folded."""
+    found = scan(text)
+    return found, [fold(text[a:b]) for a, b in zip(found.starts.tolist(), found.ends.tolist(), strict=True)]
 
 
 def tokenize(texts: Sequence[str], progress: Progress = SILENT) -> Tokens:

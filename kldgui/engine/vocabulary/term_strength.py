@@ -10,7 +10,7 @@ import threading
 import numpy as np
 
 from kldgui.engine.measures.divergence import Index
-from kldgui.engine.measures.vectors import Space, document_frequency, has_terms, row_sums, with_values
+from kldgui.engine.measures.vectors import Space, document_frequency, has_terms, row_sums, tf_idf, with_values
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.engine.numeric.kernels import kernel
 from kldgui.engine.numeric.parallel import in_slices
@@ -32,7 +32,7 @@ _TOLERANCE = 1e-9
 
 def term_strength(counts: Sparse, threshold: float | None = None, progress: Progress = SILENT) -> Floats:
     """(T,) Pr(t in the second | t in the first) over ordered related pairs; 0 for a term in none."""
-    vectors = Space.of(counts).tf_idf(counts)[has_terms(counts)]
+    vectors = tf_idf(counts, Space.of(counts).idf)[has_terms(counts)]
     records = vectors.shape[0]
     if records < 2:
         return np.zeros(counts.shape[1])
@@ -100,24 +100,12 @@ def _related_pairs(vectors: Sparse, common: Ints, threshold: float, size: int, p
     postings = with_values(vectors, (vectors.data * ~is_common).astype(np.float32)).tocsc()
     postings.eliminate_zeros()
     in_both, partners = np.zeros(vectors.shape[1]), np.zeros(vectors.shape[0])
+    rows, index = ((matrix.indptr, matrix.indices, matrix.data) for matrix in (vectors, postings))
     adding = threading.Lock()
 
     def count(start: int, stop: int) -> None:
         shared, paired = np.zeros_like(in_both), np.zeros_like(partners)
-        _count_pairs(
-            start,
-            stop,
-            threshold - _TOLERANCE,
-            vectors.indptr,
-            vectors.indices,
-            vectors.data,
-            postings.indptr,
-            postings.indices,
-            postings.data,
-            common_lengths,
-            shared,
-            paired,
-        )
+        _count_pairs(start, stop, threshold - _TOLERANCE, *rows, *index, common_lengths, shared, paired)
         with adding:
             np.add(in_both, shared, out=in_both)
             np.add(partners, paired, out=partners)
