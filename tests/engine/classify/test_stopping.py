@@ -36,3 +36,14 @@ def test_the_suggested_sample_is_the_least_that_can_show_the_recall():
     size = sample_size(2000, 100)
     assert most_relevant(2000, size, 0) == 5 < most_relevant(2000, size - 1, 0)
     assert sample_size(0, 10) == 0
+
+
+def test_a_chance_of_exactly_the_risk_is_rejected():
+    assert [most_relevant(20 * n, 19 * n, 0) for n in range(1, 30)] == [0] * 29
+
+
+@given(st.integers(1, 300), st.integers(0, 400))
+def test_no_smaller_sample_would_do(unread, relevant):
+    size, allowed = sample_size(unread, relevant), relevant // 19
+    assert most_relevant(unread, size, 0) <= allowed
+    assert size == 1 or most_relevant(unread, size - 1, 0) > allowed
