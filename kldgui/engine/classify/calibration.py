@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kldgui.engine.classify.confidence import SUREST, clumping, corrected, logistic, signs
+from kldgui.engine.classify.confidence import SUREST, clumping, corrected, signs
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
 from kldgui.progress import SILENT, Progress
 
@@ -172,6 +172,8 @@ def suggest_verdicts(
     held-out verdicts and a review in which relevant rows are rare.
     """
 
+    from scipy.special import expit, logit
+
     def standardised(values: Floats) -> Floats:
         return np.asarray((values - values.mean()) / max(values.std(), 1e-6))
 
@@ -192,15 +194,15 @@ def suggest_verdicts(
     def curves(values: Floats) -> Floats:
         return np.asarray(np.outer(slopes, values) + shifts[:, None])
 
-    probabilities = logistic(curves(np.quantile(scores, np.arange(0.005, 1, 0.01)))).mean(axis=1)
+    probabilities = expit(curves(np.quantile(scores, np.arange(0.005, 1, 0.01)))).mean(axis=1)
     beliefs = -0.5 * (np.log(slopes / usual) / 0.6) ** 2
-    beliefs -= 0.5 * np.log(probabilities / (1 - probabilities) / USUAL_ODDS) ** 2
+    beliefs -= 0.5 * (logit(probabilities) - np.log(USUAL_ODDS)) ** 2
     sides = 2 * classes[rows] - 1
     for first in progress.part(1, 1).over(range(0, len(rows), 200)):
         some = slice(first, first + 200)
         beliefs -= TRUST * np.logaddexp(0, -sides[some] * curves(tried[some])).sum(axis=1)
     knots = np.linspace(scores.min(), scores.max(), 100)
-    curve = _softmax(beliefs) @ logistic(curves(knots))
+    curve = _softmax(beliefs) @ expit(curves(knots))
     lowest, highest = UNFORESEEN / (10 + excluded), 1 - UNFORESEEN / (10 + included)
 
     def chances(values: Floats) -> Floats:
@@ -268,5 +270,6 @@ def _flattened(scores: Floats, familiarity: Floats) -> Floats:
 
 
 def _softmax(logits: Floats) -> Floats:
-    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+    from scipy.special import softmax
+
+    return np.asarray(softmax(logits, axis=-1))

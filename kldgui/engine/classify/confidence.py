@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
+from kldgui.engine.numeric.ragged import run_owners
 
 WEIGHTS = {
     "recommended": (-1.45, 3.48, 0.43, 1.91, -1.05, 2.19),
@@ -78,36 +79,36 @@ def corrected(
     Examples that are `clumped` foretell each other better than the rest, so they correct less. What stays
     in doubt is taken off: like a standard error, it falls with the root of a category's examples.
     """
+    from scipy.special import expit, logit
+
     first = signs @ np.asarray(weights)
     softmax, tried = softmax.clip(1e-3, 1 - 1e-3), slice(len(first) - len(right), None)
-    parts = np.column_stack([signs[:, 0], signs[:, 2], first, np.log(softmax / (1 - softmax))])
+    parts = np.column_stack([signs[:, 0], signs[:, 2], first, logit(softmax)])
     tested, known = 1 + len(right) / MANY, np.bincount(classes[classes >= 0])
     correction = logistic_fit(parts[tried], right, first[tried], LEEWAY * tested / (1 + clumped / CLUMPED))
     doubt = np.mean(known[known > 0] ** -0.5) * (DOUBT + CLUMPED_DOUBT * clumped) / tested
-    return logistic(first + parts @ correction - doubt)
+    return np.asarray(expit(first + parts @ correction - doubt))
 
 
 def logistic_fit(parts: Floats, right: Bools, offsets: Floats, spreads: Floats) -> Floats:
     """The likeliest weights of a logistic regression, under normal priors around 0 with these `spreads`."""
+    from scipy.special import expit
+
     weights, precision = np.zeros(len(spreads)), np.diag(spreads**-2.0)
     for _ in range(100):
         logits = offsets + parts @ weights
         # The curvature of Jaakkola and Jordan's bound, with which no step overshoots.
         sizes = np.maximum(abs(logits), 1e-6)
         curvature = (parts.T * (np.tanh(sizes / 2) / (2 * sizes))) @ parts + precision
-        step = np.linalg.solve(curvature, parts.T @ (right - logistic(logits)) - precision @ weights)
+        step = np.linalg.solve(curvature, parts.T @ (right - expit(logits)) - precision @ weights)
         weights += step
         if abs(step).max() < 1e-4:
             break
     return weights
 
 
-def logistic(logits: Floats) -> Floats:
-    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
-
-
 def _edges(walk: Sparse) -> tuple[Ints, Ints, Floats]:
     """From, to and weight, without self-loops. A row's weights sum to 1, if it has any."""
-    rows = np.repeat(np.arange(walk.shape[0]), np.diff(walk.indptr))
+    rows = run_owners(walk.indptr)
     weights = walk.data * (rows != walk.indices)
     return rows, walk.indices, weights / np.maximum(np.bincount(rows, weights, walk.shape[0]), 1e-9)[rows]

@@ -130,6 +130,7 @@ def neighbourhoods(words: Sparse, walk: Sparse, progress: Progress = SILENT) -> 
         return np.zeros((total, 0), np.float32)
     factors = [*[walk.T.tocsr()] * STEPS, words.T.tocsr(), words, *[walk] * STEPS]
     basis = np.random.default_rng(0).standard_normal((total, min(DIMENSIONS, total)), np.float32)
+    # Not SciPy's svds or svd: each takes six times as long here, and cannot be cancelled.
     for step in range(2):
         basis -= basis.mean(axis=0)
         for factor in progress.part(step / 2, (step + 1) / 2).over(factors):

@@ -9,7 +9,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from kldgui.engine.duplicates import string_similarity
+from kldgui.engine.duplicates.string_similarity import (
+    Wording,
+    digits,
+    halves,
+    is_misspelling,
+    is_notice,
+    one_edit_apart,
+    related,
+    telling_words,
+    title_key,
+)
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.progress import SILENT, Progress
 
@@ -38,7 +48,7 @@ def find_duplicates(
     """
     alone = set(separated)
     rows = [row for row in range(len(titles)) if row not in alone]
-    keys = [string_similarity.title_key(title) for title in progress.part(0, 0.3).over(titles, 1000)]
+    keys = [title_key(title) for title in progress.part(0, 0.3).over(titles, 1000)]
     copies = _Copies(titles, keys, abstracts, dois, pmids, years, progress)
 
     def sharing(values: Sequence[Hashable], start: float, end: float) -> Iterator[list[int]]:
@@ -50,19 +60,11 @@ def find_duplicates(
         copies.join_by_identifier(block)
     for block in sharing(keys, 0.5, 0.6):
         copies.join_by_title(block)
-    halves = (
-        (half, row)
-        for row in progress.part(0.6, 0.9).over(rows, 1000)
-        for half in string_similarity.halves(keys[row])
-    )
-    for block in _blocks(halves, progress):
+    keyed = ((half, row) for row in progress.part(0.6, 0.9).over(rows, 1000) for half in halves(keys[row]))
+    for block in _blocks(keyed, progress):
         copies.join_by_misspelt_title(block)
     untitled = (row for row in progress.part(0.9, 1).over(rows, 200) if not keys[row])
-    texts = (
-        (string_similarity.title_key(abstracts[row]), row)
-        for row in untitled
-        if len(abstracts[row]) >= _FULL_ABSTRACT
-    )
+    texts = ((title_key(abstracts[row]), row) for row in untitled if len(abstracts[row]) >= _FULL_ABSTRACT)
     for block in _blocks(texts, progress):
         copies.join_by_title(block)
     return copies.kept()
@@ -96,7 +98,7 @@ class _Copies:
         self._titles, self._keys, self._abstracts, self._progress = titles, keys, abstracts, progress
         self._dois, self._pmids, self._years = list(dois), list(pmids), list(years)
         self._parents: dict[int, int] = {}
-        self._wording = lru_cache(4 * _WINDOW)(string_similarity.Wording.of)
+        self._wording = lru_cache(4 * _WINDOW)(Wording.of)
 
     def kept(self) -> Ints:
         kept = np.arange(len(self._titles))
@@ -120,9 +122,7 @@ class _Copies:
 
     def join_by_misspelt_title(self, block: list[int]) -> None:
         # A long series differs in its numbers, which no misspelling does.
-        for same_numbers in _blocks(
-            ((string_similarity.digits(self._keys[row]), row) for row in block), self._progress
-        ):
+        for same_numbers in _blocks(((digits(self._keys[row]), row) for row in block), self._progress):
             self._join(same_numbers, self._same_by_misspelt_title)
 
     def _join(self, block: list[int], same: Callable[[int, int], bool]) -> None:
@@ -161,15 +161,13 @@ class _Copies:
         one, other = self._root(first), self._root(second)
         if self._identifiers_differ(one, other):
             return False
-        if string_similarity.is_notice(self._titles[first]) != string_similarity.is_notice(
-            self._titles[second]
-        ):
+        if is_notice(self._titles[first]) != is_notice(self._titles[second]):
             return False
         texts = self._abstracts[one], self._abstracts[other]
         return (
             min(map(len, texts)) < _FULL_ABSTRACT
-            or string_similarity.related(self._titles[first], self._titles[second])
-            or string_similarity.related(*texts)
+            or related(self._titles[first], self._titles[second])
+            or related(*texts)
         )
 
     def _same_by_title(self, first: int, second: int, *, misspelt: bool = False) -> bool:
@@ -185,7 +183,7 @@ class _Copies:
             and not self._wording(texts[0]).agrees(self._wording(texts[1]))
         ):
             return False
-        telling, shared = string_similarity.telling_words(self._titles[first]), min(map(len, texts))
+        telling, shared = telling_words(self._titles[first]), min(map(len, texts))
         # Publishers give every "Editorial" and "Call for papers" the same few sentences.
         if shared >= _FULL_ABSTRACT * (0.5 if telling else 2 if self._keys[first] else 1):
             return True
@@ -195,7 +193,7 @@ class _Copies:
 
     def _same_by_misspelt_title(self, first: int, second: int) -> bool:
         return (
-            string_similarity.one_edit_apart(self._keys[first], self._keys[second])
-            and string_similarity.is_misspelling(self._titles[first], self._titles[second])
+            one_edit_apart(self._keys[first], self._keys[second])
+            and is_misspelling(self._titles[first], self._titles[second])
             and self._same_by_title(first, second, misspelt=True)
         )

@@ -3,7 +3,6 @@
 import re
 import string
 import unicodedata
-from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
 
@@ -39,6 +38,7 @@ _REMARK = re.compile(
 )
 _SIGN_OF_MARKUP = re.compile(r"[\\&<[]")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff"
+# Not the tokenizer: this parts digits from letters, and is five times as fast on a title.
 _WORD = re.compile(f"[{_UNSPACED}]|[0-9]+|[^ 0-9{_UNSPACED}]+")
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
 _DIGITS = re.compile("[0-9]+")
@@ -123,12 +123,9 @@ def digits(key: str) -> str:
 
 def one_edit_apart(first: str, second: str) -> bool:
     """Whether one letter added, dropped, changed or swapped with the next makes the one text the other."""
-    if abs(len(first) - len(second)) > 1 or first == second:
-        return False
-    at = bisect_left(range(len(first)), True, key=lambda at: first[: at + 1] != second[: at + 1])
-    one, other = first[at:], second[at:]
-    swapped = one[:2] == other[1::-1] and one[2:] == other[2:]
-    return swapped or one[1:] in (other, other[1:]) or one == other[1:]
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(first, second, score_cutoff=1) == 1
 
 
 def is_misspelling(first: str, second: str) -> bool:
