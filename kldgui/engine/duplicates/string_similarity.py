@@ -7,27 +7,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from kldgui.engine.text.cleaning import analysis_text, without_markup
+from kldgui.engine.text.word_lists import word_list
 
-_GENERIC_WORDS = frozenset(
-    """
-    about abstract abstracts acknowledgement acknowledgements acknowledgment acknowledgments address and
-    announcement announcements annual answer article articles associate author authors available back
-    board book books brief call case chair chairs chief closing comment commentary comments committee
-    concluding conference contents contributors correction corrections correspondence corrigendum cover
-    current discussion editor editorial editorials editors errata erratum for foreword from front
-    general guest highlights index information instructions international introduction invited issue
-    journal keynote letter letters list literature matter meeting memoriam message month news not note
-    notes notice obituary opening oral organizers organizing our page panel paper papers poster posters
-    preface presentations president presidents proceedings program programme publications publisher
-    readers received recent referees remarks reply report reports research response retraction review
-    reviewer reviewers reviews section session special subject summary symposium table technical thank
-    thanks the this title unknown untitled views volume welcome with workshop you anmerkungen brief
-    buchbesprechungen das dem den der des die diesem einleitung gesellschaft heft herausgeber
-    herausgebers leserbrief mitteilungen und vom von vorwort zum zur aux avant comptes les lettre numero
-    presentation propos redaction rendus carta cartas del director las los nota presentacion главного
-    колонка письмо редактора редакцию слово
-    """.split()  # noqa: SIM905
-)
 _NOTICE = re.compile(
     r"\W*(?:(?:author|publisher)\W{0,2}s? )?"
     r"(?:errat(?:um|a)|corrigend(?:um|a)|(?:correction|retraction)(?: to| note|\s*:))",
@@ -144,7 +125,9 @@ def is_misspelling(first: str, second: str) -> bool:
 def telling_words(title: str) -> float:
     """How many words of a title are about a subject. Three characters of a script without spaces make one."""
     words = _title_words(title)
-    spaced = {word for word in words if len(word) > 2 and not word.isdigit()} - _GENERIC_WORDS
+    spaced = {word for word in words if len(word) > 2 and not word.isdigit()} - word_list(
+        "generic_title_words.txt"
+    )
     return len(spaced) + sum(1 for word in words if _UNSPACED_CHARACTER.match(word)) / 3
 
 

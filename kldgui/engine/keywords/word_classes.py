@@ -36,21 +36,6 @@ _DIGITS = frozenset("123456789")
 _CAPITALS = frozenset("BCDEFGHJKLMNOPQRSTUVWXYZ")
 """As in "hepatitis B" and "T cells". A and I are words."""
 
-_LINKS = {
-    "catalan": "de d del dels",
-    "french": "de d du des",
-    "italian": "di d del dell della dello dei degli delle",
-    "portuguese": "de do da dos das",
-    "romanian": "de",
-    "spanish": "de del",
-}
-_BEFORE_VERBS = {
-    "french": "nous on il ils elle elles se s qui ne n",
-    "italian": "si che",
-    "portuguese": "se que",
-    "spanish": "se que",
-}
-
 
 def find_roles(terms: Terms, progress: Progress) -> RolesIn:
     """Prepare the roles of a collection's tokens."""
@@ -62,8 +47,8 @@ def find_roles(terms: Terms, progress: Progress) -> RolesIn:
         return _english_roles(terms, roles, progress)
     if terms.language == "german":
         return _german_roles(terms, roles)
-    roles[~is_term & tokens.are(set(_LINKS.get(terms.language, "").split()))] = LINK
-    before_verb = tokens.are(set(_BEFORE_VERBS.get(terms.language, "").split()))
+    roles[~is_term & tokens.are(words_for("linking_words.tsv", terms.language))] = LINK
+    before_verb = tokens.are(words_for("before_verbs.tsv", terms.language))
 
     def roles_in(part: slice) -> tuple[Ints, Ints]:
         found: Ints = roles.take(tokens.stream[part])

@@ -3,6 +3,8 @@
 import html
 import re
 
+from kldgui.engine.text.word_lists import word_list
+
 _TAG_NAMES = (
     "a|abstract|b|big|blockquote|bold|br|code|div|em|emph|ext-link|font|formula|h[1-6]|hr|i|img|inf|inline-formula|"
     "it|italic|li|list|list-item|math|m[inos]|mrow|msu[bp]|ol|p|sc|scp|sec|small|span|strong|sub|sup|table|"
@@ -29,26 +31,6 @@ _COMMAND = re.compile(
 )
 _NAME_IN_FORMULA = re.compile(r"[^\W\d_]{3,}")
 
-_HEADING_WORDS = frozenset(
-    """
-    abstract account aim aims analyses analysis and appraisal approach area author authors authors'
-    background backgrounds case clinical collection conclusion conclusions context contribution criteria
-    data description design designs discussion eligibility evidence exposure exposures extraction
-    finding findings for funding goal goals hypothesis implication implications importance
-    interpretation intervention interventions introduction key keywords level limitation limitations
-    main material materials measure measurement measurements measures method methodology methods
-    motivation objective objectives of originality outcome outcomes participants patient patients
-    population practical practice presentation primary principal problem procedure procedures purpose
-    purposes question questions rationale recent registration relevance research result results review
-    sample scope search secondary selection setting settings significance social source sources
-    statement strategy studies study subjects summary synthesis the trial type unlabelled value words
-    acquisition availability implementation hintergrund einleitung fragestellung ziel ziele zielsetzung
-    methode methoden methodik ergebnis ergebnisse schlussfolgerung schlussfolgerungen diskussion fazit
-    zusammenfassung und patienten contexte objectif objectifs méthode méthodes matériel résultats résumé
-    et antecedentes introducción objetivo objetivos método métodos resultados conclusión conclusiones
-    resumen y introdução conclusão conclusões resumo e
-    """.split()  # noqa: SIM905
-)
 _LONGEST_HEADING = 60
 _WORD = re.compile(r"[^\s/&,()]+")
 _SECTIONS = (
@@ -139,13 +121,13 @@ def _without_last_heading(text: str) -> str:
     """The text before a colon: without its last words if they are a heading, else with the colon."""
     end = text[-_LONGEST_HEADING:]
     last = end.rpartition(" ")[2]
-    if last.isalpha() and not last.isupper() and last.lower() not in _HEADING_WORDS:
+    if last.isalpha() and not last.isupper() and last.lower() not in word_list("heading_words.txt"):
         return text + ":"
     start = max(end.rfind("."), end.rfind("\n"), end.rfind("?"), end.rfind("!")) + 1
     heading = end[start:].strip()
     if heading[:1].isupper() and (start or end == text):
         words = _WORD.findall(heading.lower().replace("(s)", ""))
-        known = sum(word in _HEADING_WORDS for word in words)
+        known = sum(word in word_list("heading_words.txt") for word in words)
         if known == len(words) or (known and heading.isupper()):
             return text[: len(text) - len(end) + start] + "\n"
     return text + ":"

@@ -11,67 +11,14 @@ from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.engine.numeric.ragged import bincount
 from kldgui.engine.text.tokenizer import SENTENCE, script_of
 from kldgui.engine.text.tokens import Tokens, among
-from kldgui.engine.text.word_lists import word_list
+from kldgui.engine.text.word_lists import word_list, word_table
 from kldgui.progress import SILENT, Progress
 
-_CODES = {
-    "english": "en",
-    "arabic": "ar",
-    "armenian": "hy",
-    "basque": "eu",
-    "bulgarian": "bg",
-    "catalan": "ca",
-    "chinese": "zh",
-    "czech": "cs",
-    "danish": "da",
-    "dutch": "nl",
-    "estonian": "et",
-    "finnish": "fi",
-    "french": "fr",
-    "german": "de",
-    "greek": "el",
-    "hebrew": "he",
-    "hindi": "hi",
-    "hungarian": "hu",
-    "indonesian": "id",
-    "irish": "ga",
-    "italian": "it",
-    "japanese": "ja",
-    "korean": "ko",
-    "lithuanian": "lt",
-    "norwegian": "no",
-    "persian": "fa",
-    "polish": "pl",
-    "portuguese": "pt",
-    "romanian": "ro",
-    "russian": "ru",
-    "serbian": "hr",
-    "spanish": "es",
-    "swedish": "sv",
-    "tamil": "ta",
-    "thai": "th",
-    "turkish": "tr",
-    "ukrainian": "uk",
-    "vietnamese": "vi",
-}
-"""The name of each language's list in stopwordsiso. Serbian in Latin letters shares Croatian's."""
-
+_CODES = dict(word_table("languages.tsv"))
 LANGUAGES: tuple[str, ...] = tuple(_CODES)
+"""Those with a stop list. Tamil has none, but is told by its script and stemmed."""
 
-_BY_SCRIPT = {
-    "ARABIC": "arabic",
-    "ARMENIAN": "armenian",
-    "CJK": "chinese",
-    "CYRILLIC": "russian",
-    "DEVANAGARI": "hindi",
-    "GREEK": "greek",
-    "HANGUL": "korean",
-    "HEBREW": "hebrew",
-    "HIRAGANA": "japanese",
-    "KATAKANA": "japanese",
-    "TAMIL": "tamil",
-    "THAI": "thai",
-}
+_BY_SCRIPT = {script: language for language, scripts in word_table("scripts.tsv") for script in scripts}
 _LEAD = 1.4
 """The script's usual language wins a close race. This also makes up for our English list being short."""
 
@@ -91,7 +38,7 @@ def stop_words(language: str) -> frozenset[str]:
         return word_list("stop_words.txt")
     import stopwordsiso
 
-    listed = stopwordsiso.stopwords(_CODES[language]) - word_list("subject_words.txt")
+    listed = stopwordsiso.stopwords(_CODES.get(language, [])) - word_list("subject_words.txt")
     return frozenset(word for word in listed if len(word) > 1 or not word.isascii())
 
 
@@ -105,7 +52,8 @@ def detect_language(tokens: Tokens) -> str:
         return "english"
     usual, listed = _by_script(words, frequencies), _listed(words)
     covered = (frequencies @ listed).astype(float) * (listed.sum(axis=0) >= 2)
-    covered[LANGUAGES.index(usual)] = _LEAD * frequencies[listed[:, LANGUAGES.index(usual)]].sum()
+    if usual in LANGUAGES:
+        covered[LANGUAGES.index(usual)] = _LEAD * frequencies[listed[:, LANGUAGES.index(usual)]].sum()
     return LANGUAGES[int(covered.argmax())] if covered.max() >= 0.04 * total else usual
 
 

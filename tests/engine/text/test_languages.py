@@ -33,7 +33,8 @@ def test_detection(language, texts):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_every_language_gives_terms(language):
+def test_every_language_has_a_stop_list_and_gives_terms(language):
+    assert len(stop_words(language)) > 30
     assert len(terms_of(["Bibliothek 图书馆"], language=language).labels) == 3
 
 
@@ -59,3 +60,8 @@ def test_a_foreign_stop_word_stays_where_it_is_mostly_a_word_of_the_collection()
 def test_english_titles_in_a_german_collection():
     terms = terms_of([*GERMAN * 3, "The future of libraries"])
     assert (terms.language, terms.find("the"), terms.find("of")) == ("german", -1, -1)
+
+
+def test_tamil_is_stemmed_although_it_is_not_on_offer():
+    terms = terms_of(["நூலகம் நூலகங்கள்"])
+    assert (terms.language, len(terms.labels)) == ("tamil", 1)
