@@ -1,4 +1,4 @@
-"""Fit the weights of the confidence on the labelled corpora in FOLDER/topics, and print them.
+"""Fit the weights of the confidence on the labelled corpora in FOLDER/topics, and print confidence.tsv.
 
 python -m scripts.fit_confidence FOLDER
 """
@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from kldgui.engine.classify.confidence import WEIGHTS, logistic_fit
+from kldgui.engine.numeric.weights import fitted
 from kldgui.pipeline.suggestions import category_trial
 from tests.benchmarks.bench import Bench
 from tests.benchmarks.jobs.confidence import drawn, sorting
@@ -31,6 +32,7 @@ def shapes(rows: Rows, random: np.random.Generator) -> Iterator[Rows]:
 
 
 def main(folder: Path) -> None:
+    columns = [["feature", *fitted("confidence")["recommended"]]]
     for method in WEIGHTS:
         random, signs, right = np.random.default_rng(1000), [], []
         for _, corpus in Bench(folder, folder, 1).corpora("topics"):
@@ -45,7 +47,9 @@ def main(folder: Path) -> None:
         weights = logistic_fit(
             parts, np.concatenate(right), np.zeros(len(parts)), np.full(parts.shape[1], 10.0)
         )
-        print(f'    "{method}": {tuple(weights.round(2).tolist())},', flush=True)
+        columns.append([method, *weights.round(2)])
+    for row in zip(*columns, strict=True):
+        print(*row, sep="\t")
 
 
 if __name__ == "__main__":

@@ -11,13 +11,10 @@ import numpy as np
 
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.numeric.ragged import run_owners
+from kldgui.engine.numeric.weights import fitted
 
-WEIGHTS = {
-    "recommended": (-1.45, 3.48, 0.43, 1.91, -1.05, 2.19),
-    "bigi": (-2.03, 6.08, 1.99, 3.04, -0.11, 1.08),
-    "cosine": (-2.01, 5.41, 2.35, 3.31, -0.27, 0.66),
-}
-"""Each categoriser's log odds for each of the `signs`, as scripts/fit_confidence.py prints them."""
+WEIGHTS = {method: list(weights.values()) for method, weights in fitted("confidence").items()}
+"""Each categoriser's log odds for each of the `signs`."""
 LEEWAY = np.array([0.3, 0.3, 0.1, 0.15])
 """The prior spread of corrections by a constant, the row's agreement, the first estimate, the softmax."""
 MANY = 300

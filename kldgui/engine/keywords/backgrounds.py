@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kldgui.engine.measures.gains import smoothed
+from kldgui.engine.measures.gains import gains, smoothed
 from kldgui.engine.measures.vectors import row_sums, sum_groups
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.engine.numeric.ragged import run_owners
@@ -55,6 +55,10 @@ class Texts:
     """(texts, V)"""
     background: Floats
     """B, never 0, beside `counts.data`."""
+
+    def gains(self, counts: Floats) -> Floats:
+        """Each term's gain, for `counts.data` or for other counts of texts as long."""
+        return gains(counts / row_sums(self.counts)[run_owners(self.counts.indptr)], self.background)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from kldgui.engine.keywords.phrases import CLOSES, MOST_WORDS, OPENS, Phrases
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints
 from kldgui.engine.numeric.kernels import kernel
 from kldgui.engine.numeric.ragged import offsets_of, run_owners, run_places, run_sums
+from kldgui.engine.numeric.weights import fitted
 from kldgui.engine.text.tokenizer import OVERLAP, SPACE
 from kldgui.progress import SILENT, Progress
 
@@ -63,8 +64,19 @@ def gather(
     return Candidates(*np.ascontiguousarray(table[: filled[1], :_ROW].T))
 
 
-def form_weights(phrases: Phrases, candidates: Candidates) -> Floats:
-    """(C,) how much each candidate looks like a subject, whatever its gain. See docs/keywords.md."""
+def weigh(features: dict[str, Floats | Bools]) -> Floats:
+    """(C,) how much each candidate looks like a subject by these features, whatever its gain."""
+    weights = fitted("keywords")["specific"]
+    return np.asarray(np.exp(sum(weights[name] * values for name, values in features.items())))
+
+
+def phrase_features(phrases: Phrases, candidates: Candidates) -> dict[str, Floats | Bools]:
+    """Each candidate's form and its position."""
+    return form_features(phrases, candidates) | {"position": np.log(candidates.positions + 5.0)}
+
+
+def form_features(phrases: Phrases, candidates: Candidates) -> dict[str, Floats | Bools]:
+    """(C,) each. See docs/keywords.md."""
     terms, size = phrases.terms, len(candidates.numbers)
     owners, places = run_places(candidates.starts, phrases.lengths[candidates.numbers])
     spellings = terms.tokens.stream[places]
@@ -76,20 +88,20 @@ def form_weights(phrases: Phrases, candidates: Candidates) -> Floats:
         return run_sums(owners, values, size)
 
     held, links = total(is_term), total(new_word & terms.stops[spellings])
-    words = 1 + total(new_word) - links
     fillers = phrases.statistics.fillers[found] & is_term
-    ends_in_filler = fillers[np.cumsum(phrases.lengths[candidates.numbers], dtype=np.int64) - 1]
     characters = total(phrases.statistics.sizes[terms.usual[spellings]] + 1) - 1
-    weights: Floats = np.minimum(characters, _LONGEST_COUNTED) ** 2 * np.exp(
-        total(phrases.statistics.salience[found] * is_term) / held
-        + (2.8 * candidates.opens + 1.8 * candidates.closes) / candidates.counts
-        + 1.2 * ((held > 1) & (phrases.records[candidates.numbers] > 1))
-        - 1.2 * (words >= 4)
-        - 1.8 * (links > 0)
-        - 1.0 * ends_in_filler
-        - 2.0 * (total(fillers) == held)
-    )
-    return weights
+    return {
+        "characters": np.log(np.minimum(characters, _LONGEST_COUNTED)),
+        "burstiness": total(phrases.statistics.burstiness[found] * is_term) / held,
+        "title rate": total(phrases.statistics.title_rate[found] * is_term) / held,
+        "opens": candidates.opens / candidates.counts,
+        "closes": candidates.closes / candidates.counts,
+        "recurs": (held > 1) & (phrases.records[candidates.numbers] > 1),
+        "four words": 1 + total(new_word) - links >= 4,
+        "linking word": links > 0,
+        "ends in a filler": fillers[np.cumsum(phrases.lengths[candidates.numbers], dtype=np.int64) - 1],
+        "only fillers": total(fillers) == held,
+    }
 
 
 def stand_alone(phrases: Phrases, candidates: Candidates) -> Bools:

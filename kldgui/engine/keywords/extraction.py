@@ -12,10 +12,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kldgui.engine.keywords.backgrounds import Background, Texts
-from kldgui.engine.keywords.candidates import form_weights, gather, stand_alone
+from kldgui.engine.keywords.candidates import Candidates, gather, phrase_features, stand_alone, weigh
 from kldgui.engine.keywords.phrases import Phrases
-from kldgui.engine.measures.gains import gains
-from kldgui.engine.measures.vectors import row_sums
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.numeric.parallel import in_slices
 from kldgui.engine.numeric.ragged import (
@@ -143,8 +141,7 @@ def _join(extractor: Extractor, batches: Sequence[_Columns]) -> Ranking:
 
 def _rank(extractor: Extractor, texts: Texts, rows: Ints, bounds: Ints, progress: Progress) -> _Columns:
     counts, count = texts.counts, len(bounds) - 1
-    lengths = row_sums(counts)[run_owners(counts.indptr)]
-    term_gains = gains(counts.data / lengths, texts.background)
+    term_gains = texts.gains(counts.data)
     progress.check()
     if extractor.phrases:
         choices = _phrases(extractor.phrases, extractor.kept, counts, rows, bounds, progress)
@@ -158,7 +155,7 @@ def _rank(extractor: Extractor, texts: Texts, rows: Ints, bounds: Ints, progress
         survived = np.zeros(len(order))
         for redrawn in _redraw(counts, random):
             progress.check()
-            scores = choices.scores(gains(redrawn / lengths, texts.background))
+            scores = choices.scores(texts.gains(redrawn))
             survived[order] += _in_sample(choices.owners, scores[order], extractor.sample, count)
         strengths: Floats = survived / DRAWS
         order = order[argsort_runs(choices.owners, strengths[order])]
@@ -191,6 +188,16 @@ def _phrases(
     found = gather(phrases, rows, bounds, 2 if shared else 1, progress)
     if shared and not len(found.numbers):
         found = gather(phrases, rows, bounds, 1, progress)
+    found, portions = eligible(phrases, found, kept, counts)
+    weights = weigh(phrase_features(phrases, found))
+    if shared:
+        # A group's counts say more than a record's, and many records say more than one that repeats itself.
+        weights = weights**0.45 * found.records**1.25 / found.counts
+    return _Choices(found.groups, found.numbers, found.starts, portions, weights)
+
+
+def eligible(phrases: Phrases, found: Candidates, kept: Ints, counts: Sparse) -> tuple[Candidates, Sparse]:
+    """The candidates that stand alone and have only `kept` terms, and their portions of the `counts`."""
     found = found[np.flatnonzero(stand_alone(phrases, found))]
     owners, terms = phrases.terms_of(found.numbers, found.starts)
     width = np.int64(len(phrases.terms.labels))
@@ -199,21 +206,10 @@ def _phrases(
     entries = np.searchsorted(keys, wanted)
     within = np.bincount(owners, keys[entries] != wanted, len(found.numbers)) == 0
     owners, entries = owners[within[owners]], entries[within[owners]]
-    portions = csr_array(
-        (
-            np.minimum(found.counts[owners] / counts.data[entries], 1),
-            entries,
-            run_offsets(owners, len(within)),
-        ),
-        shape=(len(within), counts.nnz),
-    )
+    inside = np.minimum(found.counts[owners] / counts.data[entries], 1)
+    portions = csr_array((inside, entries, run_offsets(owners, len(within))), (len(within), counts.nnz))
     chosen = np.flatnonzero(within)
-    found = found[chosen]
-    weights = form_weights(phrases, found) * (found.positions + 5.0) ** -0.3
-    if shared:
-        # A group's counts say more than a record's, and many records say more than one that repeats itself.
-        weights = weights**0.45 * found.records**1.25 / found.counts
-    return _Choices(found.groups, found.numbers, found.starts, portions[chosen], weights)
+    return found[chosen], portions[chosen]
 
 
 def _redraw(counts: Sparse, random: np.random.Generator) -> Ints:

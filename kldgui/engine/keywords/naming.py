@@ -8,7 +8,7 @@ import re
 
 import numpy as np
 
-from kldgui.engine.keywords.candidates import Candidates, form_weights, gather, stand_alone
+from kldgui.engine.keywords.candidates import Candidates, form_features, gather, stand_alone, weigh
 from kldgui.engine.keywords.phrases import Phrases
 from kldgui.engine.measures.gains import gains
 from kldgui.engine.numeric.arrays import Floats, Ints
@@ -87,7 +87,7 @@ def _score(
     found, scores = _best(found, gains((found.records - 0.5 * (least - 1)) / size, elsewhere), len(sizes))
     owners, terms = phrases.terms_of(found.numbers, found.starts)
     has_subject = np.bincount(owners, ~phrases.statistics.fillers[terms], len(scores)) > 0
-    scores *= has_subject * stand_alone(phrases, found) * form_weights(phrases, found) ** 0.5
+    scores *= has_subject * stand_alone(phrases, found) * weigh(form_features(phrases, found)) ** 0.5
     # A phrase belongs to the group that it sets apart best, so that related groups do not begin alike.
     distinct, places = np.unique(found.numbers, return_inverse=True)
     claims = np.full(len(distinct), np.finfo(float).tiny)

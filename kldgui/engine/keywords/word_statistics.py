@@ -19,8 +19,10 @@ _ACRONYM = 12
 
 @dataclass(frozen=True, eq=False)
 class WordStatistics:
-    salience: Floats
-    """(T,) 2 ln(occurrences per record that holds it) + ln(its rate in titles / any term's), smoothed."""
+    burstiness: Floats
+    """(T,) ln(occurrences per record that holds it), smoothed."""
+    title_rate: Floats
+    """(T,) ln(its rate in titles / any term's), smoothed."""
     fillers: Bools
     """(T,) the terms with which an abstract speaks of itself: "paper", "results"."""
     sizes: Ints
@@ -35,12 +37,12 @@ class WordStatistics:
         _, places = run_places(tokens.offsets[:-1], np.minimum(np.diff(tokens.offsets), _OPENING))
         early = bincount(terms.of_spelling[tokens.stream[places]] + 1, size + 1)[1:]
         rate = (early.sum() + 1) / (occurrences.sum() + 1)
-        salience = 2 * np.log((occurrences + 2.6) / (df + 2))
-        salience += np.log((early / rate + 3) / (occurrences + 3))
+        burstiness = np.log((occurrences + 2.6) / (df + 2))
+        title_rate = np.log((early / rate + 3) / (occurrences + 3))
         fillers = np.zeros(size, bool)
         listed = terms.find_all(sorted(words_for("filler_nouns.tsv", terms.language, *terms.other_languages)))
         fillers[listed[listed >= 0]] = True
         sizes = np.fromiter(map(len, tokens.spellings), np.int64, len(is_term))
         short = np.flatnonzero((sizes > 1) & (sizes < 7) & is_term & (terms.usual == np.arange(len(sizes))))
         sizes[[s for s in short.tolist() if tokens.spellings[s][1].isupper()]] = _ACRONYM
-        return WordStatistics(salience, fillers, sizes)
+        return WordStatistics(burstiness, title_rate, fillers, sizes)
