@@ -7,6 +7,7 @@ import numpy as np
 
 from kldgui.engine.classify.confidence import SUREST, clumping, corrected, signs
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
+from kldgui.engine.numeric.parallel import CELLS_A_SLICE
 from kldgui.progress import SILENT, Progress
 
 FOLDS = 5
@@ -22,7 +23,6 @@ FIRST_SLOPE = 0.55
 """Log odds for each standard deviation of the scores, at one included row. It grows with their cube root."""
 UNFORESEEN = 0.3
 """A verdict that n rows were given is wrong at least this often in n + 10, whatever the curve says."""
-_CELLS_AT_ONCE = 500_000
 
 Learner = Callable[[Ints, Progress], Floats]
 """From (N,) classes, −1 for no label, to (N, C) scores: highest is best, −inf is out of the question."""
@@ -248,7 +248,7 @@ def _probabilities(logits: Floats, best: Ints) -> Floats:
 
 
 def _blocks(scores: Floats, progress: Progress) -> Iterator[slice]:
-    step = max(1, _CELLS_AT_ONCE // scores.shape[1])
+    step = max(1, CELLS_A_SLICE // scores.shape[1])
     return (slice(first, first + step) for first in progress.over(range(0, len(scores), step)))
 
 

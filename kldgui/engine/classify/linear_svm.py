@@ -170,10 +170,8 @@ def _descend(
             if sweep > 0 and duals[place] == 0 and margins[place] > SAFE / sweep:
                 continue
             row = rows[place]
-            own_columns, own_values = (
-                columns[starts[row] : starts[row + 1]],
-                values[starts[row] : starts[row + 1]],
-            )
+            start, stop = starts[row], starts[row + 1]
+            own_columns, own_values = columns[start:stop], values[start:stop]
             score = np.float32(0)
             for entry in range(len(own_columns)):
                 score += own_values[entry] * weights[own_columns[entry]]
@@ -195,10 +193,8 @@ def _descend(
                 )
             change = max(-duals[place], -margins[place] / sizes[place])
             duals[place] += change
-            step, dense_step = (
-                np.float32(change * signs[place]),
-                np.float32(change * signs[place] * dense_inverse_penalty),
-            )
+            step = np.float32(change * signs[place])
+            dense_step = np.float32(change * signs[place] * dense_inverse_penalty)
             intercept += float(step) * INTERCEPT_SCALING
             for entry in range(len(own_columns)):
                 weights[own_columns[entry]] += step * own_values[entry] * inverse_penalty[own_columns[entry]]

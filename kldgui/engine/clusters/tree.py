@@ -116,12 +116,7 @@ def _place(linkage: Floats, sizes: Ints) -> tuple[Ints, Floats]:
             left, right = int(linkage[node - leaves, 0]), int(linkage[node - leaves, 1])
             first[left] = first[node]
             first[right] = first[node] + sizes[left]
-    middle = np.empty(nodes)
-    for node in range(nodes):
-        if node < leaves:
-            middle[node] = first[node] + 0.5
-        else:
-            middle[node] = (
-                middle[int(linkage[node - leaves, 0])] + middle[int(linkage[node - leaves, 1])]
-            ) / 2
+    middle = first + 0.5
+    for merge in range(len(linkage)):
+        middle[leaves + merge] = (middle[int(linkage[merge, 0])] + middle[int(linkage[merge, 1])]) / 2
     return first, middle

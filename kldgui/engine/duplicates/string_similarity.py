@@ -27,18 +27,8 @@ _SIGNS = "+#"
 """Signs that tell subjects apart, as in C, C++ and C#."""
 _ASCII_GAPS = bytes(set(range(128)) - set((string.ascii_letters + string.digits + _SIGNS).encode()))
 _ASCII_LOWER = bytes(range(256)).lower()
-_SPELT = {
-    "ø": "o",
-    "ł": "l",
-    "đ": "d",
-    "ı": "i",
-    "æ": "ae",
-    "œ": "oe",
-    "α": "alpha",
-    "β": "beta",
-    "γ": "gamma",
-}
-_SPELT |= {"δ": "delta", "κ": "kappa", "μ": "mu", "ω": "omega"}
+_SPELT = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "α": "alpha", "β": "beta"}
+_SPELT |= {"γ": "gamma", "δ": "delta", "κ": "kappa", "μ": "mu", "ω": "omega"}
 _HALF_STEP = 8
 _SAME_LENGTH = 0.9
 _REPLACED_WORDS = 0.015

@@ -100,15 +100,9 @@ def _topicality(counts: Sparse, indices: Ints, similarities: Floats, progress: P
     That is measured against terms of like frequency, since sharing a rare term is what makes neighbours.
     """
     total, size = counts.shape
-    totals = np.zeros((2, size))
-    for sums in in_slices(
-        total,
-        4000,
-        lambda *rows: _count_echoes(*unsigned(counts), indices, similarities, size, *rows),
-        progress,
-    ):
-        totals += sums
-    df, echoed = totals
+    operands = (*unsigned(counts), indices, similarities, size)
+    parts = in_slices(total, 4000, lambda *rows: _count_echoes(*operands, *rows), progress)
+    df, echoed = sum(parts, np.zeros((2, size)))
     shared = df > 1
     if not shared.any():
         return np.ones(size, np.float32)

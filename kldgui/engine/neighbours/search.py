@@ -10,6 +10,7 @@ In this form a pair costs two products and no logarithm, which is why the kernel
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -51,33 +52,20 @@ def search(
     entries = np.empty((amounts.nnz, 2), np.float32)
     strengths, to_empty = np.empty(amounts.nnz, np.float32), np.empty(total, np.float32)
     rows_a_slice = 1 + _ENTRIES_A_SLICE * total // (amounts.nnz + 30 * total + 1)
-    in_slices(
-        total,
-        8 * rows_a_slice,
-        lambda *rows: _weigh(starts, terms, amounts.data, odds, entries, strengths, to_empty, *rows),
-        progress.part(0, 0.1),
-    )
+    records = (entries, strengths, to_empty)
+    given = (starts, terms, amounts.data, odds)
+    in_slices(total, 8 * rows_a_slice, partial(_weigh, *given, *records), progress.part(0, 0.1))
 
     postings = with_values(amounts, strengths).tocsc()
     progress(0.15)
     index = (*unsigned(postings), postings.data)
-    in_slices(
-        amounts.shape[1],
-        2000,
-        lambda *terms: _bring_forward(*index, effort.postings, *terms),
-        progress.part(0.15, 0.2),
-    )
+    in_slices(len(odds), 2000, partial(_bring_forward, *index, effort.postings), progress.part(0.15, 0.2))
 
     indices = np.full((total, wanted), -1, np.int32)
     similarities = np.zeros((total, wanted), np.float32)
-    records = (starts, terms, entries, strengths, to_empty)
     limits = (effort.terms, effort.postings, effort.candidates)
-    in_slices(
-        total,
-        rows_a_slice,
-        lambda *rows: _search(*records, *index, *limits, indices, similarities, *rows),
-        progress.part(0.2, 1),
-    )
+    work = partial(_search, starts, terms, *records, *index, *limits, indices, similarities)
+    in_slices(total, rows_a_slice, work, progress.part(0.2, 1))
     return indices, similarities
 
 

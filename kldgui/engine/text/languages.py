@@ -130,18 +130,12 @@ def _unexplained_sentences(tokens: Tokens, stops: Bools, progress: Progress) -> 
 
 def _listed(words: Sequence[str]) -> Bools:
     """(words, languages) whether each language's list holds each word."""
-    languages_of = _languages_of_stop_words()
-    bits = np.array([languages_of.get(word, 0) for word in words], "<u8")
-    table = np.unpackbits(bits.view(np.uint8).reshape(-1, 8), axis=1, count=len(LANGUAGES), bitorder="little")
-    return table.view(bool)
+    places = np.flatnonzero(among(words, _all_stop_words()))
+    some, table = [words[place] for place in places.tolist()], np.zeros((len(words), len(LANGUAGES)), bool)
+    table[places] = np.column_stack([among(some, stop_words(language)) for language in LANGUAGES])
+    return table
 
 
 @cache
-def _languages_of_stop_words() -> dict[str, int]:
-    """For every stop word, one bit for each language that lists it."""
-    bits: dict[str, int] = {}
-    for number, language in enumerate(LANGUAGES):
-        bit = 1 << number
-        for word in stop_words(language):
-            bits[word] = bits.get(word, 0) | bit
-    return bits
+def _all_stop_words() -> frozenset[str]:
+    return frozenset().union(*map(stop_words, LANGUAGES))
