@@ -34,6 +34,7 @@ found = Analysis(
         *collect_data_files("stopwordsiso"),
         (str(options.kernels), f"{shipped_kernels.FOLDER}/{options.kernels.name}"),
     ],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     hookspath=[str(here / "hooks")],
     excludes=trimming.UNUSED_MODULES,
 )

@@ -14,7 +14,9 @@ NOTICE = "LICENCES.txt"
 
 _TEXTS = Path(__file__).parent / "notices"
 _SYSTEM_FOLDERS = [("usr", "lib"), ("usr", "lib64")]
-_LICENCE_FILE = re.compile(r"\.dist-info/(licenses/|licen[cs]e|copying|notice|authors)", re.IGNORECASE)
+_LICENCE_FILE = re.compile(
+    r"(\.dist-info|/fonts/ttf)/(licenses/|licen[cs]e|copying|notice|authors)", re.IGNORECASE
+)
 
 
 def notice(sources: Iterable[Path]) -> str:

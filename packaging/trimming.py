@@ -34,6 +34,8 @@ _UNUSED_FILES = [
     "*/opengl32sw.dll",
     "*/py.typed",
     "*.pyi",
+    "matplotlib/mpl-data/images/*",
+    "matplotlib/mpl-data/sample_data/*",
     "nltk/test/*",
     # PyInstaller would take along the builder's own nltk data, and import nltk at every start to find it.
     "nltk_data/*",

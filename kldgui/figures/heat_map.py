@@ -48,7 +48,7 @@ def heat_map_figure(grid: Grid, sheet: Sheet = SHEET) -> "Figure":
     axes.set_axis_off()
     shades = np.clip(np.nan_to_num(grid.shades), 0, 1)
     ramp = LinearSegmentedColormap.from_list("shades", [used.window, used.accent])
-    if min(width, height) < unit:
+    if min(width, height) < unit * 0.9:
         axes.imshow(ramp(shades), aspect="auto", interpolation="nearest")
     else:
         edges = np.arange(columns + 1) - 0.5, np.arange(rows + 1) - 0.5

@@ -62,7 +62,7 @@ def plot_figure(
         if left + width > sheet.width:
             left, top = unit * 0.6, top + unit * 1.1
         sheet.write(figure, left, top, "▪▪" if one.dashed else "▬", one.tone)
-        sheet.write(figure, left + unit * 1.3, top, one.name, "text", width - 1.5 * unit)
+        sheet.write(figure, left + unit * 1.2, top, one.name, "text", width - 1.5 * unit)
         left += width
     shown = []
     for one in series:
@@ -77,7 +77,7 @@ def plot_figure(
     height = max(sheet.height - top - 3.9 * unit, 1)
     y_ticks = _ticks(up, *y_ends, height / (2 * unit))
     left = max(map(sheet.measure, y_ticks.values()), default=0) + unit
-    width = max(sheet.width - left - 1.5 * unit, 1)
+    width = max(sheet.width - left - 1.8 * unit, 1)
     x_ticks = _ticks(across, *x_ends, width / (4.5 * unit))
     axes = sheet.axes(figure, left, top + 1.2 * unit, width, height)
     axes.set(xscale="log" if across.log else "linear", yscale="log" if up.log else "linear", axisbelow=True)

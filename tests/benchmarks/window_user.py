@@ -34,7 +34,7 @@ class User:
         self._stall, self._beat = max(self._stall, now - self._beat), now
 
     def wait(self, until=None):
-        until = until or (lambda: not self.window.workers.busy)
+        until = until or (lambda: QApplication.sendPostedEvents() or not self.window.workers.busy)
         loop = QEventLoop()
         poll = QTimer(interval=1, timeout=lambda: until() and loop.quit())
         poll.start()

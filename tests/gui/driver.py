@@ -27,7 +27,12 @@ class Driver:
     def settle(self):
         """Wait until no work is left."""
         QApplication.processEvents()
-        self.qtbot.waitUntil(lambda: not self.window.workers.busy, timeout=_FIRST_RUN)
+        self.qtbot.waitUntil(self._idle, timeout=_FIRST_RUN)
+
+    def _idle(self):
+        # A figure asks a worker to draw it when it is painted.
+        QApplication.sendPostedEvents()
+        return not self.window.workers.busy
 
     def open(self, *paths):
         self.window.files.open(paths)

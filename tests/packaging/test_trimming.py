@@ -1,6 +1,8 @@
 """The stand-alone app leaves out nothing that kldgui uses."""
 
 import ast
+import subprocess
+import sys
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
@@ -22,6 +24,13 @@ def test_kldgui_imports_no_module_that_is_left_out():
     left_out = tuple(f"{module}." for module in UNUSED_MODULES)
     assert "scipy.sparse.csr_array" in names
     assert [name for name in names if f"{name}.".startswith(left_out)] == []
+
+
+def test_figures_are_saved_without_the_modules_that_are_left_out():
+    code = f"""import sys; sys.modules.update(dict.fromkeys({UNUSED_MODULES}))
+from kldgui.figures import bars, sheet
+for kind in ("png", "svg", "pdf"): sheet.file_bytes(bars.bars_figure(["a"], [1]), kind)"""
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QMenu, QSpinBox, QStackedWidget
 from kldgui.engine.clusters.kmeans import KMeans
 from kldgui.engine.clusters.tree import Tree
 from kldgui.engine.numeric.arrays import Floats, Ints
+from kldgui.figures.plot import Axis, Series
 from kldgui.gui.panels.branch_list import BranchList
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.parts.controls import labelled_setting, more_settings
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bar, Bars
+from kldgui.gui.views.charts import Plot
 from kldgui.gui.views.dendrogram import Dendrogram
-from kldgui.gui.views.plot import Axis, Plot, Series
 from kldgui.gui.views.replay import Replay
 from kldgui.gui.views.tree_figure import Strip
 from kldgui.gui.views.veil import Veil

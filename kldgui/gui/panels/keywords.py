@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from kldgui.engine.keywords.thresholds import Agreement
 from kldgui.engine.numeric.arrays import Floats
+from kldgui.figures.plot import Axis, Rule, Series
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.parts.controls import labelled_setting, more_settings
 from kldgui.gui.parts.scope_picker import ScopePicker
 from kldgui.gui.parts.term_menu import offer_terms_of_table
 from kldgui.gui.tasks.session import Session
-from kldgui.gui.views.plot import Axis, Plot, Rule, Series
+from kldgui.gui.views.charts import Plot
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.threshold import LEAST, ThresholdSlider
 from kldgui.gui.views.widgets import STRETCH, Line, box, button, column, counted, label, row, split, tip

@@ -7,12 +7,13 @@ import numpy as np
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from kldgui.engine.numeric.arrays import Ints
+from kldgui.figures.plot import Axis, Rule, Series
 from kldgui.gui.file_dialogs import ask_for_file, ask_where_to_save
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.parts.controls import labelled_setting, more_settings
 from kldgui.gui.parts.term_menu import offer_terms_of_table
 from kldgui.gui.tasks.session import Session
-from kldgui.gui.views.plot import Axis, Plot, Rule, Series
+from kldgui.gui.views.charts import Plot
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import (
     STRETCH,

@@ -1,5 +1,6 @@
 """What every figure shares: one drawing that serves the screen, PNG, SVG and PDF."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QIODevice, QMarginsF, QPointF, QRectF, QSizeF, Qt, Signal
@@ -48,6 +49,13 @@ def draw_text(
     painter.drawText(rect, align, painter.fontMetrics().elidedText(line, _ELIDE, int(rect.width()) + 1))
 
 
+def write_figure(path: Path, export: Callable[[str], bytes]) -> None:
+    if path.suffix.lower() not in _KINDS:
+        raise KldError(f"A figure cannot be saved as {path.name}. End the name in .png, .svg or .pdf.")
+    with replacing(path) as temporary:
+        temporary.write_bytes(export(path.suffix[1:].lower()))
+
+
 class Figure(QWidget):
     """Subclasses `draw`, and size everything by `unit`, so that a larger font enlarges the whole figure."""
 
@@ -75,11 +83,17 @@ class Figure(QWidget):
 
     def save(self, path: Path) -> None:
         """Write the figure in the light colours, in the format that the ending names."""
-        ending, buffer = path.suffix.lower(), QBuffer()
+        write_figure(path, self._bytes)
+
+    def copy(self) -> None:
+        QGuiApplication.clipboard().setImage(self._image())
+
+    def _bytes(self, kind: str) -> bytes:
+        buffer = QBuffer()
         buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-        if ending == ".png":
+        if kind == "png":
             self._image().save(buffer, "PNG")  # type: ignore[call-overload]
-        elif ending == ".svg":
+        elif kind == "svg":
             drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
             drawing.setOutputDevice(buffer)
             drawing.setResolution(self.logicalDpiY())
@@ -87,7 +101,7 @@ class Figure(QWidget):
             drawing.setViewBox(self.rect())
             drawing.setTitle(self.accessibleName())
             self._paint(drawing, LIGHT)
-        elif ending == ".pdf":
+        else:
             page = QPdfWriter(buffer)
             page.setResolution(self.logicalDpiY())
             page.setPageSize(
@@ -100,10 +114,7 @@ class Figure(QWidget):
             )
             page.setPageMargins(QMarginsF())
             self._paint(page, LIGHT)
-        else:
-            raise KldError(f"A figure cannot be saved as {path.name}. End the name in .png, .svg or .pdf.")
-        with replacing(path) as temporary:
-            temporary.write_bytes(buffer.data().data())
+        return bytes(buffer.data().data())
 
     def ask_to_save(self) -> None:
         if path := ask_where_to_save(self, "Save the figure", self.accessibleName(), _KINDS):
@@ -121,7 +132,7 @@ class Figure(QWidget):
         menu = popup_menu(self)
         self.menu_opening.emit(menu, QPointF(event.pos()))
         menu.addSeparator()
-        menu.addAction("Copy figure", lambda: QGuiApplication.clipboard().setImage(self._image()))
+        menu.addAction("Copy figure", self.copy)
         menu.addAction("Save figure…", self.ask_to_save)
         menu.popup(event.globalPos())
 

@@ -105,7 +105,7 @@ def test_a_cell_opens_its_records(app, third_vocabulary):
     assert [chooser.text().split("\n")[1] for chooser in page.methods.values()] == ["93.3% right"] * 3
     assert page.heading.text() == "stars taken for bees"
 
-    app.click(page.matrix, page.matrix.cell_rect(1, 1).center())
+    app.click(page.matrix, page.matrix.point(1, 1))
     assert app.session.selection.tolist() == list(range(1, 30, 3))
     app.keys(page.matrix, Qt.Key.Key_Left)
     assert page.count.text() == "0 records"

@@ -53,6 +53,7 @@ def test_the_arrow_keys_give_the_whole_lesson_and_every_figure_exports(app, less
         for figure in lesson.step.findChildren(Figure):
             for ending, start in [("svg", b"<?xml"), ("pdf", b"%PDF")]:
                 figure.save(tmp_path / f"figure.{ending}")
+                app.settle()
                 assert (tmp_path / f"figure.{ending}").read_bytes().startswith(start)
         press(app, KEY.Key_Right)
     lesson.step.formula.save(tmp_path / "formula.png")
@@ -63,7 +64,7 @@ def test_the_arrow_keys_give_the_whole_lesson_and_every_figure_exports(app, less
 
 def test_the_formula_follows_a_click_and_an_edit(app, lesson):
     table = lesson.step.table.matrix
-    app.click(table, table.cell_rect(1, table.grid.columns.index("star")).center())
+    app.click(table, table.point(table.grid.columns.index("star"), 1))
     assert "P(star | B) = (2) / (6) = 0.333" in written(lesson.step)
     retype(app, lesson.editor.words[1], "Stars and comets")
     assert "(1) / (2) = 0.5" in written(lesson.step)

@@ -7,9 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
 
 from kldgui.engine.classify.calibration import FOLDS
+from kldgui.figures.heat_map import Grid
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
-from kldgui.gui.views.matrix import Grid, Matrix
+from kldgui.gui.views.charts import HeatMap
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import Line, box, column, counted, label, row, split, tip
@@ -48,7 +49,7 @@ class CategorisersPage(QWidget):
         self._place: tuple[int, int] | None = None
         self.methods = {method: _Accuracy(session, method) for method in _NAMES}
         self.caption, self.heading, self.count = Line(), Line(role="heading"), label(role="faint")
-        self.matrix = Matrix("Confusion matrix")
+        self.matrix = HeatMap("Confusion matrix")
         self.matrix.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.pairs = Table("Categories and what they were taken for", session.workers)
         self.records = Table("Records of the cell", session.workers, "No records.")

@@ -12,9 +12,10 @@ from kldgui.engine.measures.divergence import SYMMETRIC_MEASURES
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.engine.vocabulary.selection import SCORES
 from kldgui.errors import KldError
+from kldgui.figures.plot import Axis, Series
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
-from kldgui.gui.views.plot import Axis, Plot, Series
+from kldgui.gui.views.charts import Plot
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import STRETCH, Line, box, button, choice, column, label, row, split

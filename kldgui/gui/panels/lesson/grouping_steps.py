@@ -7,11 +7,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from kldgui.engine.numeric.arrays import Floats
+from kldgui.figures.heat_map import Grid
+from kldgui.figures.plot import Axis, Series
 from kldgui.gui.panels.lesson.step import Step
 from kldgui.gui.tasks.session import Session
+from kldgui.gui.views.charts import HeatMap, Plot
 from kldgui.gui.views.formula import Math, Now, Over, Under, number
-from kldgui.gui.views.matrix import Grid, Matrix
-from kldgui.gui.views.plot import Axis, Plot, Series
 from kldgui.gui.views.tree_figure import TreeFigure
 from kldgui.gui.views.widgets import button, choice
 from kldgui.presenters.lesson.grouping import LINKS, Merging, Round, Rounds, kmeans_rounds, merging
@@ -58,7 +59,7 @@ class MergingStep(_Stepped):
         self.linkage = self.add_setting_choice("Link", "linkage", LINKS)
         self.add_stepper("Merges")
         self.table, self.tree = (
-            Matrix("Distances between the clusters"),
+            HeatMap("Distances between the clusters"),
             TreeFigure("Tree of the texts", 0.62),
         )
         self.tree.title_of = lambda row: f"{LETTERS[row]} · {self.lesson.texts[row].category}".strip(" ·")
@@ -115,7 +116,7 @@ class KMeansStep(_Stepped):
             "Distance", "measure", ["jeffreys", "kl", "jensen-shannon", "max", "cosine"]
         )
         self.add_stepper("Moves")
-        self.table = Matrix("Distances to the centres")
+        self.table = HeatMap("Distances to the centres")
         self.plot = Plot("Total distance", Axis("Move"), Axis("Total distance", least=0))
         self.add_figures((self.table, 1), (self.plot, 1))
 

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from kldgui.figures.plot import Axis, Series
 from kldgui.gui.panels.lesson.step import Step
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bar, Bars
+from kldgui.gui.views.charts import Plot
 from kldgui.gui.views.formula import Math, Now, Over, number
-from kldgui.gui.views.plot import Axis, Plot, Series
 from kldgui.gui.views.widgets import counted, set_choices
 from kldgui.presenters.lesson.growing import Growing, growing
 

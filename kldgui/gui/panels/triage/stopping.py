@@ -6,10 +6,11 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from kldgui.figures.plot import Axis, Series
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.storing import make_and_store
-from kldgui.gui.views.plot import Axis, Plot, Series
+from kldgui.gui.views.charts import Plot
 from kldgui.gui.views.widgets import STRETCH, button, column, counted, label, row
 from kldgui.pipeline.triage.status import Outlook, draw_sample, outlook, set_aside
 
