@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -89,19 +89,19 @@ def plot_figure(
     axes.grid(axis="y", color=used.line, alpha=0.6, linewidth=POINTS)
     axes.axhline(y_ends[0], color=used.line, linewidth=POINTS, clip_on=False)
     for one, (x, y) in zip(series, shown, strict=True):
-        axes.plot(
-            x.clip(*x_ends),
-            y.clip(*y_ends),
-            ("o" if one.points or len(x) == 1 else "") + ("--" if one.dashed else "-") * one.line,
-            color=used.of(one.tone),
-            label=one.name,
-            linewidth=unit / 9 * POINTS,
-            markersize=unit / 3 * POINTS,
-            clip_on=False,
-        )
+        add_series(figure, replace(one, x=x.clip(*x_ends), y=y.clip(*y_ends)), sheet)
     for place, rule in enumerate(rules, 1):
         add_rule(figure, rule, sheet, place)
     return figure
+
+
+def add_series(figure: "Figure", series: Series, sheet: Sheet) -> list["Artist"]:
+    look = ("o" if series.points or len(series.x) == 1 else "") + (
+        "--" if series.dashed else "-"
+    ) * series.line
+    (line,) = figure.axes[0].plot(series.x, series.y, look, label=series.name, clip_on=False)
+    line.set(color=sheet.colours.of(series.tone), linewidth=sheet.unit / 12, markersize=sheet.unit / 4)
+    return [line]
 
 
 def add_rule(figure: "Figure", rule: Rule, sheet: Sheet, place: int = 0) -> list["Artist"]:

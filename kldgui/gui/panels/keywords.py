@@ -198,16 +198,14 @@ class KeywordsPanel(Panel):
     def _show_kept(self, found: Tuning, kept: int) -> None:
         self.table.show_listing(found.listing(kept))
         self.built_text.setText(f"{found.built[kept]:.3f} nats from the empty document")
-        last = max(kept, min(len(found.strengths), _FEW // 2))
+        # The axes grow by doubling, so that most frames of a drag leave them as they are.
+        last = min(len(found.strengths), max(_FEW // 2, 1 << kept.bit_length()))
         # A long list is drawn through some of its points.
         steps = np.unique(np.linspace(0, last, _CURVE_POINTS).round().astype(int))
-        taken = steps[steps <= kept]
-        self.built.show_series(
-            [
-                Series(steps.astype(float), found.built[steps], tone="line"),
-                Series(taken.astype(float), found.built[taken], points=kept <= _FEW // 2),
-            ]
-        )
+        if not (self.built.series and np.array_equal(self.built.series[0].y, found.built[steps])):
+            self.built.show_series([Series(steps.astype(float), found.built[steps], tone="line")])
+        taken = np.append(steps[steps < kept], kept)
+        self.built.show_part(Series(taken.astype(float), found.built[taken], points=kept <= _FEW // 2))
         self._highlight()
 
     def _highlight(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from kldgui.figures.heat_map import Grid, add_outlines, heat_map_figure
-from kldgui.figures.plot import Axis, Rule, Series, add_rule, plot_figure
+from kldgui.figures.plot import Axis, Rule, Series, add_rule, add_series, plot_figure
 from kldgui.gui.views.canvas import Canvas
 from kldgui.gui.views.figure import ARROWS
 
@@ -33,6 +33,11 @@ class Plot(Canvas):
     ) -> None:
         self.series, self._axes = series, axes or self._axes
         self._drawing = partial(plot_figure, series, *self._axes, rules)
+        self.update()
+
+    def show_part(self, part: Series) -> None:
+        """A series within the others' range that follows a drag elsewhere. It takes the handle's place."""
+        self._marks = lambda figure, sheet: add_series(figure, part, sheet)
         self.update()
 
     def show_handle(self, handle: Rule | None) -> None:

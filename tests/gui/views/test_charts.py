@@ -45,6 +45,15 @@ def test_the_handle_moves_without_drawing_the_plot_again(app, plot, qtbot):
     assert plot.handle.value == 10
 
 
+def test_a_part_of_a_series_is_blitted_and_exported(app, plot, qtbot, tmp_path):
+    with qtbot.assertNotEmitted(plot.drawn):
+        plot.show_part(Series(LINE.x[:2], LINE.y[:2], tone="warn", points=True))
+        plot.save(tmp_path / "plot.svg")
+        app.settle()
+    assert colour_at(plot, plot.point(5, 4)) == LIGHT.warn
+    assert LIGHT.warn in (tmp_path / "plot.svg").read_text("utf-8")
+
+
 def test_a_point_is_described_and_follows_the_theme_and_the_size(app, plot):
     assert plot.describe(plot.point(5, 4)) == "a<b\nAcross: 5\nUp: 4"
     apply_theme("dark")
