@@ -33,7 +33,7 @@ FORMS = {
 
 MEASURES = tuple(FORMS)
 
-_ROUNDING = 1e-13
+_ROUNDING = 1e-12
 """What is left of the first two sums, when the third cancels them, counts as 0 below this share."""
 _STEPS_A_SLICE = 2_000_000
 
