@@ -33,6 +33,16 @@ class Record(NamedTuple):
     """The original fields' values, beside their names."""
     raw: str = ""
     """The original lines of a tagged-line record, which then stand in for `names` and `values`."""
+    journal: str = ""
+    """Or the book or proceedings that it is part of."""
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+    """Such as 12-19, or an article number."""
+    kind: str = ""
+    """The kinds of publication in the file's own words, joined by "; ": Journal Article; Review."""
+    subjects: str = ""
+    """The indexers' subject headings, without qualifiers or marks, joined by "; "."""
 
 
 READ_BUT = "Read, but"
