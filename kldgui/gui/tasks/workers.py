@@ -1,5 +1,6 @@
 """Work on other threads, with its progress and its outcome handed back to the window's thread."""
 
+import ctypes
 import gc
 import sys
 import threading
@@ -150,4 +151,7 @@ class Workers(QObject):
         if self._last_users is not None and self._last_users.isdisjoint(self._jobs):
             self._last_users = None
             gc.collect()
+            # glibc keeps what each thread has freed, until it is asked to give it back.
+            if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+                self._pool.submit(trim, 0)
         gc.collect(1)
