@@ -1,7 +1,7 @@
 """Stages that say what is analysed: the records' ids, the rows without duplicates, and their categories."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, groupby, pairwise
@@ -10,11 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from kldgui.engine.duplicates.matching import find_duplicates
 from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.progress import Progress
+from kldgui.pipeline.duplicates import copies_kept
 from kldgui.project.judgements import Decision, Judged, resolve, work_of
 
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0")
@@ -111,33 +110,9 @@ def record_ids(analysis: Analysis) -> list[str]:
     return ids
 
 
-@stage("Finding duplicates")
-def copies_kept(analysis: Analysis, separated: tuple[int, ...]) -> Ints:
-    """(records,) the copy that is kept of each, if these records stand alone."""
-    return find_copies(analysis.state.records, separated, analysis.progress)
-
-
-def find_copies(records: Sequence[Record], separated: tuple[int, ...], progress: Progress) -> Ints:
-    """The same for any records."""
-    return find_duplicates(
-        [record.title for record in records],
-        [record.abstract for record in records],
-        [record.doi for record in records],
-        [record.pmid for record in records],
-        [record.year for record in records],
-        separated,
-        progress,
-    )
-
-
 @stage()
 def collection(analysis: Analysis) -> Collection:
-    kept = np.array(copies_kept(analysis, tuple(analysis.state.separated)), np.int64)
-    records = analysis.state.records
-    for pair in analysis.state.joined.items():
-        first, second = sorted(kept[list(pair)], key=lambda record: (not records[record].abstract, record))
-        kept[kept == second] = first
-    return Collection(records, *np.unique(kept, return_inverse=True))
+    return Collection(analysis.state.records, *np.unique(copies_kept(analysis), return_inverse=True))
 
 
 @stage()

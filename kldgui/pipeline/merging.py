@@ -8,7 +8,8 @@ from pathlib import Path
 from kldgui.errors import KldError
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.collection import collection, find_copies, record_ids
+from kldgui.pipeline.collection import collection, record_ids
+from kldgui.pipeline.duplicates import find_copies
 from kldgui.project.deciding import adding
 from kldgui.project.edits import Edit
 from kldgui.project.judgements import (

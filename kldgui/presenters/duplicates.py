@@ -9,7 +9,8 @@ from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.engine.text.tokens import read_words
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.collection import collection, copies_kept, record_ids
+from kldgui.pipeline.collection import collection, record_ids
+from kldgui.pipeline.duplicates import copies_found
 from kldgui.presenters.imports import source_of
 from kldgui.presenters.reading import Mark, headline, reading_text
 from kldgui.presenters.tables import Column, Listing
@@ -56,7 +57,7 @@ class Side:
 def _matches(analysis: Analysis) -> tuple[Ints, Ints]:
     """For each record, its original if nothing were separated, and its place in `_MATCHES`."""
     records = analysis.state.records
-    original = copies_kept(analysis, ())
+    original = copies_found(analysis, ())
     matches = np.zeros(len(records), np.int64)
     for copy in analysis.progress.part(1, 1).over(
         np.flatnonzero(original != np.arange(len(records))).tolist(), 500
