@@ -11,7 +11,7 @@ from kldgui.errors import KldError
 _USUAL_NAMES = {
     "id": "id, record id, ref id, reference id, doc id, document id, paper id, article id, key, "
     "citation key, eid, ut, ut unique wos id, lens id, publication id, pui, rec number, "
-    "record number, accession number, pmid",
+    "record number, accession number, nct number, nct id, trial id, main id, pmid",
     "title": "title, article title, document title, item title, paper title, primary title, "
     "title primary, ti, t1, dc title, titles, titel, titre, titulo, titolo, tytul, "
     "название, заглавие, 标题, 题名, 篇名, タイトル, 제목, headline, study title, brief title, "
@@ -22,6 +22,7 @@ _USUAL_NAMES = {
     "초록, summary, brief summary, text, full text, description, dc description, body, "
     "content, texte, texto, beschreibung",
     "authors": "authors, author, author names, authors primary, primary authors, "
+    "authorships author display name, authorships raw author name, author string, "
     "first authors, au, a1, author full names, creator, creators, dc creator, "
     "dc contributor author, contributors, autor, autoren, autores, auteur, auteurs, 作者",
     "year": "year, publication year, pub year, year published, published year, "
@@ -30,19 +31,41 @@ _USUAL_NAMES = {
     "published",
     "doi": "doi, item doi, article doi, di, do, dc identifier doi, digital object identifier, "
     "doi link, doi url",
-    "pmid": "pmid, pubmed id, medline pmid, pm",
-    "category": "label, category, labels, categories, kategorie, categorie, categoria",
+    "pmid": "pmid, pubmed id, medline pmid, ids pmid, pm",
+    "category": "label, category, labels, categories, kategorie, categorie, categoria, label included, "
+    "final included",
     "keywords": "keywords, author keywords, keyword, keyphrases, de, kw, manual tags, schlagworter, "
-    "schlagworte, stichworter, mots cles, palabras clave, 关键词, dc subject",
+    "schlagworte, stichworter, mots cles, palabras clave, 关键词, dc subject, keywords display name",
+    "journal": "journal, journal title, journal name, source title, publication title, container title, "
+    "periodical full, journal book, primary location source display name, host venue display name, "
+    "secondary title, title secondary, booktitle, venue, publication, periodical, periodical abbrev, "
+    "so, jf, t2, jo, zeitschrift, revue, revista, 文献来源, 刊名",
+    "volume": "volume, vol, volume number, journal volume, biblio volume, vl, band, 卷",
+    "issue": "issue, issue number, journal issue, biblio issue, is, heft, 期",
+    "pages": "pages, page, page range, page numbers, pagination, page info, seiten, 页码",
+    "kind": "kind, document type, publication type, publication types, item type, reference type, "
+    "type of reference, doctype, pub type, content type, dt, dc type, type, ty",
+    "subjects": "subjects, subject headings, subject terms, mesh, mesh terms, mesh headings, mesh heading, "
+    "mesh descriptor name, mh, descriptors, index keywords, indexed keywords, index terms, "
+    "emtree medical index terms, emtree drug index terms, ieee terms, inspec controlled terms, "
+    "controlled terms, thesaurus terms, dc subject mesh, dc subject lcsh",
 }
 FIELDS = tuple(_USUAL_NAMES)
 """The fields of a record that a column can be mapped to."""
+_PARTS_OF_PAGES = {
+    "first page": "first page, start page, page start, biblio first page, bp, sp",
+    "last page": "last page, end page, page end, other pages, biblio last page, ep",
+    "article number": "article number, art no, ar",
+}
+COLUMNS = (*FIELDS, *_PARTS_OF_PAGES)
+"""All that is read from a table."""
 
 _OTHER_PROSE = re.compile(
     "note|comment|fund|reference|citation|affiliation|address|copyright|rights|term|mesh|^kld"
 )
 _REMARK = re.compile(r"(?<=\w)\s*(?:\[[^]]*\]|\([^)]*\))\s*$")
 _LIST = re.compile("[;,]")
+_WITH_REMARK = 100
 _LONGEST_NAME = 60
 _PREVIEW_ROWS = 20
 _WORDS_OF_A_TITLE = 3
@@ -79,8 +102,10 @@ def name_key(name: str) -> str:
 
 _RANKS = {
     field: {name_key(name): rank for rank, name in enumerate(names.split(","))}
-    for field, names in _USUAL_NAMES.items()
+    for field, names in (_USUAL_NAMES | _PARTS_OF_PAGES).items()
 }
+_LAST_SURE_ABSTRACT = _RANKS["abstract"]["summary"] - 1
+"""Later names, such as Description, stand for the abstract only where no column has an earlier one."""
 
 
 @lru_cache(maxsize=4096)
@@ -89,7 +114,7 @@ def fields_named(name: str) -> Mapping[str, int]:
     # Only a tag is named by two letters, and it has nothing between them.
     if len(name_key(name)) == 2 and name_key(name) not in name.casefold():
         return {}
-    for penalty, key in ((0, name_key(name)), (100, name_key(_REMARK.sub("", name)))):
+    for penalty, key in ((0, name_key(name)), (_WITH_REMARK, name_key(_REMARK.sub("", name)))):
         if found := {field: ranks[key] + penalty for field, ranks in _RANKS.items() if key in ranks}:
             return found
     return {}
@@ -108,7 +133,18 @@ def match_names(header: Sequence[str]) -> dict[str, list[int]]:
         if len(name) <= _LONGEST_NAME and not (keywords_plus and name_key(name) == "id" and column > 0):
             for field, rank in fields_named(name).items():
                 ranked.setdefault(field, []).append((rank, column))
-    return {field: [column for _, column in sorted(found)] for field, found in ranked.items()}
+    sure = [pair for pair in ranked.get("abstract", []) if pair[0] % _WITH_REMARK <= _LAST_SURE_ABSTRACT]
+    if sure:
+        ranked["abstract"] = sure
+    # A database may spread its subjects over several columns, but "subjects" has them all.
+    if (best := min(ranked.get("subjects", [(1, 0)])))[0] == 0:
+        ranked["subjects"] = [best]
+    columns = {field: [column for _, column in sorted(found)] for field, found in ranked.items()}
+    # Beside a volume, "Source" is the journal. Elsewhere it is the database.
+    sources = [column for column, name in enumerate(header) if name.casefold() == "source"]
+    if sources and "volume" in columns:
+        columns.setdefault("journal", sources)
+    return columns
 
 
 def choose_columns(
@@ -124,6 +160,8 @@ def choose_columns(
         columns["id"] = [column for column in columns.get("id", []) if len({row[column] for row in rows}) > 1]
     for field, wanted in (chosen or {}).items():
         columns[field] = [_find(path.name, header, wanted)] if wanted else []
+    if chosen and "pages" in chosen:
+        columns |= {part: [] for part in _PARTS_OF_PAGES}
     for field, other in (("title", "abstract"), ("abstract", "title")):
         if chosen and field in chosen and other not in chosen:
             columns[other] = [column for column in columns.get(other, []) if column not in columns[field]]
@@ -157,7 +195,7 @@ def _unnamed_text(
         if column not in named
     }
     longest = sorted(words, key=lambda column: -words[column])
-    guess = {field: header[found[0]] for field, found in columns.items()}
+    guess = {field: header[found[0]] for field, found in columns.items() if field in FIELDS}
     if "title" in columns:
         prose = [
             column

@@ -1,6 +1,6 @@
 """A record as it was imported, and what a reader gives."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
@@ -44,6 +44,12 @@ class Record(NamedTuple):
     subjects: str = ""
     """The indexers' subject headings, without qualifiers or marks, joined by "; "."""
 
+    def with_details_of(self, other: "Record") -> "Record":
+        """This record with the other's journal and all later fields."""
+        return Record._make(self[:_FIRST_DETAIL] + other[_FIRST_DETAIL:])
+
+
+_FIRST_DETAIL = Record._fields.index("journal")
 
 READ_BUT = "Read, but"
 """Starts the reason of a problem whose record was loaded."""
@@ -81,3 +87,9 @@ def names_and_values(fields: Iterable[tuple[str, str]]) -> tuple[tuple[str, ...]
 def _shared(names: tuple[str, ...]) -> tuple[str, ...]:
     """The one tuple that stands for all equal ones, which saves memory."""
     return names
+
+
+def stored(record: Record) -> Callable[..., str]:
+    """A function that gives the value of the first of some original fields that the record has."""
+    named = dict(zip(record.names, record.values, strict=True))
+    return lambda *names: next(filter(None, map(named.get, names)), "")

@@ -22,6 +22,7 @@ _ILLEGAL = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0*(?:1?[0-9A-Fa-f])|0*(?:[12]?\d|3[01]));"
 )
 _NAMED_ENTITY = re.compile(r"&(\w+;|(?!#\w+;))")
+_ATTRIBUTES = re.compile(r" \[[\w:-]+=[^][]*\]")
 _INLINE = frozenset(("b", "i", "u", "sub", "sup", "style", "math"))
 
 
@@ -126,3 +127,8 @@ def leaves(element: Element, without: Collection[str] = ()) -> Iterator[tuple[st
                 f"{key}={value}" for key, value in child.items() if not key.startswith("xmlns")
             )
             yield child.tag, f"{text} [{remarks}]" if remarks else text
+
+
+def bare(leaf: str) -> str:
+    """The texts that `leaves` gave, without their attributes."""
+    return _ATTRIBUTES.sub("", leaf)

@@ -1,21 +1,31 @@
 """Rows of cells to records, for text tables and spreadsheets alike."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import TypeAlias
 
 from kldgui.formats.columns import (
-    FIELDS,
+    COLUMNS,
     choose_columns,
     count_words,
     is_web_of_science,
     match_names,
     typical_words,
 )
-from kldgui.formats.parsing.values import plain_abstract, plain_doi, plain_pmid, plain_year
+from kldgui.formats.parsing.values import (
+    joined,
+    page_range,
+    plain_abstract,
+    plain_doi,
+    plain_pmid,
+    plain_year,
+    subject_list,
+)
 from kldgui.formats.record import READ_BUT, Entries, Record
 
 Rows: TypeAlias = Iterator[tuple[int, list[str] | str]]
@@ -23,6 +33,7 @@ Rows: TypeAlias = Iterator[tuple[int, list[str] | str]]
 
 SAMPLE_ROWS = 100
 """The header is among this many first rows."""
+_PICKED = [name for name in COLUMNS if name not in ("pages", "subjects")]
 _WORDS_OF_A_NAME = 3
 _MISSING = frozenset(("NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N"))
 """What R, pandas, spreadsheets and databases write in an empty cell. "None" may be a category."""
@@ -162,19 +173,61 @@ def record_builder(
     Where a title or an abstract has several columns, as in a table merged from several databases,
     the first that is filled counts.
     """
-    pick = itemgetter(*(columns[field][0] if field in columns else -1 for field in FIELDS))
+    if "pages" in columns:
+        columns = {**columns, "first page": columns["pages"], "last page": [-1], "article number": [-1]}
+    pick = itemgetter(*(columns[field][0] if field in columns else -1 for field in _PICKED))
     more_titles, more_abstracts = (columns.get(field, [])[1:] for field in ("title", "abstract"))
+    subject_columns = columns.get("subjects", [])
 
     def build(names: tuple[str, ...], values: tuple[str, ...]) -> Record:
-        id, title, abstract, authors, year, doi, pmid, category, keywords = map(_given, pick((*values, "")))
+        cells = [*map(str.strip, pick((*values, "")))]
+        if not _MISSING.isdisjoint(cells):
+            cells = [*map(_given, cells)]
+        id, title, abstract, authors, year, doi, pmid, category, keywords = cells[:9]
+        journal, volume, issue, kind, first, last, number = cells[9:]
         abstract = plain_abstract(abstract)
         for column in more_titles:
             title = title or _given(values[column])
         for column in more_abstracts:
             abstract = abstract or plain_abstract(values[column])
+        if "|" in authors and _has_bars(names[columns["authors"][0]]):
+            authors = authors.replace("|", "; ")
+        if "|" in keywords and _has_bars(names[columns["keywords"][0]]):
+            keywords = keywords.replace("|", "; ")
         year, doi, pmid = year and plain_year(year), doi and plain_doi(doi), pmid and plain_pmid(pmid)
+        pages = page_range(first, last) if first else number
+        subjects = _subjects([(names[at], values[at]) for at in subject_columns]) if subject_columns else ""
         return Record(
-            id, title, abstract, authors, year, doi, pmid, category, keywords, format, names, values
-        )
+            id, title, abstract, authors, year, doi, pmid, category, keywords, format, names, values, "",
+            journal, volume, issue, pages, kind, subjects,
+        )  # fmt: skip
 
     return build
+
+
+def _has_bars(name: str) -> bool:
+    """OpenAlex parts the items of a list by bars."""
+    return name.endswith("_name")
+
+
+def _subjects(cells: Sequence[tuple[str, str]]) -> str:
+    """The headings in these named cells."""
+    headings = []
+    for name, cell in cells:
+        name = name.casefold()
+        if "emtree" in name:
+            items = re.split(", |;", re.sub(r" \([a-z ,]+\)", "", _given(cell)))
+        else:
+            items = re.split("[;\n]" if ";" in cell else "[|\n]", _given(cell))
+        headings += subject_list(items, qualified="mesh" in name or name == "mh").split("; ")
+    return joined(headings)
+
+
+def with_details(record: Record) -> Record:
+    """The record of a table, with the journal and the later fields that its cells give."""
+    return record.with_details_of(_builder(record.names)(record.names, record.values))
+
+
+@lru_cache(maxsize=1024)
+def _builder(names: tuple[str, ...]) -> Callable[[tuple[str, ...], tuple[str, ...]], Record]:
+    return record_builder("", match_names(names))

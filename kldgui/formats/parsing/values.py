@@ -9,7 +9,10 @@ _OPENING = {")": "(", "]": "[", ">": "<"}
 _YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|2[01]\d\d)(?=\D|$|[01]\d[0-3]\d(?!\d))")
 _YEARS = frozenset(map(str, range(1900, 2100)))
 """Most years need no search."""
-_PMID = re.compile(r"(?:pmid|pubmed|medline)?\W*0*([1-9]\d{0,8})(?:\.0)?", re.IGNORECASE)
+_PMID = re.compile(
+    r"(?:pmid|pubmed|medline|https?://[\w.]*ncbi\.nlm\.nih\.gov(?:/pubmed)?)?\W*0*([1-9]\d{0,8})(?:\.0|/)?",
+    re.IGNORECASE,
+)
 _THOUSANDS = re.compile(r"(?<=\d)[,.'\s](?=\d{3}(?!\d))")
 _PLACEHOLDER = re.compile(
     r"""\W*(?:
@@ -26,12 +29,20 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
 _LONGEST_PLACEHOLDER = 120
+_DASH, _PAGES = re.compile(r" ?[-‐‑–—]+ ?"), re.compile(r"^(?:pp?\.|pp|p(?= )) *")
+_INDEXED = re.compile(r"medline|pubmed|nlm|embase|emcare|psyc|cinahl|\beric\b|\bcab|agricola|inspec|econlit")
+_QUALIFIERS = re.compile(r" ?/ ?(?:$|\*?(?:[a-z]|[A-Z]{2} \[).*)")
 
 
 def plain_abstract(text: str) -> str:
     """The abstract, or "" if it is only a placeholder such as "[No abstract available]"."""
     text = text.strip()
     return "" if len(text) <= _LONGEST_PLACEHOLDER and _PLACEHOLDER.fullmatch(text) else text
+
+
+def plain_title(text: str) -> str:
+    """The title, or "" for PubMed's "[Not Available]."."""
+    return "" if text.strip("[]. ").lower() == "not available" else text
 
 
 def plain_doi(text: str) -> str:
@@ -72,3 +83,21 @@ def is_pubmed(database: str) -> bool:
     """Whether the accession numbers of the database with this name are PubMed ids."""
     name = database.lower()
     return "embase" not in name and ("nlm" in name or "pubmed" in name or "medline" in name)
+
+
+def page_range(first: str, last: str = "") -> str:
+    """The pages as 12-19, from the first and the last, or from a range with any dash."""
+    pages = f"{first}-{last}" if last and first and first != last and "-" not in first else first
+    return pages if pages.replace("-", "", 1).isalnum() else _DASH.sub("-", _PAGES.sub("", pages)).strip("- ")
+
+
+def subject_list(headings: Iterable[str], *, qualified: bool = False) -> str:
+    """Subject headings without the star of a major one. MeSH's are `qualified`: Lung/*surgery."""
+    if qualified:
+        headings = (_QUALIFIERS.sub("", heading) if "/" in heading else heading for heading in headings)
+    return joined(heading.strip("* ") for heading in headings)
+
+
+def is_indexed(database: str) -> bool:
+    """Whether the keywords in this database's exports are its indexers' subject headings."""
+    return bool(database and _INDEXED.search(database.lower()))

@@ -10,8 +10,17 @@ from typing import Any
 from kldgui.formats import limits
 from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.scanner import Scanner
-from kldgui.formats.parsing.values import one_line, plain_abstract, plain_doi, plain_pmid, plain_year
-from kldgui.formats.record import Entries, Record, names_and_values
+from kldgui.formats.parsing.values import (
+    joined,
+    one_line,
+    page_range,
+    plain_abstract,
+    plain_doi,
+    plain_pmid,
+    plain_year,
+    subject_list,
+)
+from kldgui.formats.record import Entries, Record, names_and_values, stored
 
 _BROKEN = "Its BibTeX is broken: a brace, a quotation mark or a comma is missing or extra."
 _ENTRY = re.compile(r"^[ \t]*@\w+\s*[{(][^\n=]*,?\s*[\w-]+\s*=", re.MULTILINE)
@@ -94,7 +103,7 @@ def _record(entry: Any, strings: Mapping[str, str]) -> Record:
 
     keywords = _decoded(first("author_keywords", "author-keywords", "keywords", "keyword"))
     link = first("url")
-    return Record(
+    found = Record(
         id=entry.key,
         title=_decoded(first("title", "booktitle")),
         abstract=plain_abstract(_decoded(first("abstract", "abstractnote"))),
@@ -107,6 +116,23 @@ def _record(entry: Any, strings: Mapping[str, str]) -> Record:
         format="bibtex",
         names=names,
         values=values,
+    )
+    return with_details(found)
+
+
+def with_details(record: Record) -> Record:
+    first = stored(record)
+    # Scopus puts the authors' keywords apart from the index terms.
+    has_index_terms = first("author_keywords") or first("source") == "Scopus"
+    subjects = first("mesh", "mesh_terms", "subjects") or (first("keywords") if has_index_terms else "")
+    part_of = first("journal", "journaltitle") or (first("booktitle") if first("title") else "")
+    return record._replace(
+        journal=_decoded(part_of),
+        volume=_decoded(first("volume")),
+        issue=_decoded(first("number", "issue")),
+        pages=page_range(_decoded(first("pages", "eid", "art_number", "article-number"))),
+        kind=joined([first("entry type"), _decoded(first("document_type", "type"))]),
+        subjects=subject_list(_decoded(subjects).split(";"), qualified=True),
     )
 
 

@@ -5,8 +5,15 @@ from xml.etree.ElementTree import Element
 
 from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.markup import has_element, read_elements, text_of
-from kldgui.formats.parsing.values import joined, plain_abstract, plain_doi, plain_year
-from kldgui.formats.record import Entries, Record, names_and_values
+from kldgui.formats.parsing.values import (
+    joined,
+    page_range,
+    plain_abstract,
+    plain_doi,
+    plain_year,
+    subject_list,
+)
+from kldgui.formats.record import Entries, Record, names_and_values, stored
 
 _WRAPPERS = ("record", "dc|qualifieddc|dublin_core|dim", "Description", "item", "metadata")
 """The elements that may hold one record, the likeliest first."""
@@ -44,7 +51,7 @@ def _record(record: Element) -> Record | None:
     # A repository adds the days on which it took the item in, which are later than its publication.
     years = sorted(filter(None, map(plain_year, every("issued", "date.issued") or every("date", "created"))))
     names, values = names_and_values(fields)
-    return Record(
+    found = Record(
         id=next(iter(every("identifier", "identifier.uri")), ""),
         title=next(iter(every("title")), ""),
         abstract="\n".join(filter(None, map(plain_abstract, abstracts))),
@@ -55,6 +62,21 @@ def _record(record: Element) -> Record | None:
         format="oai-dc",
         names=names,
         values=values,
+    )
+    return with_details(found)
+
+
+def with_details(record: Record) -> Record:
+    first = stored(record)
+    part_of = first("publicationName", "relation.ispartof", "relation.journal", "isPartOf", "source")
+    schemes = [name for name in record.names if name.startswith("subject.") and name != "subject.other"]
+    return record._replace(
+        journal="" if "://" in part_of else part_of.partition("; ")[0],
+        volume=first("volume", "citation.volume"),
+        issue=first("issue", "number", "citation.issue"),
+        pages=page_range(first("pageRange", "pages", "startingPage"), first("endingPage")),
+        kind=joined(kind.rpartition("/")[2] for kind in first("type").split("; ")),
+        subjects=subject_list("; ".join(map(first, schemes)).split("; "), qualified=True),
     )
 
 

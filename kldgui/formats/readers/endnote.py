@@ -1,11 +1,22 @@
 """EndNote XML, which Zotero and Mendeley write too."""
 
+import re
 from xml.etree.ElementTree import Element
 
 from kldgui.formats.parsing.input_file import InputFile
-from kldgui.formats.parsing.markup import has_element, leaves, read_elements, text_of, texts_of
-from kldgui.formats.parsing.values import is_pubmed, joined, plain_abstract, plain_doi, plain_pmid, plain_year
-from kldgui.formats.record import Entries, Record, names_and_values
+from kldgui.formats.parsing.markup import bare, has_element, leaves, read_elements, text_of, texts_of
+from kldgui.formats.parsing.values import (
+    is_indexed,
+    is_pubmed,
+    joined,
+    page_range,
+    plain_abstract,
+    plain_doi,
+    plain_pmid,
+    plain_year,
+    subject_list,
+)
+from kldgui.formats.record import Entries, Record, names_and_values, stored
 
 
 def recognises(source: InputFile) -> bool:
@@ -21,7 +32,7 @@ def _record(record: Element) -> Record:
         texts_of(record, "remote-database-provider") + texts_of(record, "remote-database-name")
     )
     names, values = names_and_values(leaves(record))
-    return Record(
+    found = Record(
         id=text_of(record.find("rec-number")),
         title=text_of(record.find("titles/title")),
         abstract=plain_abstract(text_of(record.find("abstract"))),
@@ -34,4 +45,20 @@ def _record(record: Element) -> Record:
         format="endnote-xml",
         names=names,
         values=values,
+    )
+    return with_details(found)
+
+
+def with_details(record: Record) -> Record:
+    first = stored(record)
+    kind = re.search(r"name=([^],]+)", first("ref-type"))
+    database = first("remote-database-provider") + first("remote-database-name")
+    indexed = is_indexed(database) or "*" in record.keywords
+    return record._replace(
+        journal=first("titles/secondary-title", "periodical/full-title", "titles/alt-title"),
+        volume=first("volume"),
+        issue=first("number", "issue"),
+        pages=page_range(bare(first("pages"))),
+        kind=joined([kind[1] if kind else "", first("work-type")]),
+        subjects=subject_list(record.keywords.split("; "), qualified=True) if indexed else "",
     )

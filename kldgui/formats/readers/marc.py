@@ -9,11 +9,19 @@ from xml.etree.ElementTree import Element
 
 from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.markup import has_element, read_elements, text_of
-from kldgui.formats.parsing.values import joined, one_line, plain_abstract, plain_doi, plain_year
-from kldgui.formats.record import Entries, Record, names_and_values
+from kldgui.formats.parsing.values import joined, one_line, page_range, plain_abstract, plain_doi, plain_year
+from kldgui.formats.record import Entries, Record, names_and_values, stored
 
 _LEADER = re.compile(rb"\s*\d{5}[^\x1e]{7}\d{5}[^\x1e]{7}(?:\w{3}\d{9})+\x1e")
 _RECORD = re.compile(rb"[^\x1d\s\x00\x1a][^\x1d]*\x1d?")
+_PLACE = (r"\b(?:vol|v|bd)\b\.? ?(\w+)", r"\b(?:no|nr|issue|h)\b\.? ?(\w+)", r"\b(?:pp?|s)\. ?(\w+(?:-\w+)?)")
+"""The volume, the issue and the pages in 773 $g."""
+_KINDS = {
+    "aa": "Book Section", "ab": "Article", "as": "Serial", "ai": "Web Page", "a": "Book", "t": "Manuscript",
+    "c": "Music", "d": "Music", "e": "Map", "f": "Map", "g": "Film", "k": "Artwork", "m": "Computer File",
+    "i": "Sound Recording", "j": "Sound Recording",
+}  # fmt: skip
+"""By the leader's type of record and bibliographic level."""
 
 
 class _Field(NamedTuple):
@@ -94,7 +102,7 @@ def _record(format: str, leader: str, fields: Sequence[_Field]) -> Record:
         [("LDR", leader), *((field.tag, _composed(field.whole())) for field in fields)]
     )
     dates = [fixed[7:11] for fixed in every("008", "")] + every("260 264", "c")
-    return Record(
+    found = Record(
         id="".join(every("001", "")[:1]).strip(),
         # The number and the name of a part are all that tells the volumes of one work apart.
         title="".join(every("245", "abnp")[:1]),
@@ -109,3 +117,30 @@ def _record(format: str, leader: str, fields: Sequence[_Field]) -> Record:
         names=names,
         values=values,
     )
+    return with_details(found)
+
+
+def with_details(record: Record) -> Record:
+    first = stored(record)
+
+    def subfields(tags: str, code: str) -> list[str]:
+        pattern = rf"\${code} (.*?)(?= \$\w |; [#\d]{{2}} \$|$)"
+        return [_unpunctuated(text) for tag in tags.split() for text in re.findall(pattern, first(tag))]
+
+    place = " ".join(subfields("773", "g"))
+    volume, issue, pages = (re.search(pattern, place, re.IGNORECASE) for pattern in _PLACE)
+    leader = first("LDR")
+    kind = "Thesis" if first("502") else _KINDS.get(leader[6:8]) or _KINDS.get(leader[6:7], "")
+    return record._replace(
+        journal="".join(subfields("773", "t")[:1]),
+        volume=volume[1] if volume else "",
+        issue=issue[1] if issue else "",
+        pages=page_range(pages[1]) if pages else "",
+        kind=kind,
+        subjects=joined(subfields("650 651 600 610 611 630", "a")),
+    )
+
+
+def _unpunctuated(text: str) -> str:
+    """Without the sign that cataloguers put before the next part. The full stop of an initial stays."""
+    return re.sub(r"(?: [/:;=]|,|(?<!\b\w)(?<!\.)\.)$", "", text.strip())

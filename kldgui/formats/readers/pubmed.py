@@ -3,9 +3,16 @@
 from xml.etree.ElementTree import Element
 
 from kldgui.formats.parsing.input_file import InputFile
-from kldgui.formats.parsing.markup import has_element, leaves, read_elements, text_of, texts_of
-from kldgui.formats.parsing.values import joined, plain_abstract, plain_doi, plain_pmid, plain_year
-from kldgui.formats.record import Entries, Record, names_and_values
+from kldgui.formats.parsing.markup import bare, has_element, leaves, read_elements, text_of, texts_of
+from kldgui.formats.parsing.values import (
+    joined,
+    page_range,
+    plain_abstract,
+    plain_doi,
+    plain_pmid,
+    plain_year,
+)
+from kldgui.formats.record import Entries, Record, names_and_values, stored
 
 _ARTICLES = "PubmedArticle|PubmedBookArticle"
 
@@ -35,7 +42,7 @@ def _record(article: Element) -> Record:
     notice = ("copyright", text_of(article.find(".//Abstract/CopyrightInformation")))
     own = [("title", text_of(article.find(".//ArticleTitle"))), ("abstract", abstract), notice]
     names, values = names_and_values([*own, *leaves(article, without=("ArticleTitle", "Abstract"))])
-    return Record(
+    found = Record(
         id=pmid,
         title=title,
         abstract=plain_abstract(abstract),
@@ -47,6 +54,20 @@ def _record(article: Element) -> Record:
         format="pubmed-xml",
         names=names,
         values=values,
+    )
+    return with_details(found)
+
+
+def with_details(record: Record) -> Record:
+    first = stored(record)
+    pages = page_range(first("Pagination/MedlinePgn"))
+    return record._replace(
+        journal=bare(first("Journal/Title", "Journal/ISOAbbreviation", "Book/BookTitle")),
+        volume=first("JournalIssue/Volume"),
+        issue=first("JournalIssue/Issue"),
+        pages=pages or page_range(first("Pagination/StartPage"), first("Pagination/EndPage")),
+        kind=bare(first("PublicationTypeList/PublicationType", "BookDocument/PublicationType")),
+        subjects=bare(first("MeshHeading/DescriptorName")),
     )
 
 

@@ -2,7 +2,15 @@
 
 from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.tagged import Dialect
-from kldgui.formats.parsing.values import joined, plain_abstract, plain_doi, plain_year
+from kldgui.formats.parsing.values import (
+    is_indexed,
+    joined,
+    page_range,
+    plain_abstract,
+    plain_doi,
+    plain_year,
+    subject_list,
+)
 from kldgui.formats.record import Entries, Record
 
 NAME = "endnote-tagged"
@@ -15,10 +23,10 @@ def recognises(source: InputFile) -> bool:
 
 
 def read(source: InputFile) -> Entries:
-    return DIALECT.read(source, "%0", _record)
+    return DIALECT.read(source, "%0", record)
 
 
-def _record(raw: str) -> Record:
+def record(raw: str) -> Record:
     tags = DIALECT.group(raw)
     return Record(
         id=tags.first("%M"),
@@ -30,4 +38,10 @@ def _record(raw: str) -> Record:
         keywords=joined(tags.all("%K")),
         format=NAME,
         raw=raw,
+        journal=tags.first("%J", "%B"),
+        volume=tags.first("%V"),
+        issue=tags.first("%N"),
+        pages=page_range(tags.first("%P")),
+        kind=joined(tags.all("%0") + tags.all("%9")),
+        subjects=subject_list(tags.all("%K"), qualified=True) if is_indexed(tags.first("%~", "%W")) else "",
     )

@@ -6,7 +6,17 @@ from string import ascii_uppercase, digits
 
 from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.tagged import BLANK, DASH, Dialect, Tags
-from kldgui.formats.parsing.values import is_pubmed, plain_abstract, plain_doi, plain_pmid, plain_year
+from kldgui.formats.parsing.values import (
+    is_indexed,
+    is_pubmed,
+    joined,
+    page_range,
+    plain_abstract,
+    plain_doi,
+    plain_pmid,
+    plain_year,
+    subject_list,
+)
 from kldgui.formats.record import Entries, Record
 
 NAME = "ris"
@@ -31,6 +41,7 @@ _PUBMED_ID = re.compile(
     r"(?:PMID:? ?|PUBMED |https?://(?:pubmed|www)\.ncbi\.nlm\.nih\.gov/(?:pubmed/)?)(\d+)"
 )
 _PMID_TAGS = frozenset(("AN", "C2", "C3", "C5", "N1", "PM", "PMID", "UR"))
+_DIGIT = re.compile(r"\d")
 _DOI_LINK = re.compile(r"doi\.org/\S+")
 
 
@@ -40,7 +51,7 @@ def recognises(source: InputFile) -> bool:
 
 
 def read(source: InputFile) -> Entries:
-    return DIALECT.read(source, "TY", _record)
+    return DIALECT.read(source, "TY", record)
 
 
 def fields(raw: str) -> list[tuple[str, str]]:
@@ -63,10 +74,10 @@ def _marks(tags: Tags) -> dict[str, str]:
     return marks
 
 
-def _record(raw: str) -> Record:
+def record(raw: str) -> Record:
     tags = DIALECT.group(raw)
     marks = _marks(tags) if "_" in raw and "kld_" in raw else {}
-    keywords = tags.all("KW")
+    keywords = list(filterfalse(MARK.fullmatch, tags.all("KW"))) if marks else tags.all("KW")
     return Record(
         marks.get(ID_MARK) or tags.first("ID", "AN"),
         tags.first("TI", "T1", "CT", "TT", "BT", "ST"),
@@ -76,10 +87,37 @@ def _record(raw: str) -> Record:
         tags.find(plain_doi, "DO", "DOI", "DI", "L3", "M3") or tags.find(_linked_doi, "UR", "L2"),
         "" if _PMID_TAGS.isdisjoint(tags) else _pmid(tags),
         marks.get(LABEL_MARK, ""),
-        "; ".join(dict.fromkeys(filterfalse(MARK.fullmatch, keywords) if marks else keywords)),
+        "; ".join(dict.fromkeys(keywords)),
         NAME,
-        raw=raw,
+        (),
+        (),
+        raw,
+        tags.first("JF", "T2", "JO", "JA", "J2", "J1", "BT"),
+        tags.first("VL"),
+        tags.first("IS", "CP") if "IS" in tags or tags.first("CP").isdigit() else "",
+        page_range(tags.first("SP"), tags.first("EP")) if "SP" in tags else _article_number(tags),
+        _kind(tags) if "M3" in tags or "PT" in tags else tags.first("TY"),
+        _subjects(tags, keywords),
     )
+
+
+def _article_number(tags: Tags) -> str:
+    return "" if " " in (number := tags.first("C7")) else number
+
+
+def _kind(tags: Tags) -> str:
+    """M3 is the type of work, but some databases put a DOI or a class number there."""
+    given = tags.all("TY") + tags.all("PT") + tags.all("M3")
+    return joined(kind for kind in given if not _DIGIT.search(kind))
+
+
+def _subjects(tags: Tags, keywords: list[str]) -> str:
+    """RIS has one tag for keywords and subjects. The database's name, or a star, shows which they are."""
+    if "MH" in tags:
+        return subject_list(tags["MH"], qualified=True)
+    if keywords and (is_indexed(" ".join(tags.all("DB") + tags.all("DP"))) or "*" in "".join(keywords)):
+        return subject_list(keywords, qualified=True)
+    return ""
 
 
 def _abstract(tags: Tags) -> str:

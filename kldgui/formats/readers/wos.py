@@ -2,7 +2,14 @@
 
 from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.tagged import Dialect
-from kldgui.formats.parsing.values import plain_abstract, plain_doi, plain_pmid, plain_year
+from kldgui.formats.parsing.values import (
+    page_range,
+    plain_abstract,
+    plain_doi,
+    plain_pmid,
+    plain_year,
+    subject_list,
+)
 from kldgui.formats.record import Entries, Record
 
 NAME = "wos-plain"
@@ -20,10 +27,10 @@ def recognises(source: InputFile) -> bool:
 
 
 def read(source: InputFile) -> Entries:
-    return DIALECT.read(source, "PT", _record)
+    return DIALECT.read(source, "PT", record)
 
 
-def _record(raw: str) -> Record:
+def record(raw: str) -> Record:
     tags = DIALECT.group(raw)
     return Record(
         id=tags.first("UT"),
@@ -36,4 +43,10 @@ def _record(raw: str) -> Record:
         keywords=tags.first("DE"),
         format=NAME,
         raw=raw,
+        journal=tags.first("SO", "JI"),
+        volume=tags.first("VL"),
+        issue=tags.first("IS"),
+        pages=page_range(tags.first("BP"), tags.first("EP")) or tags.first("AR"),
+        kind=tags.first("DT", "PT"),
+        subjects=subject_list(tags.first("MH").split(";"), qualified=True),
     )

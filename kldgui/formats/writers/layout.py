@@ -1,15 +1,20 @@
 """Records from any mix of files, laid out as one table."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
+from operator import attrgetter
 
-from kldgui.formats.columns import fields_named, match_names
+from kldgui.formats.columns import FIELDS, fields_named, match_names, name_key
 from kldgui.formats.fields import original_fields
+from kldgui.formats.parsing.tables import record_builder
 from kldgui.formats.record import Record
 from kldgui.progress import Progress
 
 _LEADING = ("id", "title", "abstract")
-_COMMON = {field: field for field in ("authors", "year", "doi", "pmid", "keywords")} | {"category": "label"}
+_COMMON = {field: field for field in FIELDS if field not in _LEADING} | {"category": "label"}
 """The column that gathers each further field where the files name it differently."""
+_READ = ("title", "abstract", *_COMMON)
+_read_fields = attrgetter(*_READ)
 
 
 class Layout:
@@ -31,8 +36,7 @@ class Layout:
         self._cells = [
             self._own_cells(records[row], ids[row]) for row in progress.over(range(len(records)), 100)
         ]
-        for field in _COMMON:
-            self._gather(field, progress)
+        self._gather(progress)
         self._keys = sorted(self._names, key=lambda key: key.startswith("kld_"))
         self.header = [*_LEADING, *(self._names[key] for key in self._keys), *extra]
 
@@ -59,19 +63,46 @@ class Layout:
             cells[self._column("original_id")] = record.id
         return cells
 
-    def _gather(self, field: str, progress: Progress) -> None:
-        """See to it that one column, the one that reading picks, has this field of every record."""
-        keys = list(self._names)
-        picked = next((keys[column] for column in match_names(keys).get(field, [])), "")
-        rows = range(len(self._records))
-        if any(
-            getattr(self._records[row], field) and not self._cells[row].get(picked)
-            for row in progress.over(rows, 5000)
-        ):
-            key = self._column(_COMMON[field])
-            for row in progress.over(rows, 5000):
-                if not self._cells[row].get(key):
-                    self._cells[row][key] = getattr(self._records[row], field)
+    def _gather(self, progress: Progress) -> None:
+        """See to it that reading the table gives each record's fields as they are.
+
+        A field that would come back otherwise gets the column that reading prefers to all others.
+        """
+        keys = [*_LEADING, *self._names]
+        names, wrong = tuple(keys), set[str]()
+        columns = match_names(keys)
+        build = record_builder("", columns)
+        for row in progress.over(range(len(self._records)), 200):
+            record, cells = self._records[row], self._cells[row]
+            values = ("", record.title, record.abstract, *map(cells.get, keys[3:], repeat("")))
+            read, held = _read_fields(build(names, values)), _read_fields(record)
+            if read != held:
+                wrong.update(
+                    field for field, one, other in zip(_READ, read, held, strict=True) if one != other
+                )
+        for field in filter(wrong.__contains__, _READ):
+            if field in _LEADING:
+                for column in columns[field][1:]:
+                    self._set_aside(keys[column], self._cells)
+                continue
+            key, wanted = _COMMON[field], [getattr(record, field) for record in self._records]
+            for rival in [other for other in self._names if name_key(other) == key and other != key]:
+                self._set_aside(rival, self._cells)
+            pairs = zip(self._cells, wanted, strict=True)
+            self._set_aside(key, [cells for cells, value in pairs if cells.get(key, "") not in ("", value)])
+            self._column(key)
+            for cells, value in zip(self._cells, wanted, strict=True):
+                cells[key] = value
+
+    def _set_aside(self, key: str, rows: Sequence[dict[str, str]]) -> None:
+        """Move these rows' cells to a column that reading passes over."""
+        aside = f"original_{key}"
+        for cells in rows:
+            if value := cells.pop(key, ""):
+                self._names.setdefault(aside, f"original_{self._names[key]}")
+                cells[aside] = f"{cells[aside]}; {value}" if cells.get(aside) else value
+        if rows is self._cells:
+            del self._names[key]
 
     def _column(self, name: str) -> str:
         self._names.setdefault(name, name)

@@ -21,6 +21,12 @@ _FIELDS = {
     "id": "&Id",
     "doi": "&DOI",
     "pmid": "&PubMed id",
+    "journal": "&Journal",
+    "volume": "&Volume",
+    "issue": "Issu&e",
+    "pages": "Pa&ges",
+    "kind": "Ki&nd",
+    "subjects": "&Subjects",
 }
 _IN_A_ROW = 3
 
@@ -62,7 +68,7 @@ class ColumnsDialog(QDialog):
                 margin=12,
             )
         )
-        self.resize(940, 560)
+        self.resize(940, 620)
         cells = zip(question.header, zip(*question.rows, strict=True), strict=True)
         columns = [Column(name, values, width=_width(values)) for name, values in cells]
         self.table.show_listing(Listing(columns, np.arange(len(question.rows))))
@@ -73,8 +79,13 @@ class ColumnsDialog(QDialog):
 
     @property
     def columns(self) -> dict[str, str]:
-        """Each field's column, or "" for none."""
-        return {field: combo.currentData() for field, combo in self.choices.items()}
+        """Each field's column, or "" for none. Pages that nobody chose may still stand in two columns."""
+        chosen = {field: combo.currentData() for field, combo in self.choices.items()}
+        return {
+            field: name
+            for field, name in chosen.items()
+            if field not in ("pages", "subjects") or name != self._question.guess.get(field, "")
+        }
 
     def _follow(self) -> None:
         chosen, question = self.columns, self._question

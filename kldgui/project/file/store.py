@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kldgui.errors import KldError
+from kldgui.formats.fields import with_details
 from kldgui.formats.locking import lock
 from kldgui.formats.reading import PROJECT_ENDING
 from kldgui.formats.record import Record
@@ -171,7 +172,10 @@ class Store:
             rows = db.execute(f"SELECT {columns} FROM records ORDER BY rowid")
             while chunk := rows.fetchmany(_CHUNK):
                 for row in chunk:
-                    records.setdefault(row[0], []).append(unpack(row, layouts))
+                    record = unpack(row, layouts)
+                    records.setdefault(row[0], []).append(
+                        with_details(record) if self.version == 1 else record
+                    )
                 count += len(chunk)
                 progress(count / total)
             log = db.execute("SELECT label, changes, undone FROM edits ORDER BY number").fetchall()
