@@ -34,7 +34,8 @@ def frozen(version, folder, *log):
 def test_a_frozen_file_opens(tmp_path, version):
     with closing(Project.open(frozen(version, tmp_path))) as project:
         state = project.state
-    assert state.records == tuple(imported(3).records)
+    assert [record._replace(kind="") for record in state.records] == list(imported(3).records)
+    assert state.records[0].kind == ("JOUR" if version == 1 else ""), "format 1 gains the later fields"
     assert state.records[1].values == ("Títle 1", "Text 1", "=1\0")
     assert decided(state)[1][:5] == ("include", "Bees", "check", "", "person")
     assert state.cluster_names[1] == ("Mites", (0, 1))
