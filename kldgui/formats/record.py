@@ -43,6 +43,8 @@ class Record(NamedTuple):
     """The kinds of publication in the file's own words, joined by "; ": Journal Article; Review."""
     subjects: str = ""
     """The indexers' subject headings, without qualifiers or marks, joined by "; "."""
+    marc: str = ""
+    """A MARC record's fields in their order, as JSON: [tag, indicators, [[code, text], ...]] each."""
 
     def with_details_of(self, other: "Record") -> "Record":
         """This record with the other's journal and all later fields."""

@@ -1,5 +1,6 @@
 """MARC 21, in its binary form and as MARCXML."""
 
+import json
 import logging
 import re
 import unicodedata
@@ -24,7 +25,7 @@ _KINDS = {
 """By the leader's type of record and bibliographic level."""
 
 
-class _Field(NamedTuple):
+class Field(NamedTuple):
     """A control field has no indicators, and its data as one subfield without a code."""
 
     tag: str
@@ -64,9 +65,9 @@ def read_binary(source: InputFile) -> Entries:
             yield number, f"Record {number} is not valid MARC 21: {error}."
             continue
         fields = [
-            _Field(field.tag, "", [("", field.data)])
+            Field(field.tag, "", [("", field.data)])
             if field.is_control_field()
-            else _Field(
+            else Field(
                 field.tag,
                 "".join(field.indicators),
                 [(code, one_line(text)) for code, text in field.subfields],
@@ -78,12 +79,12 @@ def read_binary(source: InputFile) -> Entries:
 
 def _from_xml(record: Element) -> Record | None:
     fields = [
-        _Field(field.get("tag", ""), "", [("", field.text or "")]) for field in record.iter("controlfield")
+        Field(field.get("tag", ""), "", [("", field.text or "")]) for field in record.iter("controlfield")
     ]
     for field in record.iter("datafield"):
         subfields = [(subfield.get("code", ""), text_of(subfield)) for subfield in field]
         fields.append(
-            _Field(field.get("tag", ""), field.get("ind1", " ") + field.get("ind2", " "), subfields)
+            Field(field.get("tag", ""), field.get("ind1", " ") + field.get("ind2", " "), subfields)
         )
     # A harvest lists deleted records by their header alone.
     return _record("marcxml", record.findtext("leader", ""), fields) if fields else None
@@ -93,7 +94,7 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _record(format: str, leader: str, fields: Sequence[_Field]) -> Record:
+def _record(format: str, leader: str, fields: Sequence[Field]) -> Record:
     def every(tags: str, codes: str, between: str = " ") -> list[str]:
         wanted = tags.split()
         return [_composed(field.text(codes, between)) for field in fields if field.tag in wanted]
@@ -116,6 +117,7 @@ def _record(format: str, leader: str, fields: Sequence[_Field]) -> Record:
         format=format,
         names=names,
         values=values,
+        marc=json.dumps(fields, ensure_ascii=False, separators=(",", ":")),
     )
     return with_details(found)
 
