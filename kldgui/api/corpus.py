@@ -2,11 +2,11 @@
 
 import copy
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -34,6 +34,7 @@ from kldgui.pipeline.analysis import Analysis, Cache
 from kldgui.pipeline.collection import categories, collection, decisions, record_ids
 from kldgui.pipeline.distances import distance_matrix, summed_counts
 from kldgui.pipeline.recipes import RECIPES, experiment
+from kldgui.pipeline.records import corrected_records, is_removed, kept_sources
 from kldgui.pipeline.suggestions import categorize
 from kldgui.pipeline.triage.simulation import simulate
 from kldgui.pipeline.word_files import kept_words, save_vocabulary
@@ -41,6 +42,8 @@ from kldgui.progress import SILENT, Progress
 from kldgui.project.opening import open_in_memory
 from kldgui.project.state import Source, State
 from kldgui.resources import resource
+
+T = TypeVar("T")
 
 MAX_PROBABILITIES = 150_000_000
 """The most records times terms in one dense array."""
@@ -94,7 +97,19 @@ class Corpus:
         return Analysis(state, self._cache, self._progress)
 
     def _places(self, records: Records) -> Ints:
-        return find_places(records, record_ids(self._analysis()))
+        return self._present[find_places(records, self.ids)]
+
+    @property
+    def _present(self) -> Ints:
+        """(N,) each record's place in the state. A project's removed records are not among the N."""
+        return np.flatnonzero(~is_removed(self._analysis()))
+
+    def _positions(self, places: Any) -> Ints:
+        return np.asarray(np.searchsorted(self._present, places))
+
+    def _each(self, values: Sequence[T]) -> list[T]:
+        """One value a place becomes N values."""
+        return [values[place] for place in self._present.tolist()]
 
     def _rows(self, records: Records) -> Ints:
         if not len(places := self._places(records)):
@@ -107,7 +122,7 @@ class Corpus:
         return path
 
     def __len__(self) -> int:
-        return len(self._state.records)
+        return len(self._state.records) - len(self._state.removed)
 
     def __repr__(self) -> str:
         changed = (f", {k}={v!r}" for k, v in self.settings.items() if v != getattr(State().settings, k))
@@ -130,28 +145,28 @@ class Corpus:
     @property
     def ids(self) -> list[str]:
         """(N,) each record's own id, else its number from 1. One that is taken gets -2, -3 and so on."""
-        return list(record_ids(self._analysis()))
+        return self._each(record_ids(self._analysis()))
 
     @property
     def titles(self) -> list[str]:
-        return [record.title for record in self._state.records]
+        return [record.title for record in self._each(corrected_records(self._analysis()))]
 
     @property
     def texts(self) -> list[str]:
         """(N,) the abstracts. They are analysed together with the titles."""
-        return [record.abstract for record in self._state.records]
+        return [record.abstract for record in self._each(corrected_records(self._analysis()))]
 
     @property
     def categories(self) -> list[str]:
         """(N,) the categories that were given, empty where none was. Bees and bees are one."""
         known = categories(self._analysis())
         names = (*known.names, "")
-        return collection(self._analysis()).spread([names[place] for place in known.classes.tolist()])
+        return [names[place] for place in known.classes[_row_of(self._analysis())].tolist()]
 
     @property
     def sources(self) -> list[Source]:
         """The files that were read, each with its `name`, `size` and `problems` as (line, reason)."""
-        return list(self._state.sources.values())
+        return kept_sources(self._analysis())
 
     @property
     def plot(self) -> Plots:
@@ -161,14 +176,14 @@ class Corpus:
     def duplicates(self) -> Ints:
         """(N,) the position of the copy that is kept in each record's place; −1 if it is kept itself."""
         rows = collection(self._analysis())
-        return np.where(rows.is_duplicate, rows.kept, -1)
+        return np.where(rows.is_duplicate, self._positions(rows.kept), -1)[rows.present]
 
     def decisions(self) -> list[results.Decision]:
         """(N,) what people decided, in a project or in an export of one."""
         made, fields = decisions(self._analysis()), results.Decision._fields
         return [
             results.Decision._make(getattr(made[row], name) if row in made else "" for name in fields)
-            for row in collection(self._analysis()).row_of.tolist()
+            for row in _row_of(self._analysis()).tolist()
         ]
 
     def vocabulary(self, **settings: Any) -> list[str]:
@@ -178,7 +193,7 @@ class Corpus:
     def counts(self, **settings: Any) -> Sparse:
         """(N, V) `scipy.sparse.csr_array`: how often each record holds each term of `vocabulary`."""
         analysis = self._analysis(settings)
-        counts = stages.vocabulary(analysis).counts[collection(analysis).row_of][:, _best_first(analysis)]
+        counts = stages.vocabulary(analysis).counts[_row_of(analysis)][:, _best_first(analysis)]
         return counts.astype(np.int64).sorted_indices()
 
     def probabilities(self, records: Records | None = None, **settings: Any) -> Floats:
@@ -187,7 +202,7 @@ class Corpus:
         A term that a record lacks has ε, and each row sums to 1. A record without terms has a row of NaN.
         """
         analysis = self._analysis(settings)
-        rows = collection(analysis).row_of[slice(None) if records is None else self._places(records)]
+        rows = _row_of(analysis)[slice(None) if records is None else find_places(records, self.ids)]
         counts, space = stages.vocabulary(analysis).counts[rows], stages.space(analysis)
         if len(rows) * space.size > MAX_PROBABILITIES:
             raise KldError(
@@ -215,7 +230,7 @@ class Corpus:
         return self._square(distance_matrix(self._analysis(settings)))
 
     def _square(self, by_row: Floats) -> Floats:
-        rows = collection(self._analysis()).row_of
+        rows = _row_of(self._analysis())
         return by_row if len(rows) == len(by_row) else by_row[np.ix_(rows, rows)]
 
     def explain(self, p: Records, q: Records, **settings: Any) -> results.Explanation:
@@ -250,7 +265,7 @@ class Corpus:
         nodes = [of_row[row] for row in tree.rows.tolist()]
         for left, right, height, _ in tree.linkage.tolist():
             nodes.append(merge(nodes[int(left)], nodes[int(right)], height))
-        return results.Linkage(np.array(merges, np.float64), leaves)
+        return results.Linkage(np.array(merges, np.float64), self._positions(leaves))
 
     def clusters(self, clusters: int | None = None, **settings: Any) -> results.Clusters:
         """Group the records, as (labels, names). Without a number of `clusters`, one is suggested."""
@@ -268,7 +283,7 @@ class Corpus:
     def keywords(self, top: int | None = None, **settings: Any) -> list[list[str]]:
         """(N,) each record's keywords, best first: the `top`, or those that reach the `threshold`."""
         joined = export.keyword_columns(self._analysis({**settings, "top": top}))["kld_keywords"]
-        return [found.split("; ") if found else [] for found in joined]
+        return [found.split("; ") if found else [] for found in self._each(joined)]
 
     def keyword_strengths(self, records: Records, **settings: Any) -> dict[str, float]:
         """Every candidate of a record, or of several as one text, strongest first.
@@ -285,15 +300,16 @@ class Corpus:
         analysis = self._analysis(settings)
         found, rows = categorize(analysis), collection(analysis)
         sure = np.where(list(map(bool, found.suggested)), found.confidence, np.nan)
-        return results.Suggestions(rows.spread(found.suggested), sure[rows.row_of])
+        return results.Suggestions(self._each(rows.spread(found.suggested)), sure[_row_of(analysis)])
 
     def simulate(self, start: Records, **settings: Any) -> Ints:
         """(N,) the records' positions in the order in which Triage would show them, beginning with `start`.
 
         Every record needs a verdict, or a category such as 1 (relevant) or 0. A duplicate follows its copy.
         """
-        ids = self.ids
-        return np.array(simulate(self._analysis(settings), [ids[place] for place in self._places(start)]))
+        ids = record_ids(self._analysis())
+        order = simulate(self._analysis(settings), [ids[place] for place in self._places(start)])
+        return self._positions(order)
 
     def compare(self, **settings: Any) -> results.Comparison:
         """Score every term score, share kept, measure and link against the categories.
@@ -335,7 +351,7 @@ class Corpus:
         """Write `tree_distances` with the ids, as .csv, .tsv or .xlsx."""
         analysis, path, ids = self._analysis(settings), self._output(file), self.ids
         check_ending(path, TABLE_ENDINGS)
-        square, rows = distance_matrix(analysis), collection(analysis).row_of
+        square, rows = distance_matrix(analysis), _row_of(analysis)
         lines = ([name, *square[row, rows].tolist()] for name, row in zip(ids, rows, strict=True))
         write_table(path, ["id", *ids], lines, self._progress)
 
@@ -343,6 +359,12 @@ class Corpus:
         """Write `vocabulary`, one word a line, as the setting of that name reads it."""
         self._output(file)
         save_vocabulary(self._analysis(settings), to_path(file))
+
+
+def _row_of(analysis: Analysis) -> Ints:
+    """(N,) each record's row."""
+    rows = collection(analysis)
+    return rows.row_of[rows.present]
 
 
 def _best_first(analysis: Analysis) -> Ints:
@@ -357,7 +379,7 @@ def _named_clusters(analysis: Analysis) -> results.Clusters:
         # The names will need the phrases, and clustering leaves the interpreter mostly idle.
         beside.submit(stages.phrases, replace(analysis, progress=SILENT))
         labels = clusters.clusters(analysis).labels
-    return results.Clusters(labels[collection(analysis).row_of], list(clusters.cluster_names(analysis).shown))
+    return results.Clusters(labels[_row_of(analysis)], list(clusters.cluster_names(analysis).shown))
 
 
 def read(

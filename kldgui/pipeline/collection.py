@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate, groupby, pairwise
 from operator import attrgetter
@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 
 from kldgui.engine.numeric.arrays import Bools, Ints
+from kldgui.errors import KldError
 from kldgui.formats.record import Record
-from kldgui.pipeline.analysis import Analysis, stage
+from kldgui.pipeline.analysis import Analysis, Reads, stage
 from kldgui.pipeline.duplicates import copies_kept
+from kldgui.pipeline.records import corrected_records, is_removed, of_removed_file
 from kldgui.project.judgements import Decision, Judged, resolve, work_of
 
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0")
@@ -24,18 +26,26 @@ class Collection:
     """The engine works on rows: one for each record and all its duplicates."""
 
     records: tuple[Record, ...]
+    """As corrected, the removed ones among them."""
     record_of: Ints
     """(rows,) the copy that is kept."""
     row_of: Ints
-    """(records,) duplicates share their row."""
+    """(records,) duplicates share their row. A removed record has −1."""
+    heirs: Mapping[int, int] = field(default_factory=dict)
+    """For a removed record that leaves a duplicate behind, that one's row. Its judgements hold there."""
 
     def __len__(self) -> int:
         return len(self.record_of)
 
     @property
     def kept(self) -> Ints:
-        """(records,) the copy that is kept of each."""
-        return self.record_of[self.row_of]
+        """(records,) the copy that is kept of each. A removed record has itself."""
+        return np.where(self.row_of < 0, np.arange(len(self.records)), self.record_of[self.row_of])
+
+    @property
+    def present(self) -> Ints:
+        """The records that are not removed."""
+        return np.flatnonzero(self.row_of >= 0)
 
     @property
     def is_duplicate(self) -> Bools:
@@ -44,10 +54,12 @@ class Collection:
 
     @cached_property
     def duplicates(self) -> Mapping[int, list[int]]:
-        """For each record that has duplicates, all the copies, itself among them."""
-        shared = np.flatnonzero(np.bincount(self.row_of)[self.row_of] > 1)
+        """For each record that has duplicates, all the copies, with itself and the removed ones."""
+        row_of = self.row_of.copy()
+        row_of[list(self.heirs)] = list(self.heirs.values())
+        shared = np.flatnonzero((np.bincount(row_of + 1)[row_of + 1] > 1) & (row_of >= 0))
         works: dict[int, list[int]] = {}
-        for record, row in zip(shared.tolist(), self.row_of[shared].tolist(), strict=True):
+        for record, row in zip(shared.tolist(), row_of[shared].tolist(), strict=True):
             works.setdefault(row, []).append(record)
         return {record: copies for copies in works.values() for record in copies}
 
@@ -58,21 +70,31 @@ class Collection:
         """−1 for no record, and for one that the collection lacks."""
         return int(self.row_of[record]) if 0 <= record < len(self.records) else -1
 
+    def own_row(self, record: int) -> int:
+        """The row of a record that something is asked about."""
+        if (row := self.row(record)) < 0:
+            raise KldError("This record is removed. Corpus lists it under Removed, where it can be restored.")
+        return row
+
     def rows(self, records: Ints) -> Ints:
         """The distinct rows of these records, rising. Records that the collection lacks are left out."""
-        wanted = np.zeros(len(self), bool)
+        wanted = np.zeros(len(self) + 1, bool)
         wanted[self.row_of[records[records < len(self.records)]]] = True
-        return np.flatnonzero(wanted)
+        return np.flatnonzero(wanted[:-1])
+
+    def judged_rows(self, records: Iterable[int]) -> list[int]:
+        """The distinct rows for which these records' judgements count, rising."""
+        return sorted({self.heirs.get(record, self.row(record)) for record in records} - {-1})
 
     def copies(self, rows: Any) -> Ints:
         """Every record behind these rows, duplicates included."""
         wanted = np.zeros(len(self), bool)
         wanted[rows] = True
-        return np.flatnonzero(wanted[self.row_of])
+        return np.flatnonzero(wanted[self.row_of] & (self.row_of >= 0))
 
     def spread(self, values: list[str]) -> list[str]:
-        """One value a row becomes one value a record."""
-        return [values[row] for row in self.row_of.tolist()]
+        """One value a row becomes one value a record. A removed record's is empty."""
+        return [values[row] if row >= 0 else "" for row in self.row_of.tolist()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +110,10 @@ def record_ids(analysis: Analysis) -> list[str]:
     """Each record's own id, else its running number. One that is taken gets -2, -3 and so on.
 
     Among the files that were added together, own ids come first. Files added later change no id.
+    A removed file takes neither ids nor numbers from the others.
     """
-    records = analysis.state.records
+    records, gone = analysis.state.records, of_removed_file(analysis)
+    numbers, is_gone = np.cumsum(~gone).tolist(), gone.tolist()
     rounds = groupby(analysis.state.sources.values(), attrgetter("round"))
     ends = accumulate(sum(source.size for source in files) for _, files in rounds)
     repeats: dict[str, int] = {}
@@ -97,12 +121,14 @@ def record_ids(analysis: Analysis) -> list[str]:
     for start, stop in pairwise([0, *ends, len(records)]):
         lacking = []
         for place in range(start, stop):
-            if (own := records[place].id) and own not in repeats:
+            if is_gone[place]:
+                ids[place] = records[place].id
+            elif (own := records[place].id) and own not in repeats:
                 ids[place], repeats[own] = own, 1
             else:
                 lacking.append(place)
         for place in lacking:
-            wanted = given = records[place].id or str(place + 1)
+            wanted = given = records[place].id or str(numbers[place])
             while given in repeats:
                 repeats[wanted] += 1
                 given = f"{wanted}-{repeats[wanted]}"
@@ -112,7 +138,25 @@ def record_ids(analysis: Analysis) -> list[str]:
 
 @stage()
 def collection(analysis: Analysis) -> Collection:
-    return Collection(analysis.state.records, *np.unique(copies_kept(analysis), return_inverse=True))
+    removed = is_removed(analysis)
+    before = _copies_with_removed(analysis) if removed.any() else None
+    row_of = np.full(len(removed), -1)
+    record_of, row_of[~removed] = np.unique(copies_kept(analysis)[~removed], return_inverse=True)
+    heirs = {}
+    if before is not None:
+        left = dict(zip(before[~removed][::-1].tolist(), row_of[~removed][::-1].tolist(), strict=True))
+        works = zip(np.flatnonzero(removed).tolist(), before[removed].tolist(), strict=True)
+        heirs = {record: left[work] for record, work in works if work in left}
+    return Collection(corrected_records(analysis), record_of, row_of, heirs)
+
+
+@stage()
+def _copies_with_removed(analysis: Analysis) -> Ints:
+    """`copies_kept` if nothing were removed. Removing more does not change it."""
+    whole, reads = replace(analysis.snapshot, removed={}), Reads()
+    kept = copies_kept(replace(analysis, snapshot=whole, cache=analysis.cache.fork(), reads=reads))
+    analysis.reads.add({name: value for name, value in reads.items() if name != "removed"})
+    return kept
 
 
 @stage()
@@ -125,8 +169,10 @@ def decisions(analysis: Analysis) -> Mapping[int, Decision]:
         if (row := row_of[record]) in by_row:
             shared.append(record)
         by_row[row] = judged.decision
+    by_row.pop(-1, None)
     for record in shared:
-        by_row[row_of[record]] = _resolved(tuple(work_of(judgements, copies[record]).items()))
+        if row_of[record] >= 0:
+            by_row[row_of[record]] = _resolved(tuple(work_of(judgements, copies[record]).items()))
     return by_row
 
 
@@ -138,20 +184,20 @@ def _resolved(work: tuple[tuple[int, Judged], ...]) -> Decision:
 
 @stage()
 def _rows(analysis: Analysis) -> list[int]:
+    """(records,) the row for which each record's judgements count, or −1."""
     rows: list[int] = collection(analysis).row_of.tolist()
+    for record, row in collection(analysis).heirs.items():
+        rows[record] = row
     return rows
 
 
 @stage()
 def imported_categories(analysis: Analysis) -> Categories:
     """The categories that the records came with. A row takes its kept copy's, else a duplicate's."""
-    rows = collection(analysis)
-    given = {
-        row: record.category
-        for row, record in zip(_rows(analysis), rows.records, strict=True)
-        if record.category
-    }
-    given |= {row: name for row in given if (name := rows.record(row).category)}
+    rows, renamed = collection(analysis), analysis.state.renamed
+    names = [renamed.get(record.category, record.category) for record in rows.records]
+    given = {row: name for row, name in zip(rows.row_of.tolist(), names, strict=True) if name and row >= 0}
+    given |= {row: name for row in given if (name := names[rows.record_of[row]])}
     return _with_categories(Categories((), np.full(len(rows), -1)), given)
 
 

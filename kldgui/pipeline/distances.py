@@ -13,7 +13,7 @@ from kldgui.pipeline.stages import neighbours, space, vocabulary
 
 def distance_matrix(analysis: Analysis, plain: bool = False) -> Floats:
     """(rows, rows) D(row‖column) as the preset's tree sees it, or else plain. NaN for a row without terms."""
-    check_matrix(len(analysis.state.records))
+    check_matrix(len(analysis.state.records) - len(analysis.state.removed))
     counts, settings = vocabulary(analysis).counts, analysis.settings
     progress = analysis.progress.part(0, 1, "Measuring distances")
     if plain or settings.preset == "paper":

@@ -1,5 +1,6 @@
 """The records with what kldgui found and the user decided, as kld_ columns."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from kldgui.errors import KldError
+from kldgui.formats.correcting import rewritten
 from kldgui.formats.writing import write_records
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.clusters import cluster_names, clusters
@@ -60,11 +62,23 @@ def decision_columns(analysis: Analysis) -> Extra:
     columns = {name: [own[name] for own in made] for name in marks(blank)}
     columns["kld_separated"] = ["yes" * (record in state.separated) for record in range(len(ids))]
     columns["kld_joined_to"] = [
-        ids[state.joined[record]] if record in state.joined else "" for record in range(len(ids))
+        ids[state.joined[record]]
+        if record in state.joined and state.joined[record] not in state.removed
+        else ""
+        for record in range(len(ids))
     ]
     wanted = {name for own in find_marks(state.records, analysis.progress).values() for name in own}
     wanted.update(DECISION_COLUMNS if decided else ())
     return {name: values for name, values in columns.items() if name in wanted or any(values)}
+
+
+def _corrections(analysis: Analysis) -> dict[int, Mapping[str, str]]:
+    """The fields of each record that differ from those imported, with categories that were renamed."""
+    state, changed = analysis.state, dict(analysis.state.corrections)
+    for place, record in enumerate(state.records if (renamed := state.renamed) else ()):
+        if record.category in renamed:
+            changed[place] = {**changed.get(place, {}), "category": renamed[record.category]}
+    return changed
 
 
 def every_column(analysis: Analysis) -> Extra:
@@ -83,13 +97,25 @@ def export_records(
     extra: Mapping[str, Sequence[str]],
     chosen: Sequence[int] | None = None,
 ) -> int:
-    """Write the chosen records (by default all) with their decisions, and return how many they are."""
+    """Write the chosen records (by default all that are not removed), and return how many they are.
+
+    They go out as corrected, with their decisions, and with what they said before as kld_original_ columns.
+    """
+    if chosen is None and analysis.state.removed:
+        chosen = collection(analysis).present.tolist()
+    written = list(analysis.state.records)
+    originals: Extra = defaultdict(lambda: [""] * len(written))
+    for place, fields in _corrections(analysis).items():
+        for field in fields:
+            originals[f"kld_original_{field}"][place] = getattr(written[place], field)
+        written[place] = rewritten(written[place], fields)
 
     def pick(values: Sequence[T]) -> Sequence[T]:
         return values if chosen is None else [values[record] for record in chosen]
 
-    records = pick(analysis.state.records)
+    records = pick(written)
     columns = {name: pick(values) for name, values in {**extra, **decision_columns(analysis)}.items()}
+    columns |= {name: pick(values) for name, values in originals.items() if any(pick(values))}
     write_records(
         path, records, pick(record_ids(analysis)), columns, analysis.progress.part(0, 1, "Exporting")
     )

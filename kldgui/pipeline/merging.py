@@ -48,7 +48,7 @@ def from_earlier(analysis: Analysis, path: Path) -> tuple[Edit, str]:
     given: dict[int, list[Judgement]] = {}
     withdrawn: dict[int, set[tuple[str, str, float]]] = {}
     unknown = 0
-    for row in analysis.progress.over(sorted({rows.row(record) for record in judgements}), 500):
+    for row in analysis.progress.over(rows.judged_rows(judgements), 500):
         members = copies.get(kept := int(rows.record_of[row]), [kept])
         work, found = work_of(judgements, members), [matches[record] for record in members]
         left = standing(work)
@@ -109,7 +109,7 @@ def take(
     state, rows, withdrawn = analysis.snapshot, collection(analysis), withdrawn or {}
     copies, outcomes = rows.duplicates, Counter({"unknown": unknown})
     added: dict[int, list[Judgement]] = {}
-    for row in analysis.progress.over(sorted({rows.row(record) for record in (*given, *withdrawn)}), 500):
+    for row in analysis.progress.over(rows.judged_rows([*given, *withdrawn]), 500):
         members = copies.get(kept := int(rows.record_of[row]), [kept])
         before = work_of(state.judgements, members)
         old = set().union(*(withdrawn.get(record, ()) for record in members))

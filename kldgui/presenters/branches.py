@@ -148,7 +148,7 @@ def _names_of(analysis: Analysis, members: Ints) -> list[int]:
 
 def cluster_marks(analysis: Analysis, record: int) -> list[Mark]:
     """The terms that set a record's cluster apart, in that cluster's colour."""
-    cluster = int(clusters(analysis).labels[collection(analysis).row_of[record]])
+    cluster = int(clusters(analysis).labels[collection(analysis).own_row(record)])
     return mark_terms(analysis, record, _telling_terms(analysis, cluster)) if cluster >= 0 else []
 
 

@@ -14,6 +14,7 @@ from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.clusters import cluster_names, clusters
 from kldgui.pipeline.collection import categories, collection, decisions, record_ids
+from kldgui.pipeline.records import corrected_records, is_removed
 from kldgui.pipeline.stages import vocabulary
 from kldgui.presenters.reading import Mark, headline, mark_letters
 from kldgui.presenters.tables import Column, Listing
@@ -67,7 +68,7 @@ def summary(analysis: Analysis) -> Summary:
         found = clusters(analysis)
         count, aside = len(found.sizes), int(np.count_nonzero(found.labels < 0))
     return Summary(
-        len(rows.records), len(rows.records) - len(rows), len(vocabulary(analysis).kept), count, aside
+        len(rows.present), len(rows.present) - len(rows), len(vocabulary(analysis).kept), count, aside
     )
 
 
@@ -116,11 +117,12 @@ def search(analysis: Analysis, words: str) -> Bools:
 
 def record_listing(analysis: Analysis, wanted: Filter, found: Findings | None) -> Listing:
     """The items are records."""
-    records, first_new, year = analysis.state.records, analysis.state.first_new, years(analysis)
+    records, first_new, year = corrected_records(analysis), analysis.state.first_new, years(analysis)
     if found is None or len(found.rows) != len(records):
         blank = np.full(len(records), -1)
         found = Findings(blank, blank >= 0, blank, (), blank, (), {})
     shown = search(analysis, wanted.words) if wanted.words.strip() else np.ones(len(records), bool)
+    shown &= ~is_removed(analysis)
     if wanted.year is not None:
         shown &= year == wanted.year
     if wanted.category in found.category_names:
@@ -177,13 +179,13 @@ def _with_status(analysis: Analysis, wanted: Filter, found: Findings) -> Bools:
 
 def _each(analysis: Analysis, value: Callable[[Record], object], kind: type) -> np.ndarray:
     return np.fromiter(
-        (value(record) for record in analysis.progress.over(analysis.state.records, 5000)), kind
+        (value(record) for record in analysis.progress.over(corrected_records(analysis), 5000)), kind
     )
 
 
 @stage("Searching")
 def _searched(analysis: Analysis) -> list[str]:
-    records = analysis.progress.over(analysis.state.records, 500)
+    records = analysis.progress.over(corrected_records(analysis), 500)
     return [
         _folded(
             " ".join((record.title, record.abstract, record.authors, record.keywords, record.doi, number))
@@ -197,4 +199,4 @@ def _folded(text: str) -> str:
 
 
 def search_marks(analysis: Analysis, record: int, words: str) -> list[Mark]:
-    return mark_letters(analysis.state.records[record], words.split())
+    return mark_letters(corrected_records(analysis)[record], words.split())

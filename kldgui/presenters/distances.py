@@ -109,7 +109,7 @@ def nearness(analysis: Analysis, scope: Scope) -> Nearness:
 def vector_marks(analysis: Analysis, record: int, p: Scope, q: Scope | None) -> list[Mark]:
     """P's terms by their probability, or against Q each term in the colour of its case."""
     chosen = vocabulary(analysis)
-    own = chosen.counts[[collection(analysis).row_of[record]]].indices
+    own = chosen.counts[[collection(analysis).own_row(record)]].indices
     tones: dict[int, tuple[int | str, float]]
     if q is None:
         vector = profile(analysis, p).vector

@@ -11,7 +11,7 @@ from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import collection, record_ids
 from kldgui.pipeline.duplicates import copies_found
-from kldgui.presenters.imports import source_of
+from kldgui.pipeline.records import corrected_records, source_of
 from kldgui.presenters.reading import Mark, headline, reading_text
 from kldgui.presenters.tables import Column, Listing
 from kldgui.project import edits
@@ -56,7 +56,7 @@ class Side:
 @stage("Finding duplicates")
 def _matches(analysis: Analysis) -> tuple[Ints, Ints]:
     """For each record, its original if nothing were separated, and its place in `_MATCHES`."""
-    records = analysis.state.records
+    records = corrected_records(analysis)
     original = copies_found(analysis, ())
     matches = np.zeros(len(records), np.int64)
     for copy in analysis.progress.part(1, 1).over(
@@ -77,7 +77,7 @@ def _match(copy: Record, original: Record) -> str:
 
 
 def review(analysis: Analysis) -> Review:
-    records, row_of, files = analysis.state.records, collection(analysis).row_of, source_of(analysis)
+    records, row_of, files = corrected_records(analysis), collection(analysis).row_of, source_of(analysis)
     names = [source.name for source in analysis.state.sources.values()]
     original, matches = _matches(analysis)
     copies = np.flatnonzero(original != np.arange(len(records)))
@@ -97,7 +97,7 @@ def review(analysis: Analysis) -> Review:
 
 
 def sides(analysis: Analysis, original: int, copy: int) -> tuple[Side, Side]:
-    records, ids, files = analysis.state.records, record_ids(analysis), source_of(analysis)
+    records, ids, files = corrected_records(analysis), record_ids(analysis), source_of(analysis)
     names = [source.name for source in analysis.state.sources.values()]
 
     def side(own: int, other: int) -> Side:

@@ -6,8 +6,9 @@ import numpy as np
 
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.formats.record import Problem
-from kldgui.pipeline.analysis import Analysis, stage
+from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection
+from kldgui.pipeline.records import source_of
 from kldgui.presenters.tables import Column, Listing
 
 _FORMAT_NAMES = {
@@ -36,13 +37,6 @@ class ImportReport:
     """Each problem's, whole."""
     records: int
     duplicates: int
-
-
-@stage()
-def source_of(analysis: Analysis) -> Ints:
-    """(records,) the place of each record's file among the sources."""
-    sizes = [source.size for source in analysis.state.sources.values()]
-    return np.repeat(np.arange(len(sizes)), sizes)
 
 
 def import_report(analysis: Analysis) -> ImportReport:

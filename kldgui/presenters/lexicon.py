@@ -73,7 +73,7 @@ def records_with(analysis: Analysis, word: str) -> Ints:
 
 def vocabulary_marks(analysis: Analysis, record: int, word: str) -> list[Mark]:
     """A record's kept terms faintly, and one word's term strongly."""
-    chosen, row = vocabulary(analysis), collection(analysis).row_of[record]
+    chosen, row = vocabulary(analysis), collection(analysis).own_row(record)
     tones: dict[int, tuple[str, float]] = dict.fromkeys(
         chosen.kept[chosen.counts[[row]].indices].tolist(), ("accent", 0.1)
     )

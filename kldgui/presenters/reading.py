@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection
+from kldgui.pipeline.records import corrected_records
 from kldgui.pipeline.stages import neighbours, terms
 
 SHOWN_LETTERS = 20_000
@@ -35,7 +36,7 @@ def headline(record: Record) -> str:
 
 def mark_terms(analysis: Analysis, record: int, tones: Mapping[int, tuple[int | str, float]]) -> list[Mark]:
     """Highlight terms, given by their number in `terms`, each with a tone and a strength."""
-    spans = terms(analysis).spans(reading_text(analysis.state.records[record]))
+    spans = terms(analysis).spans(reading_text(corrected_records(analysis)[record]))
     return [Mark(start, end, *tones[term]) for start, end, term in spans if term in tones]
 
 
@@ -47,7 +48,7 @@ def standing_marks(analysis: Analysis, record: int) -> list[Mark]:
     found = terms(analysis)
     single = {found.find(word): ("warn", 1.0) for word in words}
     return mark_terms(analysis, record, single) + mark_letters(
-        analysis.state.records[record], words, whole=True
+        corrected_records(analysis)[record], words, whole=True
     )
 
 
@@ -61,7 +62,7 @@ def mark_letters(record: Record, words: Iterable[str], *, whole: bool = False) -
 def nearest_records(analysis: Analysis, record: int) -> list[tuple[int, float]]:
     """The most similar records, each with its similarity from 0 to 1."""
     rows, near = collection(analysis), neighbours(analysis)
-    row = rows.row_of[record]
+    row = rows.own_row(record)
     pairs = zip(near.indices[row, :_NEAREST], near.similarities[row, :_NEAREST], strict=True)
     return [(int(rows.record_of[other]), float(similarity)) for other, similarity in pairs if other >= 0]
 

@@ -42,7 +42,7 @@ def scope_rows(analysis: Analysis, scope: Scope) -> Ints:
     if kind == "empty":
         return found
     if kind == "record" and 0 <= key < len(rows.records):
-        found = rows.row_of[[key]]
+        found = np.array([rows.own_row(key)])
     elif kind == "selection":
         found = rows.rows(key)
     elif kind == "cluster":

@@ -12,6 +12,7 @@ from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import collection
 from kldgui.pipeline.keywords import effect, group_ranking, ranking
+from kldgui.pipeline.records import corrected_records
 from kldgui.presenters.reading import Mark, reading_text
 from kldgui.presenters.scopes import Scope, scope_rows
 from kldgui.presenters.tables import Column, Listing
@@ -95,7 +96,7 @@ def tuning(analysis: Analysis, scope: Scope) -> Tuning:
 
 
 def occurrences(analysis: Analysis, scope: Scope, record: int) -> Occurrences:
-    text = reading_text(analysis.state.records[record])
+    text = reading_text(corrected_records(analysis)[record])
     return Occurrences(locate(*_candidates(analysis, scope), text))
 
 

@@ -203,7 +203,7 @@ class Project:
     def _with(self, tables: Tables) -> State:
         """The state with these tables. Raises KldError if its settings are not valid."""
         changed: dict[str, Any] = dict(tables)
-        if "sources" in tables:
+        if "sources" in tables and list(tables["sources"]) != list(self.state.sources):
             changed["records"] = tuple(
                 itertools.chain.from_iterable(map(self._records.__getitem__, tables["sources"]))
             )

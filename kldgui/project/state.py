@@ -23,11 +23,20 @@ class Source(NamedTuple):
     """Files that were added together share a round. The first is 0."""
     path: str = ""
     """Absolute. Empty where the records came from no file."""
+    database: str = ""
+    """Such as PubMed. Empty where it is not known."""
+    searched: str = ""
+    """The day of the search, such as 2026-03-31, or empty."""
 
     @property
     def unread(self) -> int:
         """The number of records that are not among those read."""
         return sum(not Problem(*problem).was_read for problem in self.problems)
+
+
+def corrected(record: Record, fields: Mapping[str, Any]) -> Record:
+    """Its original fields stay as they were imported."""
+    return record._replace(**fields) if fields else record
 
 
 class ClusterName(NamedTuple):
@@ -69,11 +78,14 @@ class State:
     preferred: Mapping[int, bool] = field(default_factory=dict)
     """Records that are kept in place of their duplicates."""
     removed: Mapping[int, bool] = field(default_factory=dict)
+    """A file is removed when all its records are."""
     corrections: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     """For a record, the fields that stand in for those imported."""
     judgements: Mapping[int, Judged] = field(default_factory=dict)
     categories: Mapping[str, bool] = field(default_factory=dict)
     """The categories that the user made, used or not."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """What a category that records came with is called now; empty for one that was deleted."""
     review: Mapping[str, Any] = field(default_factory=dict)
     """Its title, criteria and exclusion reasons, and the screener who works in this project."""
     triage: Mapping[str, Any] = field(default_factory=dict)
@@ -94,6 +106,10 @@ class State:
     def screener(self) -> str:
         """The name on the judgements that are made here."""
         return str(self.review.get("screener", ""))
+
+    def record(self, place: int) -> Record:
+        """As corrected. A stage asks `corrected_records` instead."""
+        return corrected(self.records[place], self.corrections.get(place, {}))
 
     @cached_property
     def settings(self) -> Settings:

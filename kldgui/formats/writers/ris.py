@@ -156,7 +156,7 @@ def _is_list(authors: str) -> bool:
 def _mark_lines(marks: Mapping[str, str]) -> Iterator[str]:
     """Zotero and EndNote part keywords at semicolons and line ends, so each part gets a line of its own."""
     for name, value in marks.items():
-        if name in _NOTES:
+        if name in _NOTES or name.startswith("kld_original_"):
             yield from (_line("N1", f"{name}: {line}") for line in value.strip().splitlines())
         else:
             yield from (_line("KW", f"{name}: {part.strip()}") for part in value.split(";") if part.strip())

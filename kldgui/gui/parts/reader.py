@@ -45,7 +45,7 @@ class Reader(QWidget):
 
     def _show_record(self) -> None:
         current = self._session.current
-        record = self._session.state.records[current] if current >= 0 else None
+        record = self._session.state.record(current) if current >= 0 else None
         self.text.show_record(record)
         self.doi.setText(no_mnemonic(f"doi.org/{record.doi}") if record else "")
         self.doi.setVisible(bool(record and record.doi))
@@ -70,7 +70,7 @@ class Reader(QWidget):
         columns = [
             Column(
                 "Nearest records",
-                [headline(self._session.state.records[near]) for near in self._near],
+                [headline(self._session.state.record(near)) for near in self._near],
                 width=0,
             ),
             Column(

@@ -15,7 +15,7 @@ def decide_together(
     """One record alone is a person's decision. Several spare what was read, imported or carried over."""
     rows, decided = collection(analysis), decisions(analysis)
     # One copy of each work is judged: the one kept, if it is listed.
-    listed = records[records < len(rows.records)].tolist()
+    listed = [record for record in records.tolist() if rows.row(record) >= 0]
     row_of, kept = rows.row_of.tolist(), set(rows.record_of.tolist())
     chosen = {row_of[record]: record for record in sorted(listed, key=kept.__contains__)}
     way = "person" if way == "bulk" and len(chosen) == 1 else way

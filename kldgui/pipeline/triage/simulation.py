@@ -19,7 +19,7 @@ def simulate(analysis: Analysis, start_ids: Sequence[str]) -> list[int]:
     The review is finished once each row has a verdict, or else a label such as 1 or 0.
     """
     rows, ids, relevant = collection(analysis), record_ids(analysis), _relevant(analysis)
-    places = {given: record for record, given in enumerate(ids)}
+    places = {given: record for record, given in enumerate(ids) if rows.row(record) >= 0}
     if not start_ids:
         raise KldError("There is no record to start from. Give the id of a relevant and an irrelevant one.")
     for unknown in (given for given in start_ids if given not in places):
@@ -32,7 +32,7 @@ def simulate(analysis: Analysis, start_ids: Sequence[str]) -> list[int]:
         progress(turn / len(rows))
         turns[row] = turn
     order: list[int] = np.lexsort((rows.is_duplicate, turns[rows.row_of])).tolist()
-    return order
+    return [record for record in order if rows.row(record) >= 0]
 
 
 def _relevant(analysis: Analysis) -> Bools:
@@ -40,7 +40,8 @@ def _relevant(analysis: Analysis) -> Bools:
     rows = collection(analysis)
     relevant, known = np.zeros(len(rows), bool), np.zeros(len(rows), bool)
     decided = decisions(analysis)
-    for record, row in zip(rows.records, rows.row_of.tolist(), strict=True):
+    for place in rows.present.tolist():
+        record, row = rows.records[place], rows.row(place)
         verdict = (row in decided and decided[row].verdict) or guess_verdict(record.category)
         relevant[row] |= verdict == "include"
         known[row] |= verdict in ("include", "exclude")

@@ -13,6 +13,7 @@ from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import record_ids
 from kldgui.pipeline.merging import take
+from kldgui.pipeline.records import compared_records
 from kldgui.progress import Progress
 from kldgui.project.edits import Edit
 from kldgui.project.judgements import Judgement
@@ -28,7 +29,7 @@ def column_values(analysis: Analysis) -> dict[str, list[tuple[str, int]]]:
     """Each column that could hold decisions, with its values and their counts. The likeliest comes first."""
     found: dict[str, Counter[str]] = defaultdict(Counter)
     unfit = set()
-    for fields in _fields(analysis.state.records, analysis.progress):
+    for fields in _fields(compared_records(analysis), analysis.progress):
         for name, value in fields.items():
             if name not in unfit:
                 found[name][value] += 1
@@ -47,7 +48,7 @@ def column_values(analysis: Analysis) -> dict[str, list[tuple[str, int]]]:
 def from_column(analysis: Analysis, column: str, verdicts: Mapping[str, str] | None) -> tuple[Edit, str]:
     """`verdicts` says what the column's values mean. Without it, they are categories."""
     given, source, now = {}, f"the column “{column}”", time.time()
-    for record, fields in enumerate(_fields(analysis.state.records, analysis.progress)):
+    for record, fields in enumerate(_fields(compared_records(analysis), analysis.progress)):
         value = fields.get(column, "")
         field, value = ("category", value) if verdicts is None else ("verdict", verdicts.get(value, ""))
         if value:
@@ -62,9 +63,11 @@ def from_examples(analysis: Analysis, text: str) -> tuple[Edit, str]:
         return " ".join(name.casefold().rpartition("doi.org/")[2].split()).rstrip(".")
 
     places: dict[str, int] = {}
-    records = analysis.progress.over(analysis.state.records, 1000)
+    records = analysis.progress.over(compared_records(analysis), 1000)
     for place, (record, own) in enumerate(zip(records, record_ids(analysis), strict=True)):
-        for name in filter(None, (own, record.doi, record.pmid, record.title)):
+        for name in filter(
+            None, (own * (place not in analysis.state.removed), record.doi, record.pmid, record.title)
+        ):
             places.setdefault(key(name), place)
     found = [places.get(key(line), -1) for line in text.splitlines() if line.strip()]
     known = Judgement("verdict", "include", "imported", time.time(), source="the list of known records")

@@ -11,6 +11,7 @@ from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import collection, decisions
+from kldgui.pipeline.records import of_removed_file
 from kldgui.project.deciding import decide
 from kldgui.project.edits import Change, Edit
 from kldgui.project.judgements import CONFLICT
@@ -29,6 +30,8 @@ class Tally:
     duplicates: int
     made: Counter[tuple[str, str]]
     """The number of rows for each verdict and way of deciding."""
+    removed: int = 0
+    """The records that were removed one by one. They are among the imported; a removed file's are not."""
 
     def count(self, verdict: str = "", ways: Sequence[str] = SCREENED) -> int:
         """The rows with this verdict (by default any), decided in one of these ways."""
@@ -43,7 +46,9 @@ class Tally:
     @property
     def undecided(self) -> int:
         """A verdict that was only copied from a duplicate leaves its record undecided."""
-        return self.imported - self.duplicates - self.made.total() + self.count(ways=["copied"])
+        return (
+            self.imported - self.removed - self.duplicates - self.made.total() + self.count(ways=["copied"])
+        )
 
     @property
     def summary(self) -> str:
@@ -133,7 +138,8 @@ def _bound(missed: int, found: int) -> str:
 def tally(analysis: Analysis) -> Tally:
     rows = collection(analysis)
     made = Counter((one.verdict, one.by) for one in decisions(analysis).values() if one.verdict)
-    return Tally(len(rows.records), len(rows.records) - len(rows), made)
+    imported, present = int(np.count_nonzero(~of_removed_file(analysis))), len(rows.present)
+    return Tally(imported, present - len(rows), made, imported - present)
 
 
 @stage()
@@ -168,7 +174,8 @@ def _sample(analysis: Analysis) -> tuple[Ints, Ints, int] | None:
     sample, row_of = analysis.state.triage.get("sample"), collection(analysis).row_of
     if not sample:
         return None
-    return row_of[sample["pool"]], row_of[sample["drawn"]], sample["number"]
+    pool, drawn = row_of[sample["pool"]], row_of[sample["drawn"]]
+    return pool[pool >= 0], drawn[drawn >= 0], sample["number"]
 
 
 @stage()

@@ -17,6 +17,7 @@ from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.clusters import cluster_names, clusters
 from kldgui.pipeline.collection import categories, collection, decisions
 from kldgui.pipeline.keywords import group_keywords
+from kldgui.pipeline.records import kept_sources
 from kldgui.pipeline.stages import language, vocabulary
 from kldgui.pipeline.triage.screening import screened
 from kldgui.pipeline.triage.status import outlook, tally
@@ -60,7 +61,7 @@ def _flow(analysis: Analysis) -> dict[str, object]:
     }
     files = [
         f"{source.name}: {source.size:,}" + (f" ({source.unread:,} more unreadable)" if source.unread else "")
-        for source in analysis.state.sources.values()
+        for source in kept_sources(analysis)
     ]
     unread = [
         f"{number:,} {words}"

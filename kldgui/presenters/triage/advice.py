@@ -97,7 +97,7 @@ def _suggestions(analysis: Analysis, job: str) -> tuple[Suggestions, Sequence[st
 
 
 def advice(analysis: Analysis, job: str, record: int) -> Advice:
-    (found, names), row = _suggestions(analysis, job), collection(analysis).row_of[record]
+    (found, names), row = _suggestions(analysis, job), collection(analysis).own_row(record)
     best = [names[place] for place in found.best[row]]
     guess = len(found.tried_wrong) < LEAST_TRIED[job]
     return Advice(best, found.confidence[row].tolist(), bool(found.fits_none[row]), guess)
@@ -105,7 +105,7 @@ def advice(analysis: Analysis, job: str, record: int) -> Advice:
 
 def grounds(analysis: Analysis, job: str, record: int, category: str = "") -> Grounds:
     """The parts of the score for including a record, or for a category (by default its best)."""
-    row = int(collection(analysis).row_of[record])
+    row = int(collection(analysis).own_row(record))
     if job == "verdict":
         if not len(screened(analysis).rows):
             raise KldError("The words for and against a record appear here after your first decision.")

@@ -26,7 +26,9 @@ class Desk:
     def knows(self, record: int) -> bool:
         """Whether the record's duplicates have been found."""
         return record >= 0 and bool(
-            self.queue and len(self.queue.collection.records) == len(self.state.records)
+            self.queue
+            and len(self.queue.collection.records) == len(self.state.records)
+            and record not in self.state.removed
         )
 
     def is_ready(self, record: int) -> bool:
@@ -42,7 +44,11 @@ class Desk:
             return None
         if not stale:
             return next(iter(self.queue.records), -1)
-        waiting = (record for record in self.queue.records if record not in self.skipped)
+        waiting = (
+            record
+            for record in self.queue.records
+            if record not in self.skipped and record not in self.state.removed
+        )
         return next((record for record in waiting if is_open(resolve(self.work(record)), self.job)), None)
 
     def skip(self, record: int) -> None:
@@ -75,7 +81,8 @@ class Desk:
             return f"A {describe(decision)}. Your verdict settles it."
         if made := describe(decision):
             return f"Decided: {made}. Backspace clears it."
-        if self.job == "category" and self.knows(record) and (given := self.state.records[record].category):
+        given = self.state.records[record].category if self.knows(record) else ""
+        if self.job == "category" and (given := self.state.renamed.get(given, given)):
             return f"It came with the category {given}."
         if not self.queue.waiting:
             return "No record is waiting. Go through them under Find and change, or write the report."

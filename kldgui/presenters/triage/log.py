@@ -61,7 +61,7 @@ def decision_listing(analysis: Analysis, kind: str, words: str) -> Listing:
     shown, times = np.full(len(rows), bool(wanted(Decision()))), np.zeros(len(rows))
     found, sought = np.full(len(rows), not words.strip()), words.casefold().split()
     if sought:
-        found[rows.row_of[search(analysis, words)]] = True
+        found[rows.rows(np.flatnonzero(search(analysis, words)))] = True
     for row in analysis.progress.over(list(decided), 2000):
         decision = decided[row]
         shown[row], times[row] = bool(wanted(decision)), decision.time

@@ -232,7 +232,7 @@ class TriagePanel(Panel):
             self._go_to(record)
             return
         self.session.told.emit(
-            f"Last decision: {value or 'cleared'} · {headline(self.session.state.records[record])}"
+            f"Last decision: {value or 'cleared'} · {headline(self.session.state.record(record))}"
         )
         if following < 0:
             self._patience.start()

@@ -1,0 +1,117 @@
+"""The edits by which the user removes, restores and corrects records, and tidies the categories.
+
+Each returns an edit and what to tell the user.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+import numpy as np
+
+from kldgui.engine.numeric.arrays import Ints
+from kldgui.errors import KldError
+from kldgui.formats.parsing.values import plain_year
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.collection import collection, first_spellings
+from kldgui.pipeline.records import source_of
+from kldgui.project.edits import Change, Edit
+from kldgui.project.judgements import Judged
+from kldgui.project.state import State
+
+
+def remove(analysis: Analysis, records: Ints, name: str = "") -> tuple[Edit, str]:
+    """Take records out of every list, result and export. `name` is that of the file which they make up."""
+    state = analysis.state
+    gone = [record for record in np.unique(records).tolist() if record not in state.removed]
+    if len(gone) + len(state.removed) == len(state.records):
+        raise KldError("A project needs at least one record. Add the right file first, then remove this one.")
+    what = name or _counted(len(gone))
+    told = f"Removed {what}. Corpus lists what is removed, and can restore it."
+    return Edit(f"Remove {what}", [Change("removed", gone, True)] * bool(gone)), told
+
+
+def restore(analysis: Analysis, records: Ints, name: str = "") -> tuple[Edit, str]:
+    back = [record for record in np.unique(records).tolist() if record in analysis.state.removed]
+    what = name or _counted(len(back))
+    return Edit(f"Restore {what}", [Change("removed", back, None)] * bool(back)), f"Restored {what}."
+
+
+def remove_file(analysis: Analysis, place: int, removed: bool = True) -> tuple[Edit, str]:
+    """Remove or restore the file at this place among the sources."""
+    name = list(analysis.state.sources.values())[place].name
+    return (remove if removed else restore)(analysis, np.flatnonzero(source_of(analysis) == place), name)
+
+
+def _counted(records: int) -> str:
+    return "1 record" if records == 1 else f"{records:,} records"
+
+
+def correct(analysis: Analysis, record: int, fields: Mapping[str, str]) -> tuple[Edit, str]:
+    """Give a record another title, abstract or year. Its duplicates follow where they said the same."""
+    state, rows = analysis.state, collection(analysis)
+    now, fields = rows.records[record], {name: value.strip() for name, value in fields.items()}
+    fields = {name: value for name, value in fields.items() if value != getattr(now, name).strip()}
+    if (year := fields.get("year")) and plain_year(year) != year:
+        raise KldError(f"“{year}” is no year. Give four digits, such as 2021, or leave it empty.")
+    if not (fields.get("title", now.title) or fields.get("abstract", now.abstract)):
+        raise KldError("A record needs a title or an abstract. To be rid of it, remove it.")
+    changes = []
+    for copy in rows.duplicates.get(record, [record]):
+        own, imported = dict(state.corrections.get(copy, {})), state.records[copy]
+        own |= {k: v for k, v in fields.items() if getattr(rows.records[copy], k) == getattr(now, k)}
+        own = {name: value for name, value in own.items() if value != getattr(imported, name).strip()}
+        if own != state.corrections.get(copy, {}):
+            changes.append(Change("corrections", [copy], own or None))
+    also = " Its duplicates that said the same are corrected too." * (len(changes) > 1)
+    return Edit("Correct a record", changes), f"Corrected.{also}" if changes else "Nothing has changed."
+
+
+def describe_source(state: State, place: int, database: str, searched: str) -> Edit:
+    """Say where and on which day (an ISO date, or nothing) the file at this place was searched."""
+    key, source = list(state.sources.items())[place]
+    try:
+        day = searched.strip() and date.fromisoformat(searched.strip()).isoformat()
+    except ValueError:
+        raise KldError(f"“{searched}” is no date. Write year, month and day, such as 2026-03-31.") from None
+    described = source._replace(database=" ".join(database.split()), searched=day)
+    return Edit(f"Describe {source.name}", [Change("sources", [key], described)] * (described != source))
+
+
+def rename_categories(analysis: Analysis, names: Sequence[str], into: str) -> tuple[Edit, str]:
+    """Give categories one name, which merges them with each other and with one so named. None deletes them.
+
+    Judgements keep their screener, way and time: a new name is no new judgement.
+    """
+    state, into = analysis.state, " ".join(into.split())
+    imported = {
+        name: state.renamed.get(name, name) for name in {one.category for one in state.records} - {""}
+    }
+    judged = {one.value for made in state.judgements.values() for one in made if one.field == "category"}
+    spelt = first_spellings([into, *names, *imported.values(), *state.categories, *judged])
+    meant = {spelt[name] for name in (*names, into) if name}
+    old = {name for name, first in spelt.items() if first in meant and name != into}
+
+    changes = [
+        Change("renamed", [was], None if was == into else into) for was in imported if imported[was] in old
+    ]
+    alike = defaultdict(list)
+    for record, made in state.judgements.items():
+        if any(one.field == "category" and one.value in old for one in made):
+            alike[made].append(record)
+    for made, records in alike.items():
+        again = (
+            one._replace(value=into) if one.field == "category" and one.value in old else one for one in made
+        )
+        changes.append(Change("judgements", records, Judged(again)))
+    if not old.isdisjoint(state.categories):
+        # Their order gives them their keys in Triage.
+        listed = dict.fromkeys(filter(None, (into if name in old else name for name in state.categories)))
+        changes += [
+            Change("categories", list(state.categories), None),
+            Change("categories", list(listed), True),
+        ]
+    what = f"“{names[0]}”" if len(names) == 1 else f"{len(names):,} categories"
+    if not into:
+        return Edit(f"Delete {what}", changes), f"Deleted {what}. The records stay."
+    return Edit(f"Rename {what} to “{into}”", changes), f"The records of {what} are now in “{into}”."
