@@ -233,6 +233,13 @@ def convert(corpus: api.Corpus, output: Path | None) -> None:
 
     A project comes out as the window exports it, with its clusters and keywords too.
     """
+    for pair in corpus.agreement():
+        _note(pair.summary)
+    if conflicts := sum(
+        decision.verdict == "conflict" and copy < 0
+        for decision, copy in zip(corpus.decisions(), corpus.duplicates(), strict=True)
+    ):
+        _note(f"Conflicts, which only a person can settle: {conflicts:,}.")
     whole = is_project(click.get_current_context().params["files"][0])
     corpus.write(output, None if whole else "duplicates")
 

@@ -33,13 +33,14 @@ from kldgui.pipeline import clusters, export, keywords, stages
 from kldgui.pipeline.analysis import Analysis, Cache
 from kldgui.pipeline.collection import categories, collection, decisions, record_ids
 from kldgui.pipeline.distances import distance_matrix, summed_counts
+from kldgui.pipeline.merging import open_merged
 from kldgui.pipeline.recipes import RECIPES, experiment
 from kldgui.pipeline.records import corrected_records, is_removed, kept_sources
 from kldgui.pipeline.suggestions import categorize
+from kldgui.pipeline.triage.agreement import Agreement, agreements
 from kldgui.pipeline.triage.simulation import simulate
 from kldgui.pipeline.word_files import kept_words, save_vocabulary
 from kldgui.progress import SILENT, Progress
-from kldgui.project.opening import open_in_memory
 from kldgui.project.state import Source, State
 from kldgui.resources import resource
 
@@ -185,6 +186,10 @@ class Corpus:
             results.Decision._make(getattr(made[row], name) if row in made else "" for name in fields)
             for row in _row_of(self._analysis()).tolist()
         ]
+
+    def agreement(self) -> list[Agreement]:
+        """For each two screeners, `first` and `second`: the works `both` judged, the `same`, `kappa`."""
+        return agreements(self._analysis())
 
     def vocabulary(self, **settings: Any) -> list[str]:
         """(V,) the kept terms, best first by `term_score`, each in its commonest spelling."""
@@ -390,7 +395,7 @@ def read(
 ) -> Corpus:
     """The records of files or folders, in any format that the window reads.
 
-    The first may be a project: its settings and decisions apply, and it is not changed. `columns` says which
+    If the first is a project, its settings apply; any project brings its decisions. `columns` says which
     column of a table holds a field, such as `{"abstract": "Summary"}`. `progress` is called during this and
     all later work, with the step's name and the share done. Records with a problem give a `ReadWarning`.
     """
@@ -405,7 +410,7 @@ def read(
         raise KldError("There is no file to read. Name at least one.")
     for field in (field for field in columns if field not in FIELDS):
         raise KldError(f"“{field}” is no field. The keys of columns are among: {', '.join(FIELDS)}.")
-    project = open_in_memory(paths, dict.fromkeys(paths, columns) if columns else {}, Progress(progress))
+    project = open_merged(paths, dict.fromkeys(paths, columns) if columns else {}, Progress(progress))
     corpus = Corpus.__new__(Corpus)
     inputs = [path.absolute() for path in paths]
     corpus._start(with_changes(project.state, checked), inputs, Progress(progress))

@@ -60,7 +60,10 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
         if path.is_dir():
             return _read_folder(path, columns, progress)
     if path.suffix.lower() == PROJECT_ENDING:
-        raise KldError(f"{path.name} is a project. Open it first, and add other files to it.")
+        raise KldError(
+            f"{path.name} is a project. Open it first and add other files to it, or take its "
+            f"decisions with Screeners > Bring back in Triage."
+        )
     records: list[Record] = []
     name, problems, source = path.name, [], InputFile(path, progress)
     for line, found in _entries(source, columns):

@@ -1,29 +1,35 @@
 """Judgements that were made elsewhere join those made here. None overrules one that stands."""
 
-import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from kldgui.errors import KldError
+from kldgui.formats.reading import Imported
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection, record_ids
 from kldgui.pipeline.duplicates import find_copies
+from kldgui.pipeline.triage.agreement import KNOWN
+from kldgui.progress import Progress
 from kldgui.project.deciding import adding
 from kldgui.project.edits import Edit
+from kldgui.project.file.store import is_project
 from kldgui.project.judgements import (
     CONFLICT,
+    HERE,
     Decision,
     Judged,
     Judgement,
     Work,
     resolve,
-    stamps,
     standing,
     work_of,
 )
-from kldgui.project.opening import open_in_memory
+from kldgui.project.opening import Columns, open_in_memory
+from kldgui.project.project import Project
+from kldgui.project.review import renamed
+from kldgui.project.state import State
 
 _OUTCOMES = {
     "same": "The same as here",
@@ -36,35 +42,59 @@ _OUTCOMES = {
 
 def from_earlier(analysis: Analysis, path: Path) -> tuple[Edit, str]:
     """The judgements of a project or an export, for the same records here."""
-    other = Analysis(open_in_memory([path], {}, analysis.progress).state, progress=analysis.progress)
-    judgements, now = other.state.judgements, time.time()
-    if not judgements:
+    other = open_in_memory([path], {}, analysis.progress).state
+    if not other.judgements:
         raise KldError(
-            f"There are no decisions of kldgui in {path.name}. Choose a project or an export that has some, "
-            "or start from a column."
+            f"{path.name} holds no decisions of kldgui, Rayyan or ASReview. If a column of it holds them, "
+            "use Screeners > Bring back."
         )
-    rows = collection(other)
-    matches, copies = _matches(analysis, other.state.records), rows.duplicates
+    return bring_back(analysis, other, path.name)
+
+
+def bring_back(analysis: Analysis, other: State, source: str, screener: str = "") -> tuple[Edit, str]:
+    """Every judgement of another state, with its history. Those without a name get `screener`."""
+    ours = [one for judged in analysis.state.judgements.values() for one in judged]
+    own = {(one.screener, one.time) for one in ours if not one.source}
+    unnamed = {one.time for judged in other.judgements.values() for one in judged if one.source != KNOWN}
+    unnamed -= {one.time for one in ours}
+    rows, matches = collection(Analysis(other, progress=analysis.progress)), _matches(analysis, other.records)
     given: dict[int, list[Judgement]] = {}
-    withdrawn: dict[int, set[tuple[str, str, float]]] = {}
-    unknown = 0
-    for row in analysis.progress.over(rows.judged_rows(judgements), 500):
-        members = copies.get(kept := int(rows.record_of[row]), [kept])
-        work, found = work_of(judgements, members), [matches[record] for record in members]
-        left = standing(work)
-        if max(found) < 0:
-            unknown += bool(left)
+    unknown = set()
+
+    def place(record: int) -> int:
+        copies = rows.duplicates.get(record, [record])
+        return matches[record] if matches[record] >= 0 else max(matches[copy] for copy in copies)
+
+    for record in analysis.progress.over(list(other.judgements), 500):
+        if (here := place(record)) < 0:
+            unknown.add(min(rows.duplicates.get(record, [record])))
             continue
-        for record, judged in work.items():
-            here = matches[record] if matches[record] >= 0 else max(found)
-            for one in judged:
-                if (record, one) not in left:
-                    withdrawn.setdefault(here, set()).add((one.field, one.screener, one.time))
-                else:
-                    # A note without a name is told from those here by having come later.
-                    when = now if one.field == "note" and not one.screener else one.time
-                    given.setdefault(here, []).append(one._replace(source=path.name, replaces=(), time=when))
-    return take(analysis, given, path.name, unknown, withdrawn)
+        for one in other.judgements[record]:
+            one = renamed(one, "", screener, unnamed)
+            # What was entered here is taken back from elsewhere only by a settlement that saw it.
+            replaces = tuple(
+                (at if at == HERE else place(at), name, time)
+                for at, name, time in one.replaces
+                if one.way == "settled" or (name, time) not in own
+            )
+            came = KNOWN if one.source == KNOWN else source
+            given.setdefault(here, []).append(one._replace(source=came, replaces=replaces))
+    return take(analysis, given, source, len(unknown), dated=is_project(Path(source)))
+
+
+def open_merged(paths: Sequence[Path], columns: Columns, progress: Progress) -> Project:
+    """The files as one project in memory. A further project brings its judgements, and its other records."""
+    later = [path for path in paths[1:] if is_project(path)]
+    project = open_in_memory(
+        [paths[0], *(path for path in paths[1:] if path not in later)], columns, progress
+    )
+    for path in later:
+        other = Project.open(path, write=False, progress=progress).state
+        matches = _matches(Analysis(project.state, progress=progress), other.records)
+        if lacking := [record for record, match in zip(other.records, matches, strict=True) if match < 0]:
+            project.apply(project.prepare([Imported(path.name, lacking[0].format, lacking, ())]))
+        project.apply(bring_back(Analysis(project.state, progress=progress), other, path.name)[0])
+    return project
 
 
 def _matches(analysis: Analysis, theirs: Sequence[Record]) -> list[int]:
@@ -74,10 +104,22 @@ def _matches(analysis: Analysis, theirs: Sequence[Record]) -> list[int]:
     """
     ours, progress = analysis.state.records, analysis.progress
     same = dict(zip(_identities(progress.over(ours, 2000)), range(len(ours)), strict=True))
-    exported = {(own, *ours[place][1:3]): place for place, own in enumerate(record_ids(analysis))}
+    exported = {
+        (own, _gist(record)): place
+        for place, own in enumerate(progress.over(record_ids(analysis), 1000))
+        for record in {ours[place], analysis.snapshot.record(place)}
+    }
     matches = [
-        same.get(identity, exported.get(record[:3], -1))
+        same.get(identity, exported.get((record.id, _gist(record)), -1))
         for identity, record in zip(_identities(progress.over(theirs, 2000)), theirs, strict=True)
+    ]
+    texts = Counter(record[1:3] for record in ours)
+    only = {
+        record[1:3]: place for place, record in enumerate(ours) if texts[record[1:3]] == 1 and record.abstract
+    }
+    matches = [
+        match if match >= 0 else only.get(record[1:3], -1)
+        for match, record in zip(matches, theirs, strict=True)
     ]
     if lacking := [place for place, match in enumerate(matches) if match < 0]:
         together = [*ours, *(theirs[place] for place in lacking)]
@@ -86,6 +128,13 @@ def _matches(analysis: Analysis, theirs: Sequence[Record]) -> list[int]:
         for place, group in zip(lacking, groups[len(ours) :], strict=True):
             matches[place] = alike.get(group, -1)
     return matches
+
+
+def _gist(record: Record) -> str:
+    """Enough to confirm an id, even if a spreadsheet has garbled the accents on the way."""
+    text = (record.title or record.abstract)[:200]
+    plain = "".join(filter(str.isalnum, text.encode("ascii", "ignore").decode().casefold()))
+    return plain if len(plain) > len(text) / 2 else text
 
 
 def _identities(records: Iterable[Record]) -> Iterable[tuple[Record, int]]:
@@ -100,44 +149,39 @@ def take(
     given: Mapping[int, Sequence[Judgement]],
     source: str,
     unknown: int = 0,
-    withdrawn: Mapping[int, set[tuple[str, str, float]]] | None = None,
+    dated: bool = False,
 ) -> tuple[Edit, str]:
     """The edit that adds judgements to records, and what became of them, work by work.
 
-    `withdrawn` has the field, screener and time of those that were replaced where they came from.
+    Judgements from a project are `dated`: their time tells whether they are here already.
     """
-    state, rows, withdrawn = analysis.snapshot, collection(analysis), withdrawn or {}
+    state, rows = analysis.snapshot, collection(analysis)
     copies, outcomes = rows.duplicates, Counter({"unknown": unknown})
     added: dict[int, list[Judgement]] = {}
-    for row in analysis.progress.over(rows.judged_rows([*given, *withdrawn]), 500):
-        members = copies.get(kept := int(rows.record_of[row]), [kept])
+    for first in analysis.progress.over(sorted({min(copies.get(record, [record])) for record in given}), 500):
+        members = copies.get(first, [first])
         before = work_of(state.judgements, members)
-        old = set().union(*(withdrawn.get(record, ()) for record in members))
         for record in members:
-            added[record] = [one for one in given.get(record, ()) if not _is_known(one, before, record)]
-        for record, one in standing(before):
-            # What was entered here is never taken back from elsewhere. The negative time is one of its own.
-            if one.source and (one.field, one.screener, one.time) in old:
-                gone = stamps([(record, one)], record)
-                added[record].append(one._replace(value="", source=source, replaces=gone, time=-one.time))
+            added[record] = [
+                one for one in given.get(record, ()) if not _is_known(one, before, record, dated)
+            ]
         after = resolve({record: Judged([*before.get(record, ()), *added[record]]) for record in members})
         theirs = resolve({record: Judged(given.get(record, ())) for record in members})
         outcomes[_outcome(resolve(before), theirs, after)] += 1
     told = [f"New decisions from {source}: {outcomes['new']:,}."]
     told += [f"{words}: {outcomes[name]:,}." for name, words in _OUTCOMES.items() if outcomes[name]]
-    return Edit(f"Start from {source}", adding(state, added)), " ".join(told)
+    return Edit(f"Take the decisions of {source}", adding(state, added)), " ".join(told)
 
 
-def _is_known(new: Judgement, work: Work, record: int) -> bool:
-    """Whether it was taken or made before, even if replaced since, or the record already says the same."""
-    said = new.field, new.value, new.screener
+def _is_known(new: Judgement, work: Work, record: int, dated: bool) -> bool:
+    """Whether it is here already, even if replaced since. Without a date, so is one that says the same."""
+    here = [one for judged in work.values() for one in judged if one[:2] == new[:2]]
+    if dated:
+        return any(one.time == new.time and (one.screener == new.screener or not one.source) for one in here)
     return any(
-        (one.field, one.value, one.screener) == said and (one.source == new.source or one.time == new.time)
-        for judged in work.values()
-        for one in judged
+        (one.screener, one.source, one.way) == (new.screener, new.source, new.way) for one in here
     ) or any(
-        at == record and (one.field, one.value, one.screener, one.way) == (*said, new.way)
-        for at, one in standing(work)
+        at == record and (*one[:3], one.screener) == (*new[:3], new.screener) for at, one in standing(work)
     )
 
 

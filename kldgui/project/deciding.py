@@ -9,6 +9,8 @@ from kldgui.project.edits import Change, Edit
 from kldgui.project.judgements import (
     CONFLICT,
     RANKS,
+    TICK,
+    Decision,
     Judged,
     Judgement,
     Work,
@@ -22,8 +24,6 @@ from kldgui.project.state import State
 
 Copies = Mapping[int, Sequence[int]]
 """For a record that has duplicates, all the copies of its work."""
-
-_TICK = 1e-6
 
 
 def decide(
@@ -66,14 +66,15 @@ def _judge(
     work: Work, record: int, way: str, values: Mapping[str, str], screener: str, now: float
 ) -> list[Judgement]:
     # A judgement is known by its time, so it has to be later than all before it, whatever the clock says.
-    now = max([now, *(one.time + _TICK for judged in work.values() for one in judged)])
+    now = max([now, *(one.time + TICK for judged in work.values() for one in judged)])
     # Copy by copy, so that what is replaced stays so even if the copy that replaced it is separated.
     seen = [pair for at, judged in work.items() for pair in standing({at: judged})]
     made = []
     for field, value in values.items():
-        if RANKS[way] <= RANKS["bulk"] and is_spared(work, field):
+        # A reason goes with its verdict.
+        if RANKS[way] <= RANKS["bulk"] and is_spared(work, "verdict" if field == "reason" else field):
             continue
-        settles = bool(way == "person" and field == "verdict" and value and resolve(work).verdict == CONFLICT)
+        settles = bool(way == "person" and field == "verdict" and value and _is_disputed(resolve(work)))
         replaced = [
             (at, one)
             for at, one in seen
@@ -87,6 +88,11 @@ def _judge(
                 )
             )
     return made
+
+
+def _is_disputed(decision: Decision) -> bool:
+    """Deciding a settled work again is another settlement, which keeps each screener's own verdict."""
+    return decision.verdict == CONFLICT or bool(decision.overruled)
 
 
 def adding(state: State, added: Mapping[int, Sequence[Judgement]]) -> list[Change]:

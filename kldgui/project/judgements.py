@@ -17,6 +17,8 @@ given to many records in bulk; it is an accepted suggestion; or format 1 copied 
 """
 READ = ("person", "settled")
 HERE = -1
+TICK = 1e-6
+"""Seconds that tell two judgements apart, which are known by their time."""
 
 Stamp = tuple[int, str, float]
 """Names a judgement of a known field: its record (or `HERE`, for the same record), screener and time."""
@@ -58,6 +60,8 @@ class Decision(NamedTuple):
     """Whether somebody gave the verdict on reading the record in this project."""
     verdicts: tuple[Judgement, ...] = ()
     """Those that stand and are not outranked."""
+    overruled: tuple[Judgement, ...] = ()
+    """What the screeners had said, where their conflict has been settled."""
 
 
 class Judged(tuple[Judgement, ...]):
@@ -113,6 +117,14 @@ def resolve(work: Work) -> Decision:
         max((one.time for one in here or verdicts or left), default=0.0),
         bool(here),
         tuple(verdicts),
+        _overruled(work, verdicts) if "settled" in ways else (),
+    )
+
+
+def _overruled(work: Work, verdicts: list[Judgement]) -> tuple[Judgement, ...]:
+    before = {at: Judged(one for one in judged if one.way != "settled") for at, judged in work.items()}
+    return tuple(
+        one for one in _foremost([one for _, one in standing(before)], "verdict") if one not in verdicts
     )
 
 
@@ -124,10 +136,15 @@ def _foremost(left: list[Judgement], field: str) -> list[Judgement]:
 
 def note_author(note: Judgement, work: Work) -> str:
     """The name to put before a note that could be taken for somebody else's; otherwise nothing."""
-    others = [one for judged in work.values() for one in judged if one.field in ("verdict", "note")]
+    others = [
+        (one, one.time <= note.time or note in judged[place:])
+        for judged in work.values()
+        for place, one in enumerate(judged)
+        if one.field in ("verdict", "note")
+    ]
     if note.screener:
-        return note.screener * any(one.screener != note.screener for one in others)
-    return note.source * any(one.source != note.source and one.time <= note.time for one in others)
+        return note.screener * any(one.screener != note.screener for one, _ in others)
+    return note.source * any(one.source != note.source and came_first for one, came_first in others)
 
 
 def is_own(one: Judgement, work: Work, screener: str) -> bool:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from kldgui.formats.fields import original_fields
 from kldgui.formats.record import Record
 from kldgui.progress import SILENT, Progress
-from kldgui.project.judgements import CONFLICT, RANKS, VERDICTS, Decision, Judged, Judgement
+from kldgui.project.judgements import CONFLICT, RANKS, TICK, VERDICTS, Decision, Judged, Judgement, stamps
 
 DECISION_COLUMNS = ("kld_decision", "kld_category", "kld_note", "kld_decided_by", "kld_categorised_by")
 """Every export with decisions has these. It has the others only where a record needs them."""
@@ -30,10 +30,10 @@ def guess_verdict(value: str) -> str:
 
 def decision_marks(decision: Decision) -> dict[str, str]:
     """`kld_verdicts` lists who said what, where `kld_decision` alone would not tell."""
-    verdicts = [
-        f"{one.screener}{': ' * bool(one.screener)}{one.value} ({one.way})" for one in decision.verdicts
-    ]
-    told = decision.verdict == CONFLICT or any(one.screener for one in decision.verdicts)
+    # A settlement follows what it overruled, and stands before whatever has come since.
+    given = [*decision.overruled, *sorted(decision.verdicts, key=lambda one: one.way != "settled")]
+    verdicts = [f"{one.screener}{': ' * bool(one.screener)}{one.value} ({one.way})" for one in given]
+    told = decision.verdict == CONFLICT or decision.overruled or any(one.screener for one in given)
     return {
         "kld_decision": decision.verdict,
         "kld_category": decision.category,
@@ -41,7 +41,7 @@ def decision_marks(decision: Decision) -> dict[str, str]:
         "kld_decided_by": decision.by,
         "kld_categorised_by": decision.category_by,
         "kld_reason": decision.reason,
-        "kld_verdicts": "; ".join(dict.fromkeys(verdicts)) * told,
+        "kld_verdicts": "; ".join(verdicts) if told else "",
     }
 
 
@@ -83,7 +83,12 @@ def _judgements(marks: Marks, source: str, time: float) -> list[Judgement]:
 
     shown, by = marks.get("kld_decision", "").casefold(), marks.get("kld_decided_by", "")
     listed = _ONE_VERDICT.findall(marks.get("kld_verdicts", ""))
-    verdicts = [made("verdict", value, way, screener) for screener, value, way in listed]
+    verdicts: list[Judgement] = []
+    for turn, (screener, value, way) in enumerate(listed):
+        overruled = stamps([(0, one) for one in verdicts if way == "settled" and one.way != way], 0)
+        verdicts.append(
+            made("verdict", value, way, screener)._replace(time=time + turn * TICK, replaces=overruled)
+        )
     if Judged(verdicts).decision.verdict != shown:
         # Either there was no more to tell, or somebody has typed over the decision, and that is what counts.
         verdicts = [made("verdict", guess_verdict(shown), "" if listed else by)]

@@ -15,6 +15,7 @@ from kldgui.project.file.keeper import discard
 from kldgui.project.file.store import Store, is_project
 from kldgui.project.home import discard_untitled, is_untitled, new_untitled
 from kldgui.project.marks import find_marks, marked_judgements
+from kldgui.project.other_tools import their_judgements
 from kldgui.project.project import PASTED, Project
 from kldgui.project.state import State
 
@@ -39,7 +40,13 @@ def with_decisions(state: State, edit: Edit, files: Sequence[Imported], progress
     changes, first, now = list(edit.changes), len(state.records), time.time()
     for file in files:
         marks = find_marks(file.records, progress)
+        # An export of ours still has the notes of the tool that its records came from, long out of date.
+        is_ours = (
+            any("kld_decision" in own for own in marks.values()) or "kld_decision" in file.records[0].names
+        )
         made = marked_judgements(file.records, marks, file.name, now)
+        if not is_ours:
+            made = their_judgements(file.records, file.name, now, progress) | made
         changes += adding(state, {first + place: own for place, own in made.items()})
         places = {record.id: place for place, record in enumerate(file.records, first)} if marks else {}
         if separated := [first + place for place, own in marks.items() if "kld_separated" in own]:

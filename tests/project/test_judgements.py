@@ -185,5 +185,5 @@ def test_a_clock_that_stands_or_goes_back_loses_nothing(monkeypatch):
 
 
 def test_a_file_without_decisions_says_so(tmp_path):
-    with pytest.raises(KldError, match=r"no decisions of kldgui in out\.csv"):
+    with pytest.raises(KldError, match=r"out\.csv holds no decisions"):
         from_earlier(Analysis(project_of(MADE).state), written(project_of(MADE), tmp_path / "out.csv"))

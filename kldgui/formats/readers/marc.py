@@ -83,9 +83,7 @@ def _from_xml(record: Element) -> Record | None:
     ]
     for field in record.iter("datafield"):
         subfields = [(subfield.get("code", ""), text_of(subfield)) for subfield in field]
-        fields.append(
-            Field(field.get("tag", ""), field.get("ind1", " ") + field.get("ind2", " "), subfields)
-        )
+        fields.append(Field(field.get("tag", ""), field.get("ind1", " ") + field.get("ind2", " "), subfields))
     # A harvest lists deleted records by their header alone.
     return _record("marcxml", record.findtext("leader", ""), fields) if fields else None
 

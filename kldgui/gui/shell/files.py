@@ -26,6 +26,7 @@ from kldgui.gui.tasks.workers import Job, Workers
 from kldgui.gui.views.widgets import counted, open_dialog
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.export import every_column, export_records
+from kldgui.presenters.report.flow import ENDINGS, write_flow
 from kldgui.presenters.report.page import write_report
 from kldgui.progress import Progress
 from kldgui.project.edits import Edit
@@ -206,16 +207,19 @@ class Files(QObject):
         assert self.session
         self.session.run(write, self.told.emit)
 
-    def ask_to_report(self) -> None:
-        if path := ask_where_to_save(
-            self._window, "Write the report", f"{self.name} report", {".html": "Web page"}
-        ):
-            self.report(path)
+    def ask_to_report(self, with_clusters: bool = False) -> None:
+        kinds = {".html": "Web page"}
+        if path := ask_where_to_save(self._window, "Write the report", f"{self.name} report", kinds):
+            self.report(path, partial(write_report, with_clusters=with_clusters))
 
-    def report(self, path: Path) -> None:
+    def ask_to_draw_flow(self) -> None:
+        if path := ask_where_to_save(self._window, "Save the flow diagram", f"{self.name} PRISMA", ENDINGS):
+            self.report(path, write_flow)
+
+    def report(self, path: Path, write: Callable[[Analysis, Path], None] = write_report) -> None:
         assert self.session
         self.session.run(
-            lambda analysis: write_report(analysis, path), lambda _: self.told.emit(f"Wrote {path.name}.")
+            lambda analysis: write(analysis, path), lambda _: self.told.emit(f"Wrote {path.name}.")
         )
 
     @property

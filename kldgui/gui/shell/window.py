@@ -174,6 +174,8 @@ class Window(QMainWindow):
         add(menu, "export_table", "Export the &table…", partial(self._export, Table))
         add(menu, "export_figure", "Export the fi&gure…", partial(self._export, Figure))
         add(menu, "report", "Write the &report…", files.ask_to_report, "Ctrl+R")
+        add(None, "full_report", "Write the report with clusters…", partial(files.ask_to_report, True))
+        add(menu, "flow", "Save the PRIS&MA diagram…", files.ask_to_draw_flow)
         menu.addSeparator()
         add(menu, "close", "&Close the project", files.close, Keys.Close)
         add(menu, "quit", "&Quit", self.close, "Ctrl+Q", project=False)

@@ -27,6 +27,9 @@ def decide_together(
         why = "They were not imported" if way == "imported" else "They were read, imported or carried over"
         told += f" Left as they are: {spared:,}. {why}."
     if way == "bulk" and all(values.values()):
-        turned = sum(getattr(decided[row], name) != values[name] for row in held & changed for name in values)
+        turned = sum(
+            any(getattr(decided[row], name) not in ("", values[name]) for name in values)
+            for row in held & changed
+        )
         told += f" Earlier bulk or accepted decisions replaced: {turned:,}." * bool(turned)
     return edit, told

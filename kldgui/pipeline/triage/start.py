@@ -6,23 +6,28 @@ Each way in returns an edit and what to tell the user. None overrules what was d
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from kldgui.errors import KldError
 from kldgui.formats.fields import original_fields
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import record_ids
-from kldgui.pipeline.merging import take
+from kldgui.pipeline.merging import bring_back, take
 from kldgui.pipeline.records import compared_records
+from kldgui.pipeline.triage.agreement import KNOWN
 from kldgui.progress import Progress
 from kldgui.project.edits import Edit
-from kldgui.project.judgements import Judgement
+from kldgui.project.judgements import Judged, Judgement
 from kldgui.project.marks import guess_verdict
+from kldgui.project.review import plain_name
+from kldgui.project.state import State
 
 MOST_VALUES = 500
 """A column with more different values than this holds no decisions or categories."""
 
 _LONGEST_VALUE = 100
+_NAMED = 6
 
 
 def column_values(analysis: Analysis) -> dict[str, list[tuple[str, int]]]:
@@ -40,19 +45,32 @@ def column_values(analysis: Analysis) -> dict[str, list[tuple[str, int]]]:
     if not names:
         raise KldError("These records have no column with a few short values, such as yes and no.")
     names.sort(
-        key=lambda name: (not any(map(guess_verdict, found[name])), len(found[name]) == 1, len(found[name]))
+        key=lambda name: (len(found[name]) == 1, not any(map(guess_verdict, found[name])), len(found[name]))
     )
     return {name: found[name].most_common() for name in names}
 
 
-def from_column(analysis: Analysis, column: str, verdicts: Mapping[str, str] | None) -> tuple[Edit, str]:
-    """`verdicts` says what the column's values mean. Without it, they are categories."""
+def from_column(
+    analysis: Analysis,
+    column: str,
+    verdicts: Mapping[str, str] | None,
+    screener: str = "",
+    file: tuple[str, State] | None = None,
+) -> tuple[Edit, str]:
+    """`verdicts` says what the column's values mean. Without it, they are categories.
+
+    They count as read only if the `screener` who read them is named. The column may be in another `file`.
+    """
     given, source, now = {}, f"the column “{column}”", time.time()
-    for record, fields in enumerate(_fields(compared_records(analysis), analysis.progress)):
+    records = file[1].records if file else compared_records(analysis)
+    way = "person" if screener else "imported"
+    for record, fields in enumerate(_fields(records, analysis.progress)):
         value = fields.get(column, "")
         field, value = ("category", value) if verdicts is None else ("verdict", verdicts.get(value, ""))
         if value:
-            given[record] = [Judgement(field, value, "imported", now, source=source)]
+            given[record] = Judged([Judgement(field, value, way, now, plain_name(screener), source)])
+    if file:
+        return bring_back(analysis, replace(file[1], judgements=given), file[0])
     return take(analysis, given, source)
 
 
@@ -69,9 +87,14 @@ def from_examples(analysis: Analysis, text: str) -> tuple[Edit, str]:
             None, (own * (place not in analysis.state.removed), record.doi, record.pmid, record.title)
         ):
             places.setdefault(key(name), place)
-    found = [places.get(key(line), -1) for line in text.splitlines() if line.strip()]
-    known = Judgement("verdict", "include", "imported", time.time(), source="the list of known records")
-    return take(analysis, {record: [known] for record in found if record >= 0}, known.source, found.count(-1))
+    found = {line.strip(): places.get(key(line), -1) for line in text.splitlines() if line.strip()}
+    known = Judgement("verdict", "include", "imported", time.time(), source=KNOWN)
+    edit, told = take(analysis, {record: [known] for record in found.values() if record >= 0}, KNOWN)
+    if missed := [f"“{line[:80]}”" for line, record in found.items() if record < 0]:
+        more = f" and {len(missed) - _NAMED:,} more" if len(missed) > _NAMED else ""
+        names = ", ".join(missed[:_NAMED])
+        told += f" Not among these records, so the search may have missed them: {names}{more}."
+    return edit, told
 
 
 def _fields(records: Sequence[Record], progress: Progress) -> Iterator[dict[str, str]]:

@@ -1,38 +1,38 @@
-"""One self-contained HTML page: the PRISMA counts, the clusters, and how they were made."""
+"""One self-contained HTML page: the review's flow of records, its screeners, methods and included records."""
 
 from collections import Counter
+from datetime import date
 from pathlib import Path
 
 import numpy as np
 
-from kldgui import __version__
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.errors import KldError
+from kldgui.figures.flow import flow_figure
 from kldgui.figures.palette import LIGHT
 from kldgui.figures.plot import Axis, Series, plot_figure
 from kldgui.figures.sheet import Sheet, file_bytes
 from kldgui.figures.tree import tree_figure
+from kldgui.formats.record import Record
 from kldgui.formats.replacing import replacing
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.clusters import cluster_names, clusters
-from kldgui.pipeline.collection import categories, collection, decisions
+from kldgui.pipeline.collection import categories, collection, decisions, record_ids
 from kldgui.pipeline.keywords import group_keywords
 from kldgui.pipeline.records import kept_sources
-from kldgui.pipeline.stages import language, vocabulary
+from kldgui.pipeline.triage.agreement import agreements, own_verdicts
 from kldgui.pipeline.triage.screening import screened
-from kldgui.pipeline.triage.status import outlook, tally
-from kldgui.project.judgements import CONFLICT, VERDICTS
-from kldgui.project.settings import OPTIONS
+from kldgui.pipeline.triage.status import outlook
+from kldgui.presenters.report.flow import flow
+from kldgui.presenters.report.methods import methods, settings
+from kldgui.project.review import Review
 from kldgui.resources import resource
 
 KEYWORDS = 8
 
-_WAYS = {"person": "read one by one", "imported": "imported"}
-_UNREAD = {"bulk": "in bulk", "accepted": "by accepting a suggestion"}
 
-
-def write_report(analysis: Analysis, path: Path) -> None:
-    """Write the page. A collection that cannot be clustered still gets its counts and methods."""
+def write_report(analysis: Analysis, path: Path, with_clusters: bool = False) -> None:
+    """Write the page. A collection that cannot be clustered still gets the rest."""
     if path.suffix.lower() not in (".html", ".htm") and path.is_file():
         raise KldError(f"{path.name} exists and is no web page. Give the report a name that ends in .html.")
     from jinja2 import Environment, StrictUndefined
@@ -40,43 +40,36 @@ def write_report(analysis: Analysis, path: Path) -> None:
     pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     pages.filters["number"] = "{:,}".format
     page = pages.from_string(resource("templates/report.html").read_text("utf-8")).render(
-        _flow(analysis),
+        review=Review.of(analysis.state),
+        today=f"{(today := date.today()).day} {today:%B %Y}",
         colours=LIGHT,
-        progress=_progress(analysis),
-        clusters=_clusters(analysis),
+        flow=_inline(file_bytes(flow_figure(flow(analysis)), "svg")),
+        sources=kept_sources(analysis),
+        screeners={name: Counter(said.values()) for name, said in own_verdicts(analysis).items()},
+        agreements=agreements(analysis),
+        methods=methods(analysis),
+        curve=_curve(analysis),
+        sought=_sought(analysis),
+        clusters=_clusters(analysis) if with_clusters else None,
         categories=_categories(analysis),
-        methods=_methods(analysis),
+        settings=settings(analysis),
     )
     with replacing(path) as temporary:
         temporary.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _flow(analysis: Analysis) -> dict[str, object]:
-    counts = tally(analysis)
-    ways = {
-        verdict: ", ".join(
-            f"{n:,} {words}" for by, words in _WAYS.items() if (n := counts.count(verdict, [by]))
-        )
-        for verdict in VERDICTS
+def _sought(analysis: Analysis) -> dict[str, list[tuple[str, Record]]]:
+    """The works that are included or marked maybe, each with its id, by author."""
+    rows, ids, decided = collection(analysis), record_ids(analysis), decisions(analysis)
+    order = sorted(decided, key=lambda row: (rows.record(row).authors.casefold(), rows.record(row).title))
+    return {
+        verdict: [
+            (ids[rows.record_of[row]], rows.record(row))
+            for row in order
+            if decided[row].verdict == verdict and decided[row].by != "copied"
+        ]
+        for verdict in ("include", "maybe")
     }
-    files = [
-        f"{source.name}: {source.size:,}" + (f" ({source.unread:,} more unreadable)" if source.unread else "")
-        for source in kept_sources(analysis)
-    ]
-    unread = [
-        f"{number:,} {words}"
-        for number, words in (
-            (counts.undecided, "undecided"),
-            *(
-                (counts.count(verdict, [way]), f"{done} {how}")
-                for verdict, done in zip(VERDICTS, ("included", "excluded", "marked maybe"), strict=True)
-                for way, how in _UNREAD.items()
-            ),
-        )
-        if number
-    ]
-    conflicts = [f"and {counts.count(CONFLICT):,} in conflict"] * bool(counts.count(CONFLICT))
-    return {"counts": counts, "ways": ways, "files": files, "unread": unread, "conflicts": conflicts}
 
 
 def _inline(drawing: bytes) -> str:
@@ -84,17 +77,14 @@ def _inline(drawing: bytes) -> str:
     return drawing[drawing.index(b"<svg") :].decode()
 
 
-def _progress(analysis: Analysis) -> dict[str, str]:
+def _curve(analysis: Analysis) -> str:
     found = outlook(analysis)
     if len(found.curve) < 2:
-        return {}
-    summary = found.check.summary if found.check else "No random sample of the unread records was checked."
-    if not found.unread:
-        summary = "Every record was read."
+        return ""
     curve = Series(np.arange(len(found.curve), dtype=float), found.curve.astype(float))
-    axes = Axis("Records decided", least=0, whole=True), Axis("Included", least=0, whole=True)
+    axes = Axis("Records read in this project", least=0, whole=True), Axis("Included", least=0, whole=True)
     figure = plot_figure([curve], *axes, sheet=Sheet(860, 250))
-    return {"curve": _inline(file_bytes(figure, "svg")), "summary": summary}
+    return _inline(file_bytes(figure, "svg"))
 
 
 def _clusters(analysis: Analysis) -> dict[str, object]:
@@ -127,35 +117,3 @@ def _categories(analysis: Analysis) -> list[tuple[str, int, int]]:
     sizes = np.bincount(known.classes[known.classes >= 0]).tolist()
     accepted = Counter(one.category for one in decisions(analysis).values() if one.category_by == "accepted")
     return [(name, size, accepted[name]) for name, size in zip(known.names, sizes, strict=True)]
-
-
-def _methods(analysis: Analysis) -> list[str]:
-    state, counts = analysis.state, tally(analysis)
-    sentences = [
-        f"Records were analysed with kldgui {__version__}.",
-        "Duplicates were found by DOI, PMID and near-identical title, and count once"
-        + (f" ({len(state.separated):,} separated again by hand)." if state.separated else "."),
-        f"The titles and abstracts of {len(collection(analysis)):,} records, read as "
-        f"{language(analysis).capitalize()}, gave a vocabulary of {len(vocabulary(analysis).kept):,} terms"
-        + (f" from a predetermined list of {len(state.vocabulary):,} words." if state.vocabulary else "."),
-    ]
-    if state.ignored:
-        sentences.append(f"Ignored words: {', '.join(state.ignored)}.")
-    if state.merged:
-        sentences.append(f"Merged words: {', '.join(f'{a} into {b}' for a, b in state.merged.items())}.")
-    if counts.made:
-        sentences.append(
-            "Relevance was estimated from the inclusions and exclusions as they were made, by a linear "
-            "support vector machine on words and word pairs whose scores are averaged with those of "
-            "similar records. Accepted suggestions are counted apart, and were not learnt from."
-        )
-    settings = []
-    for name, option in OPTIONS.items():
-        value = getattr(analysis.settings, name)
-        words = (
-            "Suggested"
-            if value is None
-            else option.choices.get(value) or (not value and option.zero) or value
-        )
-        settings.append(f"{name.replace('_', ' ')} = {words}")
-    return [*sentences, f"Settings: {'; '.join(settings)}."]

@@ -63,11 +63,12 @@ class Desk:
         return edit
 
     def follow(self, state: State) -> int | None:
-        """The record that an undo leads back to, −1 after any other change of decisions made elsewhere."""
+        """The record that an undo leads back to, −1 after new records, or decisions made elsewhere."""
         before, now, record = self.state.judgements, state.judgements, self._deciding
+        added = len(state.records) > len(self.state.records)
         self.state, self._deciding = state, -1
-        if before is now:
-            return None
+        if before is now or added:
+            return -1 if added else None
         if record >= 0:
             self._made.append((record, before.get(record)))
             return None
@@ -78,7 +79,7 @@ class Desk:
         if not self.queue:
             return "Preparing…"
         if decision.verdict == CONFLICT:
-            return f"A {describe(decision)}. Your verdict settles it."
+            return "The verdicts on this record differ. Yours settles it."
         if made := describe(decision):
             return f"Decided: {made}. Backspace clears it."
         given = self.state.records[record].category if self.knows(record) else ""

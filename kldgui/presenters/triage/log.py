@@ -43,6 +43,7 @@ def describe(decision: Decision) -> str:
     """The verdicts and the category, each with how it came about unless the user chose it on reading."""
     verdicts = dict.fromkeys(map(_described, decision.verdicts))
     said = (" against " if decision.verdict == CONFLICT else " and ").join(verdicts)
+    said += f": {decision.reason}" * bool(decision.reason and decision.verdict == "exclude")
     filed = _described(Judgement("category", decision.category, decision.category_by))
     return ", ".join(filter(None, [f"conflict: {said}" if decision.verdict == CONFLICT else said, filed]))
 

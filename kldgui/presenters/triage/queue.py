@@ -34,6 +34,7 @@ ORDERS = {
     "uncertain": "Least certain first",
     "cluster": "By cluster",
     "sample": "The random sample",
+    "conflicts": "Conflicts only",
 }
 _AHEAD = 100
 
@@ -78,6 +79,9 @@ def queue(analysis: Analysis, job: str, order: str, skipped: Sequence[int] = ())
         remark = sample.summary if sample else "No sample is being read. Draw one under “When to stop”."
     if sample and len(sample.waiting):
         waiting = sample.waiting
+    elif (job, order) == ("verdict", "conflicts"):
+        waiting = np.flatnonzero(reading(analysis).conflict)
+        remark = "" if len(waiting) else "No conflict is left. Choose another order to go on screening."
     else:
         try:
             waiting = best_first(_urgency(analysis, job, order), waiting)

@@ -11,12 +11,11 @@ from typing import Any, NamedTuple
 from kldgui.formats.record import Record
 from kldgui.project.deciding import adding
 from kldgui.project.edits import Change, Edit, decode_change
-from kldgui.project.judgements import Judged, Judgement, stamps, standing
+from kldgui.project.judgements import TICK, Judged, Judgement, stamps, standing
 from kldgui.project.marks import find_marks, marked_judgements
 from kldgui.project.state import State
 
 _TAKEN = "Start from "
-_TICK = 1e-6
 
 
 class _Tuple(NamedTuple):
@@ -74,7 +73,7 @@ class _Replay:
             tables.get(table, {}).update(dict.fromkeys(keys, value))
 
     def _tick(self, time: float) -> float:
-        self._clock = max(time, self._clock + _TICK)
+        self._clock = max(time, self._clock + TICK)
         return self._clock
 
     def _entered(self, label: str, written: Mapping[int, _Tuple]) -> dict[int, list[Judgement]]:

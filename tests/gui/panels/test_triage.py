@@ -127,10 +127,13 @@ def test_note_category_skip_undo_and_clear(desk):
     desk.press("c", "m")
     assert desk.decisions[0][:3] == ("maybe", "R&D", "is it mice?")
     assert (desk.current, desk.panel.keypad.note.text()) == (1, "")
-    desk.press("s", "1", "e")
-    assert desk.decisions[2][:2] == ("exclude", "R&D")
+    desk.press("s", "2")
+    assert desk.decisions[2][:4] == ("exclude", "", "", "Wrong population")
     desk.press("u")
-    assert (desk.current, desk.decisions[2].verdict) == (2, "")
+    assert (desk.current, list(desk.decisions)) == (2, [0])
+    desk.press("1")
+    desk.app.session.read(2)
+    desk.wait()
     desk.press(Qt.Key.Key_Backspace)
     assert list(desk.decisions) == [0]
 
@@ -218,11 +221,8 @@ def test_a_file_that_opposes_a_verdict_brings_a_conflict_which_a_key_settles(des
     assert "1 conflict" in desk.app.banner()
     desk.app.session.read(0)
     desk.wait()
-    assert desk.panel.standing.text().startswith("A conflict: include against exclude (from kim.csv)")
-    assert (desk.panel.keypad.note.text(), desk.panel.keypad.notes.text()) == (
-        "mine",
-        "Notes: mine | kim.csv: theirs",
-    )
+    assert desk.panel.voices.text() == "You: include · “mine”\nkim.csv: exclude · “theirs”"
+    assert desk.panel.keypad.note.text() == "mine"
     desk.press("i")
     assert desk.decisions[0][:3] == ("include", "", "mine | kim.csv: theirs")
 
@@ -285,7 +285,8 @@ def test_from_two_exports_to_a_reopened_project_its_ris_file_and_its_report(app,
     assert (desk.current, desk.panel.keypad.note.text()) == (upcoming, "unfinished")
     app.window.files.export(tmp_path / "out.ris")
     app.answer_path(tmp_path / "report.html")
-    app.click(desk.panel.report)
+    app.window.run_command("report")
+    app.settle()
     exported = [dict(original_fields(one)) for one in read_file(tmp_path / "out.ris").records]
     assert [one.get("kld_decision", "") for one in exported] == [
         desk.decisions[n].verdict if n in desk.decisions else "" for n in range(31)
@@ -293,13 +294,12 @@ def test_from_two_exports_to_a_reopened_project_its_ris_file_and_its_report(app,
     assert (exported[30]["kld_decision"], exported[0]["kld_note"]) == ("include", "seed paper")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     for name, count in [
-        ("imported", 31),
-        ("removed", 1),
+        ("identified", 31),
+        ("Duplicate records", 1),
         ("screened", 13),
-        ("included", included),
-        ("maybe", 1),
+        ("Included", included),
     ]:
-        assert f"{name}: <b>{count}</b>" in page
+        assert f"{name} (n\xa0=\xa0{count})" in page
 
 
 def test_deciding_goes_on_after_added_records_were_undone_and_redone(desk):
@@ -323,3 +323,68 @@ def test_the_status_bar_says_what_each_key_did(desk):
     assert said() == "Undone: Decide a record"
     QTest.keyClicks(desk.panel.reader.text, "ie")
     assert "did nothing" in said()
+
+
+def test_after_adding_a_file_the_top_ranked_record_is_shown(desk, tmp_path):
+    desk.press("i")
+    desk.app.window.files.add([write_csv(tmp_path / "b.csv", reviews.records(6, seed=1)[1:])])
+    desk.wait()
+    assert desk.current == desk.panel.ranking.answer.records[0] != 90
+
+
+def test_while_sorting_the_categories_are_the_large_keys_and_a_typed_one_needs_one_enter(app, tmp_path):
+    desk = Desk(
+        app, write_csv(tmp_path / "a.csv", reviews.records(), label=lambda n: reviews.topic(n) * (n < 12))
+    )
+    keypad, first = desk.panel.keypad, desk.current
+    assert keypad.numbered[0].height() > keypad.verdicts["include"].height()
+    desk.press("2")
+    second = desk.current
+
+    def type_a_name(dialog):
+        QTest.keyClicks(dialog.box, "bees")
+        popup = dialog.box.completer().popup()
+        assert popup.isVisible()
+        QTest.keyClick(popup, ENTER)
+
+    app.answer(type_a_name)
+    desk.press("c")
+    assert [desk.decisions[record].category for record in (first, second)] == ["ships", "bees"]
+
+
+def test_two_screeners_from_handing_out_to_settling(desk, tmp_path):
+    app, copy = desk.app, tmp_path / "bob.kldgui"
+
+    def ask(words):
+        next(action for action in desk.panel.screeners.menu().actions() if words in action.text()).trigger()
+        app.settle()
+        return QApplication.activeModalWidget()
+
+    dialog = ask("The review")
+    dialog.title.setText("Bees")
+    dialog.criteria.setPlainText("On bees only")
+    dialog.reasons.setPlainText("Ships\nStars")
+    app.click(dialog.confirm)
+    desk.press("n", "seed", ENTER)
+    desk.screen(4)
+    dialog = ask("Hand out")
+    dialog.own.setText("Ann")
+    dialog.other.setText("Bob")
+    app.answer_path(copy)
+    app.click(dialog.confirm)
+    app.window.files.save_as(tmp_path / "ann.kldgui")
+    app.settle()
+
+    desk = Desk(app, copy)
+    assert (desk.decisions, desk.panel.criteria.text.toPlainText()) == ({}, "On bees only")
+    desk.press("2")
+    desk = Desk(app, tmp_path / "ann.kldgui")
+    app.answer_path(copy)
+    dialog = ask("Bring back")
+    assert "In conflict with a verdict here, for you to settle in Triage: 1" in dialog.told.text()
+    assert dialog.summary.text().startswith("Ann and Bob agreed on 0 of the 1 record")
+    app.click(dialog.settle)
+    desk.wait()
+    assert desk.panel.voices.text() == "Ann: include · “seed”\nBob: exclude · reason: Stars"
+    desk.press("i")
+    assert (desk.current, desk.decisions[0].verdicts[0][2::2][:2]) == (-1, ("settled", "Ann"))

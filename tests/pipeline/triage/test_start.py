@@ -43,4 +43,4 @@ def test_examples_by_id_doi_and_title():
         project_of(made), from_examples, f"r0\n\nhttps://doi.org/10.1000/ABC\n{made[2].title.upper()}.\nnone"
     )
     assert sorted(found) == [0, 2, 4]
-    assert "Not among these records: 1" in told
+    assert told.endswith("may have missed them: “none”.")

@@ -11,15 +11,16 @@ from kldgui.presenters.report.page import write_report
 from kldgui.project import edits
 from kldgui.project.deciding import decide
 from kldgui.project.project import Project
+from kldgui.project.review import Review, set_review
 from kldgui.project.settings import OPTIONS
 from tests.reviews import analysis_of, project_of, records, screen
 
 
 class Page(HTMLParser):
-    def __init__(self, analysis, folder):
+    def __init__(self, analysis, folder, with_clusters=True):
         super().__init__()
         self.tags, self.attributes, self.text = set(), set(), ""
-        write_report(analysis, folder / "report.html")
+        write_report(analysis, folder / "report.html", with_clusters)
         self.feed((folder / "report.html").read_text(encoding="utf-8"))
 
     def handle_starttag(self, tag, attributes):
@@ -27,7 +28,7 @@ class Page(HTMLParser):
         self.attributes.update(name for name, _ in attributes)
 
     def handle_data(self, text):
-        self.text += text
+        self.text += text.replace("\xa0", " ")
 
 
 def test_the_counts_the_clusters_and_every_setting(tmp_path):
@@ -39,21 +40,21 @@ def test_the_counts_the_clusters_and_every_setting(tmp_path):
     analysis = screen(project, [11, 13], "accepted")
     page = Page(analysis, tmp_path)
     for line in [
-        "Records imported: 61",
-        "Duplicates removed: 1",
-        "Records screened: 9",
-        "Records included: 3",
-        "Records excluded: 6",
-        "6 read one by one",
-        "1 excluded in bulk",
-        "Not screened: 51",
-        "2 excluded by accepting a suggestion",
+        "Records identified (n = 61)",
+        "Duplicate records (n = 1)",
+        "Records screened (n = 9)",
+        "Records included (3)",
+        "Records excluded (n = 6)",
+        "The ranking set 2 records aside, unread.",
+        "Screening is not finished for 48 records.",
+        made[3].title,
         *cluster_names(analysis).shown,
-        *(f"{name.replace('_', ' ')} = " for name in OPTIONS),
+        *(name.replace("_", " ") for name in OPTIONS),
     ]:
         assert line in page.text
     assert "svg" in page.tags
     assert not page.attributes & {"src", "href"}
+    assert "Clusters" not in Page(analysis, tmp_path, False).text
 
 
 def test_the_users_text_stays_text(tmp_path):
@@ -61,14 +62,16 @@ def test_the_users_text_stays_text(tmp_path):
     project.apply(edits.name_cluster(project.state, text, range(0, 60, 3)))
     project.apply(decide(project.state, [0], category=text))
     project.apply(edits.ignore_word(text))
+    project.apply(set_review(project.state, Review(text, text, [text], text)))
+    project.apply(decide(project.state, [1], verdict="exclude", reason=text))
     page = Page(Analysis(project.state), tmp_path)
     assert "script" not in page.tags
-    assert page.text.count(text) == 4
+    assert page.text.count(text) >= 9
 
 
 @pytest.mark.parametrize("made", [records(1), [Record("a", "The"), Record("b", "Of")]])
 def test_a_collection_without_clusters_is_still_counted(tmp_path, made):
-    assert f"Records imported: {len(made)}" in Page(analysis_of(made), tmp_path).text
+    assert f"Records identified (n = {len(made)})" in Page(analysis_of(made), tmp_path).text
 
 
 def test_another_kind_of_file_is_not_overwritten(tmp_path):
@@ -82,4 +85,4 @@ def test_a_record_that_was_read_with_a_warning_is_not_counted_as_unreadable(tmp_
     problems = (Problem(2, f"{READ_BUT} it has no title."), Problem(3, "A quotation mark is not closed."))
     project = Project()
     project.apply(project.prepare([Imported("made.csv", "csv", records(6), problems)]))
-    assert "made.csv: 6 (1 more unreadable)" in Page(Analysis(project.state), tmp_path).text
+    assert "6 (1 more unreadable)" in Page(Analysis(project.state), tmp_path).text

@@ -25,10 +25,17 @@ class CategoryDialog(QDialog):
             completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
             line.selectAll()
+            # The open list of completions would keep the first Enter for itself.
+            line.returnPressed.connect(self._accept_once)
         confirm = button("File it", self.accept, role="primary")
         confirm.setDefault(True)
         buttons = row(STRETCH, button("Cancel", self.reject), confirm)
         self.setLayout(column(label("Choose a category, or type a new name:"), self.box, buttons, margin=10))
+
+    def _accept_once(self) -> None:
+        if (completer := self.box.completer()) and (popup := completer.popup()) and popup.isVisible():
+            popup.hide()
+            self.accept()
 
     @property
     def name(self) -> str:

@@ -1,10 +1,11 @@
 """The Triage panel: one record at a time, decided by keyboard, in the order that the decisions teach."""
 
+from functools import partial
 from types import MappingProxyType
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QTabWidget, QWidget
 
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.gui.panels.panel import Panel
@@ -13,6 +14,8 @@ from kldgui.gui.panels.triage.category_dialog import CategoryDialog
 from kldgui.gui.panels.triage.keypad import Keypad
 from kldgui.gui.panels.triage.reasons import ReasonsTab
 from kldgui.gui.panels.triage.records import RecordsTab
+from kldgui.gui.panels.triage.review import Criteria
+from kldgui.gui.panels.triage.screeners import ScreenersButton
 from kldgui.gui.panels.triage.starting import StartButton
 from kldgui.gui.panels.triage.stopping import StopTab
 from kldgui.gui.parts.reader import Reader
@@ -21,10 +24,10 @@ from kldgui.gui.views.widgets import (
     STRETCH,
     Line,
     box,
-    button,
     choice,
     column,
     label,
+    menu_button,
     open_dialog,
     row,
     scaled,
@@ -42,7 +45,9 @@ from kldgui.presenters.triage.queue import (
     queue,
     usual_job,
 )
+from kldgui.presenters.triage.screeners import voices
 from kldgui.project.judgements import own_note, resolve
+from kldgui.project.review import Review
 
 _PATIENCE = 80
 """Milliseconds to wait for the new ranking, before the one before it chooses the next record."""
@@ -55,7 +60,7 @@ class TriagePanel(Panel):
     shortcuts = MappingProxyType(
         {
             "I, M, E": "Include, maybe, exclude",
-            "1 to 9": "One of the first nine categories",
+            "1 to 9": "Exclude for that reason; while sorting, that category",
             "C": "Any category, or a new one",
             "N": "Write a note",
             "S": "Skip the record for now",
@@ -78,6 +83,7 @@ class TriagePanel(Panel):
         self._usual.ask()
         self.watch(category_names, self.keypad.show_categories).ask()
         self._tally = self.watch(progress_line, self.counts.setText)
+        self.keypad.show_reasons(Review.of(session.state).reasons)
         self._connect()
 
     @property
@@ -93,11 +99,11 @@ class TriagePanel(Panel):
         session = self.session
         self.job, self.order = choice("Job", JOBS.items()), choice("Order", ORDERS.items())
         self.start = StartButton(session, self._search)
-        self.report = button(
-            "Report…",
-            lambda: session.command_wanted.emit("report"),
-            "PRISMA counts, clusters and methods, as one web page.",
+        self.screeners, self.report = (
+            ScreenersButton(session, self._settle),
+            menu_button("Report", self._offer_reports),
         )
+        self.criteria, self.voices = Criteria(session), label(wrap=True)
         self.reader, self.keypad, self.standing, self.counts = (
             Reader(session),
             Keypad(),
@@ -108,8 +114,16 @@ class TriagePanel(Panel):
         self.accepting, self.stopping = AcceptTab(session), StopTab(session)
         # The frame comes before its contents, since Qt restyles a widget whenever an ancestor gets a parent.
         self.tabs, desk = QTabWidget(), QWidget()
-        top = row(self.job, label("Order", "faint"), self.order, self.counts, self.start, self.report)
-        self.setLayout(column(top, body := split((self.tabs, 2), (desk, 3))))
+        top = row(
+            self.job,
+            label("Order", "faint"),
+            self.order,
+            self.counts,
+            self.start,
+            self.screeners,
+            self.report,
+        )
+        self.setLayout(column(top, body := split((box(column(self.criteria, self.tabs)), 2), (desk, 3))))
         body.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.tabs.setAccessibleName("Triage")
         self.tabs.addTab(self.reasons, "Why")
@@ -119,7 +133,7 @@ class TriagePanel(Panel):
         self.tabs.addTab(self.records, "Find and change")
         self.tabs.addTab(self.accepting, "Accept in bulk")
         self.tabs.addTab(self.stopping, "When to stop")
-        desk.setLayout(column(self.standing, self.reader, self.keypad))
+        desk.setLayout(column(self.standing, self.reader, self.voices, self.keypad))
         self.setFocusProxy(self.reader.text)
 
     def _connect(self) -> None:
@@ -160,6 +174,7 @@ class TriagePanel(Panel):
         self._usual.forget()
         self._desk.job = self.job.currentData()
         sorting = self._desk.job == "category"
+        self.keypad.show_job(self._desk.job)
         self.tabs.setTabVisible(self.tabs.indexOf(self.accepting), sorting)
         self.tabs.setTabVisible(self.tabs.indexOf(self.stopping), not sorting)
         self._tally.ask(self.job.currentData())
@@ -204,7 +219,8 @@ class TriagePanel(Panel):
         work, note = self._desk.work(self.session.current), self.keypad.note
         decision, own = resolve(work), own_note(work, self.session.state.screener)
         self.keypad.show_decision(decision)
-        self.keypad.show_notes(decision.note if decision.note != own else "")
+        self.voices.setText(voices(work, self.session.state.screener))
+        self.voices.setVisible(bool(self.voices.text()))
         if not note.isModified():
             note.setText(own)
             self._noted = self.session.current
@@ -215,25 +231,21 @@ class TriagePanel(Panel):
         if not (self._desk.queue and self._desk.moving_on and self.ranking.busy):
             self.standing.setText(self._desk.caption(self.session.current))
 
-    def _decide(self, field: str, value: str) -> None:
-        """Without a field, clear the decision."""
+    def _decide(self, values: dict[str, str]) -> None:
         if not self.ready:
             if self._desk.moving_on:
                 self.session.told.emit("That key did nothing, since the next record was not on screen yet.")
             return
-        record, finished = self.session.current, field == self.job.currentData()
+        record, finished = self.session.current, bool(values.get(self._desk.job))
         self._store_note()
         following = self.records.successor(record) if finished else record
         if following < 0:
             self._wait()
-        if not self._store(
-            record, {field: value} if field else {"verdict": "", "reason": "", "category": ""}
-        ):
+        if not self._store(record, values):
             self._go_to(record)
             return
-        self.session.told.emit(
-            f"Last decision: {value or 'cleared'} · {headline(self.session.state.record(record))}"
-        )
+        said = ", ".join(filter(None, values.values())) or "cleared"
+        self.session.told.emit(f"Last decision: {said} · {headline(self.session.state.record(record))}")
         if following < 0:
             self._patience.start()
         else:
@@ -251,6 +263,7 @@ class TriagePanel(Panel):
                 self._store(self._noted, {"note": note.text().strip()})
 
     def _follow_state(self) -> None:
+        self.keypad.show_reasons(Review.of(self.session.state).reasons)
         record = self._desk.follow(self.session.state)
         if record == -1:
             self._wait()
@@ -273,7 +286,7 @@ class TriagePanel(Panel):
 
         def file() -> None:
             if dialog.name and record == self.session.current:
-                self._decide("category", dialog.name)
+                self._decide({"category": dialog.name})
 
         dialog.accepted.connect(file)
         open_dialog(dialog)
@@ -285,7 +298,21 @@ class TriagePanel(Panel):
         self.session.told.emit("Search, then decide the records one by one, or all that are listed.")
 
     def _read_sample(self) -> None:
+        self._screen_in("sample")
+
+    def _settle(self) -> None:
+        self._screen_in("conflicts")
+
+    def _screen_in(self, order: str) -> None:
         self.job.setCurrentIndex(self.job.findData("verdict"))
-        self.order.setCurrentIndex(self.order.findData("sample"))
+        self.order.setCurrentIndex(self.order.findData(order))
         self._rank()
         self.reader.text.setFocus()
+
+    def _offer_reports(self, menu: QMenu) -> None:
+        for command, text in [
+            ("report", "The report…"),
+            ("full_report", "The report, with the clusters…"),
+            ("flow", "The PRISMA flow diagram, as SVG or PNG…"),
+        ]:
+            menu.addAction(text, partial(self.session.command_wanted.emit, command))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QFormLayout,
+    QLineEdit,
     QMenu,
     QPlainTextEdit,
     QPushButton,
@@ -58,7 +59,9 @@ class StartButton(QPushButton):
         self._session.told.emit("Right-click a branch to include it, exclude it or make it a category.")
 
     def _column(self, columns: Columns) -> None:
-        open_dialog(ColumnDialog(self._session, columns, self))
+        dialog = ColumnDialog(columns, self)
+        dialog.accepted.connect(lambda: _start(self._session, from_column, *dialog.chosen))
+        open_dialog(dialog)
 
     def _earlier(self) -> None:
         if path := ask_for_file(self, "Take decisions from a project or an export"):
@@ -83,10 +86,12 @@ class ExamplesDialog(QDialog):
 
 
 class ColumnDialog(QDialog):
-    def __init__(self, session: Session, columns: Columns, parent: QWidget) -> None:
+    def __init__(self, columns: Columns, parent: QWidget, screener: str = "") -> None:
         super().__init__(parent)
-        self.setWindowTitle("Start from a column")
-        self._session, self._columns = session, columns
+        self.setWindowTitle("Decisions from a column")
+        self._columns = columns
+        self.screener = QLineEdit(screener, placeholderText="Without a name, they do not count as read")
+        self.screener.setAccessibleName("Screened by")
         self.meanings: dict[str, QComboBox] = {}
         self.column = choice("Column", zip(columns, columns, strict=True), 16)
         self.holds = choice("What it holds", [(True, "decisions"), (False, "categories")])
@@ -96,10 +101,11 @@ class ColumnDialog(QDialog):
         )
         buttons = row(STRETCH, button("Cancel", self.reject), self.confirm)
         top = row(label("The column"), self.column, label("holds"), self.holds, STRETCH)
-        self.setLayout(column(top, self._values, buttons, margin=10))
+        self.setLayout(
+            column(top, self._values, row(label("Screened by"), self.screener), buttons, margin=10)
+        )
         self.column.currentIndexChanged.connect(self._guess)
         self.holds.currentIndexChanged.connect(self._show_values)
-        self.accepted.connect(self._take)
         self._guess()
         self.resize(480, 300)
 
@@ -125,6 +131,8 @@ class ColumnDialog(QDialog):
             form.addRow(label(f"and {len(values) - _LISTED_VALUES:,} rarer values", "faint"))
         self._values.setWidget(box(form))
 
-    def _take(self) -> None:
+    @property
+    def chosen(self) -> tuple[str, dict[str, str] | None, str]:
+        """The column, what its values mean unless they are categories, and the screener."""
         verdicts = {value: meaning.currentData() for value, meaning in self.meanings.items()}
-        _start(self._session, from_column, self.column.currentData(), verdicts or None)
+        return self.column.currentData(), verdicts or None, self.screener.text().strip()

@@ -1,0 +1,50 @@
+"""A copy of a project without its decisions, for a second screener."""
+
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from kldgui.errors import KldError
+from kldgui.formats.reading import Imported
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.collection import collection, record_ids
+from kldgui.project.edits import Change, Edit
+from kldgui.project.project import Project
+from kldgui.project.review import Review, plain_name
+
+_SHARED = ("options", "ignored", "merged", "vocabulary", "highlights", "categories")
+"""The tables that the copy gets. None of them tells what was decided."""
+
+
+def share_size(works: int, share: float) -> int:
+    return max(1, round(works * share))
+
+
+def hand_out(analysis: Analysis, path: Path, screener: str, share: float = 1) -> int:
+    """Write one copy of each work, or of a random share of them, and return their number.
+
+    The copy has a history of its own, so that undo cannot bring a decision back either.
+    """
+    state, rows, ids = analysis.snapshot, collection(analysis), record_ids(analysis)
+    if not (screener := plain_name(screener)) or screener.casefold() == state.screener.casefold():
+        raise KldError("The second screener needs a name, and another than yours.")
+    drawn = np.random.default_rng(state.settings.seed).permutation(rows.record_of)
+    chosen = sorted(drawn[: share_size(len(rows), share)].tolist())
+    records = [state.records[record]._replace(id=ids[record]) for record in chosen]
+    review = Review.of(state)._replace(screener=screener)
+    changes = [Change(name, [key], value) for name in _SHARED for key, value in getattr(state, name).items()]
+    changes += [Change("review", [name], value) for name, value in review._asdict().items()]
+    changes.append(
+        Change("separated", [at for at, record in enumerate(chosen) if record in state.separated], True)
+    )
+    changes += [
+        Change("corrections", [at], state.corrections[record])
+        for at, record in enumerate(chosen)
+        if record in state.corrections
+    ]
+    with closing(Project()) as copy:
+        added = copy.prepare([Imported(f"Records for {screener}", records[0].format, records, ())])
+        copy.apply(Edit(added.label, [*added.changes, *changes]))
+        copy.save_as(path, analysis.progress)
+    return len(records)
