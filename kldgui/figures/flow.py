@@ -47,7 +47,9 @@ def flow_figure(steps: Sequence[Step], sheet: Sheet = SHEET) -> "Figure":
     tops = [8.0]
     for step in steps:
         beside = sum(height(box) + _PADDING for box in step.aside) - _PADDING
-        tops.append(tops[-1] + max(height(step.main), beside) + _GAP)
+        alone = [other.phase for other in steps].count(step.phase) == 1
+        least = (sheet.measure(step.phase) + 2 * _PADDING) * alone
+        tops.append(tops[-1] + max(height(step.main), beside, least) + _GAP)
     page = replace(sheet, width=_WIDTH, height=tops[-1] - _GAP + 8)
     figure, ink = page.figure(), page.colours.text
     axes = page.axes(figure, 0, 0, page.width, page.height)

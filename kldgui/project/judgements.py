@@ -103,6 +103,8 @@ def resolve(work: Work) -> Decision:
     verdict = CONFLICT if len(values) > 1 else "".join(values)
     ways = {one.way for one in verdicts}
     here = [one for one in verdicts if one.way in READ and not one.source]
+    settlers = {one.screener for one in verdicts if one.way == "settled"}
+    reasons.sort(key=lambda one: one.screener not in settlers)
     category = max(filed, key=lambda one: (not one.source, one.time), default=Judgement("", "", ""))
     notes: dict[str, str] = {}
     for note in (one for one in left if one.field == "note"):

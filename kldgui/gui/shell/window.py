@@ -234,6 +234,7 @@ class Window(QMainWindow):
         self.banner.hide()
         self.file_banner.hide()
         self.summary.setText("")
+        self.statusBar().clearMessage()
         old, session = self.workspace, self.files.session
         self.workspace = Workspace(session) if session else None
         if old:

@@ -86,7 +86,8 @@ def test_from_handing_out_to_a_settled_export(tmp_path, ending):
         "The same as here: 8",
         "In conflict with a verdict here, for you to settle in Triage: 2.",
     ]
-    ann.apply(decide(ann.state, [3], verdict="exclude"))
+    ann.apply(decide(ann.state, [3], verdict="exclude", reason="Mice"))
+    assert decided(ann.state)[3].reason == "Mice; Off topic"
     ann.apply(decide(ann.state, [3], verdict="maybe"))
     assert not from_earlier(Analysis(ann.state), path)[0].changes
     columns = decision_columns(Analysis(ann.state))

@@ -85,9 +85,9 @@ class Keypad(QWidget):
         """The keys that answer the job's question are the large ones, and come first."""
         verdicts, numbered = list(self.verdicts.values()), self.numbered[: len(self._choices)]
         if self._sorting:
-            parts = [([*numbered, self.other], 4, 2.2), ([*verdicts, self.skip, self.undo], 5, 1.6)]
+            parts = [([*numbered, self.other], 4, 2.4), ([*verdicts, self.skip, self.undo], 5, 1.8)]
         else:
-            parts = [(verdicts, 3, 2.2), (numbered, 4, 1.6), ([self.other, self.skip, self.undo], 3, 1.6)]
+            parts = [(verdicts, 3, 2.4), (numbered, 4, 1.8), ([self.other, self.skip, self.undo], 3, 1.8)]
         for grid, (keys, across, height) in zip(self._grids, parts, strict=False):
             for place, key in enumerate(keys):
                 key.setFixedHeight(round(self.fontMetrics().height() * height))

@@ -103,7 +103,8 @@ class TriagePanel(Panel):
             ScreenersButton(session, self._settle),
             menu_button("Report", self._offer_reports),
         )
-        self.criteria, self.voices = Criteria(session), label(wrap=True)
+        self.criteria, self.voices = Criteria(session), label(role="news", wrap=True)
+        self.voices.setMargin(6)
         self.reader, self.keypad, self.standing, self.counts = (
             Reader(session),
             Keypad(),

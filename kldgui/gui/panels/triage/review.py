@@ -1,6 +1,15 @@
 """The review's title and criteria, in view while screening, and the dialog that edits them."""
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QFrame, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QFormLayout,
+    QFrame,
+    QLineEdit,
+    QPlainTextEdit,
+    QSizePolicy,
+    QWidget,
+)
 
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.storing import make_and_store
@@ -15,6 +24,7 @@ class Criteria(QFrame):
         super().__init__()
         self._session, self._shown = session, Review(title="\0")
         self.setProperty("role", "card")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.title, self.screener = Line(role="heading"), label(role="faint")
         self.text = QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName("The review's criteria")

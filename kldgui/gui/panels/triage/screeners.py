@@ -176,7 +176,7 @@ class AgreementDialog(QDialog):
         self.finished.connect(query.forget)
         session.closed.connect(self.reject)
         query.ask()
-        self.resize(720, 340)
+        self.resize(720, 280)
 
     def _show(self, found: tuple[list[Agreement], int]) -> None:
         self._pairs, conflicts = found
