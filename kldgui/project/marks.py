@@ -92,9 +92,12 @@ def _judgements(marks: Marks, source: str, time: float) -> list[Judgement]:
     if Judged(verdicts).decision.verdict != shown:
         # Either there was no more to tell, or somebody has typed over the decision, and that is what counts.
         verdicts = [made("verdict", guess_verdict(shown), "" if listed else by)]
+    # The reason and the note are a screener's if nobody else has judged the record.
+    names = {one.screener for one in verdicts}
+    sole = names.pop() if len(names) == 1 else ""
     others = [
-        made("reason", marks.get("kld_reason", ""), by),
+        made("reason", marks.get("kld_reason", ""), by, sole),
         made("category", marks.get("kld_category", ""), marks.get("kld_categorised_by", "")),
-        made("note", marks.get("kld_note", "")),
+        made("note", marks.get("kld_note", ""), "", sole),
     ]
     return [one for one in verdicts + others if one.value]
