@@ -88,7 +88,7 @@ def _file_options(endings: Sequence[str]) -> list[click.Parameter]:
             metavar="FIELD=NAME",
             help=f"The column that holds one of: {', '.join(FIELDS)}.",
         ),
-        click.Option(["--ignore"], multiple=True, metavar="WORD", help="Leave a word out of the analysis."),
+        click.Option(["--ignore"], multiple=True, metavar="WORD", help="Leave out a word or a phrase."),
         click.Option(["--merge"], multiple=True, metavar="WORD=TERM", help="Count a word as another."),
         click.Option(["--vocabulary"], type=_PATH, help="A predetermined vocabulary, one word a line."),
         click.Option(

@@ -146,7 +146,7 @@ def with_changes(state: State, checked: Mapping[str, Any]) -> State:
     project = Project()
     project.state = state
     if options := {name: value for name, value in checked.items() if name in OPTIONS}:
-        project.apply(edits.set_settings(**options))
+        project.apply(edits.set_settings(state, **options))
     words = [
         *map(edits.ignore_word, checked.get("ignore", ())),
         *itertools.starmap(edits.merge_word, checked.get("merge", {}).items()),

@@ -22,6 +22,7 @@ from kldgui.api.arguments import (
     to_path,
     with_changes,
 )
+from kldgui.api.indexing import Index
 from kldgui.api.plots import Plots
 from kldgui.engine.measures.explanation import explain
 from kldgui.engine.measures.vectors import has_terms
@@ -33,6 +34,7 @@ from kldgui.pipeline import clusters, export, keywords, stages
 from kldgui.pipeline.analysis import Analysis, Cache
 from kldgui.pipeline.collection import categories, collection, decisions, record_ids
 from kldgui.pipeline.distances import distance_matrix, summed_counts
+from kldgui.pipeline.indexing.stages import corrected_for
 from kldgui.pipeline.merging import open_merged
 from kldgui.pipeline.recipes import RECIPES, experiment
 from kldgui.pipeline.records import corrected_records, is_removed, kept_sources
@@ -174,6 +176,11 @@ class Corpus:
         """Its figures, such as `corpus.plot.tree()`."""
         return Plots(self)
 
+    @property
+    def keyword_index(self) -> Index:
+        """The keywords with their records, and corrections such as `corpus.keyword_index.ban("study")`."""
+        return Index(self, keywords.KEYWORDS)
+
     def duplicates(self) -> Ints:
         """(N,) the position of the copy that is kept in each record's place; −1 if it is kept itself."""
         rows = collection(self._analysis())
@@ -296,9 +303,9 @@ class Corpus:
         Strengths lie above 0 and up to 1. They are what a `threshold` is compared with.
         """
         analysis, rows = self._analysis(settings), self._rows(records)
-        ranked = keywords.ranking(analysis) if len(rows) == 1 else keywords.group_ranking(analysis, rows)
-        places = ranked.of(rows[0] if len(rows) == 1 else 0)
-        return dict(zip(ranked.write(places), ranked.strengths[places].tolist(), strict=True))
+        found, row = corrected_for(analysis, keywords.KEYWORDS, rows)
+        entries = found.of_row(row)[found.places[found.of_row(row)] >= 0]
+        return dict(zip(found.write(entries), found.strengths[entries].tolist(), strict=True))
 
     def categorize(self, **settings: Any) -> results.Suggestions:
         """Suggest every record's category, as (categories, confidence), learnt from those that have one."""

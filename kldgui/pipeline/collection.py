@@ -70,6 +70,11 @@ class Collection:
         """−1 for no record, and for one that the collection lacks."""
         return int(self.row_of[record]) if 0 <= record < len(self.records) else -1
 
+    def work(self, row: int) -> tuple[int, ...]:
+        """The record that is kept, then its duplicates."""
+        kept = int(self.record_of[row])
+        return kept, *(copy for copy in self.duplicates.get(kept, ()) if copy != kept)
+
     def own_row(self, record: int) -> int:
         """The row of a record that something is asked about."""
         if (row := self.row(record)) < 0:

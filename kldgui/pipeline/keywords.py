@@ -1,19 +1,24 @@
 """Stages that choose keywords, for every record or for a group of them."""
 
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
 from kldgui.engine.keywords.backgrounds import Background, Language
-from kldgui.engine.keywords.extraction import Extractor, Ranking, rank_group, rank_records
-from kldgui.engine.keywords.thresholds import Agreement, Effect
+from kldgui.engine.keywords.extraction import DRAWS, LEADING, Extractor, Ranking, rank_group, rank_records
+from kldgui.engine.keywords.locating import locate
+from kldgui.engine.keywords.thresholds import keeping
 from kldgui.engine.numeric.arrays import Ints
+from kldgui.engine.text.terms import can_be_terms
+from kldgui.engine.text.tokens import tokenize
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import categories, collection
+from kldgui.pipeline.indexing.corrections import REJECTED
+from kldgui.pipeline.indexing.indexer import Indexer, Reason, Scale, Suggested
+from kldgui.pipeline.indexing.stages import corrected_for, kept_labels
 from kldgui.pipeline.stages import phrases, terms, vocabulary
-
-_WRITTEN_AT_ONCE = 300
 
 
 @stage("Counting general English")
@@ -24,10 +29,10 @@ def _language(analysis: Analysis) -> Language:
 @stage()
 def _extractor(analysis: Analysis) -> Extractor:
     found, settings = terms(analysis), analysis.settings
-    paper = settings.preset == "paper"
+    paper = settings.keyword_style == "words"
     # A word of one record is no help to clustering, but may be its best keyword. So the recommended
     # preset takes every term, unless the user has narrowed the vocabulary.
-    if paper or settings.terms != "all" or analysis.state.vocabulary:
+    if (paper and settings.preset == "paper") or settings.terms != "all" or analysis.state.vocabulary:
         counts, kept = vocabulary(analysis).counts, vocabulary(analysis).kept
     else:
         counts, kept = found.counts, np.arange(len(found.labels))
@@ -69,44 +74,69 @@ def ranking(analysis: Analysis) -> Ranking:
     return rank_records(_extractor(analysis), analysis.progress)
 
 
-def group_ranking(analysis: Analysis, rows: Ints) -> Ranking:
-    """The candidates of these rows as one text."""
-    return rank_group(_extractor(analysis), np.asarray(rows, np.int64), analysis.progress)
+@stage("Choosing keywords")
+def _suggest(analysis: Analysis) -> Suggested:
+    ranked = ranking(analysis)
+    return _suggested(ranked, _scale(ranked))
+
+
+def _suggest_group(analysis: Analysis, rows: Ints) -> Suggested:
+    ranked = rank_group(_extractor(analysis), rows, analysis.progress)
+    return _suggested(ranked, _suggest(analysis).scale)
+
+
+def _suggested(ranked: Ranking, scale: Scale) -> Suggested:
+    return Suggested(
+        *(ranked.offsets, ranked.strengths, ranked.keys, scale, ranked.write, ranked.find),
+        explain=partial(_explain, ranked),
+        locate=partial(locate, ranked),
+        unit="phrases" if ranked.extractor.phrases else "words",
+        gains=ranked.gains,
+    )
+
+
+def _scale(ranked: Ranking) -> Scale:
+    if ranked.extractor.sample:
+        return Scale("Survives", f"In how many of {DRAWS} redrawn texts it is chosen.", 0.5)
+    sizes = np.diff(ranked.offsets)
+    suggested = keeping(ranked.strengths, np.minimum(sizes, 1.3 * np.sqrt(np.minimum(sizes, LEADING))).sum())
+    if ranked.extractor.phrases:
+        help = f"Its gain times a weight for its form and place, as a share of the {LEADING} best phrases'."
+        return Scale("Score share", help, suggested, log=True)
+    return Scale("Gain share", "Its (P − B)·ln(P/B), as a share of all words'.", suggested, log=True)
+
+
+def _explain(ranked: Ranking, place: int) -> list[Reason]:
+    return [Reason("Adds to the distance", text=f"{ranked.gains[place]:.4f} nats")]
 
 
 @stage()
-def effect(analysis: Analysis) -> Effect:
-    return Effect.of(ranking(analysis))
-
-
-@stage("Comparing with the authors' keywords")
-def agreement(analysis: Analysis) -> Agreement | None:
+def _given(analysis: Analysis) -> list[list[str]]:
+    """The authors' keywords; word by word where the candidates are single words."""
     rows = collection(analysis)
-    given = [rows.records[record].keywords for record in rows.record_of.tolist()]
-    return Agreement.of(ranking(analysis), given, analysis.progress)
+    given = [rows.record(row).keywords for row in range(len(rows))]
+    if _extractor(analysis).phrases:
+        return [[phrase.strip() for phrase in text.split(";") if phrase.strip()] for text in given]
+    tokens = tokenize(given, analysis.progress)
+    is_term, stream = can_be_terms(tokens.words, terms(analysis).language).tolist(), tokens.stream.tolist()
+    return [
+        [tokens.spellings[word] for word in stream[start:stop] if is_term[word]]
+        for start, stop in pairwise(tokens.offsets.tolist())
+    ]
 
 
-def threshold(analysis: Analysis) -> float:
-    """The user's threshold, else the suggested one."""
-    chosen = analysis.settings.threshold
-    return effect(analysis).suggested if chosen is None else chosen
+KEYWORDS = Indexer(
+    "keyword", "authors", _suggest, _given, "keywords", "phrases", "threshold", "top", _suggest_group
+)
 
 
-@stage("Writing keywords")
 def record_keywords(analysis: Analysis) -> list[str]:
     """Each row's keywords, best first, joined by "; "."""
-    ranked, top = ranking(analysis), analysis.settings.top
-    places = np.flatnonzero(ranked.keep(0 if top else threshold(analysis), top))
-    ends = np.searchsorted(places, ranked.offsets)
-    joined = []
-    for first in analysis.progress.over(range(0, len(ends) - 1, _WRITTEN_AT_ONCE)):
-        some = ends[first : first + _WRITTEN_AT_ONCE + 1]
-        written = ranked.write(places[some[0] : some[-1]])
-        joined += ["; ".join(written[start:stop]) for start, stop in pairwise((some - some[0]).tolist())]
-    return joined
+    return list(map("; ".join, kept_labels(analysis, KEYWORDS)))
 
 
 def group_keywords(analysis: Analysis, rows: Ints, count: int) -> list[str]:
     """The `count` best keywords of these rows together."""
-    ranked = group_ranking(analysis, rows)
-    return ranked.write(ranked.of(0)[:count])
+    found, row = corrected_for(analysis, KEYWORDS, rows)
+    entries = found.of_row(row)
+    return found.write(entries[found.verdicts[entries] != REJECTED][:count])

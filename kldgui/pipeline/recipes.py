@@ -105,10 +105,9 @@ class Experiment:
         """What makes a recipe the project's own. A loaded vocabulary would override it, and is dropped."""
         if item != RECOMMENDED:
             check_matrix(self.total)
-        # A preset brings its categoriser along, which has no part in clustering.
-        changes = [
-            *edits.set_settings(**self._settings(item), categoriser=state.settings.categoriser).changes
-        ]
+        # A preset brings these along, which have no part in clustering.
+        others = {name: getattr(state.settings, name) for name in ("categoriser", "keyword_style")}
+        changes = [*edits.set_settings(state, **self._settings(item), **others).changes]
         if state.vocabulary:
             changes += edits.set_vocabulary(state, ()).changes
         return edits.Edit(f"Use “{RECIPES[item]}”", changes)
@@ -123,7 +122,7 @@ class Experiment:
     def _settings(self, item: int) -> dict[str, Any]:
         given = {name: value for name, value in RECIPES[item]._asdict().items() if value}
         settings = with_implied({**given, "method": "tree", "clusters": self.categories})
-        del settings["categoriser"]
+        del settings["categoriser"], settings["keyword_style"]
         return settings
 
 

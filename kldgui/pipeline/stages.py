@@ -72,4 +72,4 @@ def neighbours(analysis: Analysis) -> Neighbours:
 
 @stage("Finding phrases")
 def phrases(analysis: Analysis) -> Phrases:
-    return find_phrases(terms(analysis), analysis.progress)
+    return find_phrases(terms(analysis), analysis.progress, analysis.state.ignored.keys())

@@ -1,6 +1,7 @@
 """The undoable edits. Each is a value that says what to write in which of the state's tables."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from kldgui.errors import KldError
@@ -43,9 +44,15 @@ def decode_change(table: str, keys: Sequence[Any], value: Any) -> Change:
     return Change(table, keys, _DECODERS[table](value) if value is not None and table in _DECODERS else value)
 
 
-def set_settings(**values: Any) -> Edit:
+def set_settings(state: State | None = None, /, **values: Any) -> Edit:
+    """With the state, a way of choosing keywords keeps its threshold for when it is chosen again."""
     label = f"Change “{OPTIONS[next(iter(values))].label}”"
-    return Edit(label, [Change("options", [name], value) for name, value in with_implied(values).items()])
+    state, values, changes = state or State(), with_implied(values), []
+    old, new = state.settings.keyword_scale, replace(state.settings, **values).keyword_scale
+    if old != new:
+        values.setdefault("threshold", state.thresholds.get(new))
+        changes.append(Change("thresholds", [old], state.settings.threshold))
+    return Edit(label, [*(Change("options", [name], value) for name, value in values.items()), *changes])
 
 
 def ignore_word(word: str, ignored: bool = True) -> Edit:

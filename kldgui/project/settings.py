@@ -123,6 +123,17 @@ class Settings:
         most=1_000_000,
         zero="Suggested",
     )
+    keyword_style: str = _option(
+        "authors",
+        "Style",
+        "authors: phrases as authors choose them, none within another. specific: longer phrases, as indexers "
+        "take them from the text. words: single words by their gain, as in the paper.",
+        choices={
+            "authors": "As authors choose",
+            "specific": "Specific phrases",
+            "words": "The paper's words",
+        },
+    )
     keyword_method: str = _option(
         "grow",
         "Choose by",
@@ -141,12 +152,13 @@ class Settings:
         },
     )
     top: int = _option(
-        0, "Keywords", "Keep this many keywords, whatever their gain.", most=10_000, zero="By threshold"
+        0, "Keywords", "Keep this many keywords, whatever their strength.", most=10_000, zero="By threshold"
     )
     threshold: float | None = _option(
         None,
         "Threshold",
-        "Keep the keywords whose share reaches this, from 0 to 1. One is suggested by default.",
+        "Keep the keywords whose strength reaches this, from 0 to 1: in the default style, the chance that "
+        "an author would list them. One is suggested by default.",
         most=1,
     )
     sample: int = _option(10, "Sample size", "How many keywords Swap holds at a time.", least=1, most=10_000)
@@ -167,10 +179,15 @@ class Settings:
                 raise KldError(f"{name} is {value}. Give a number from {option.least} to {option.most}.")
         parse_amount(self.terms)
 
+    @property
+    def keyword_scale(self) -> str:
+        """Each style and method has strengths on a scale of its own, and so its own threshold."""
+        return f"{self.keyword_style} {self.keyword_method}"
+
 
 OPTIONS: Mapping[str, Option] = {setting.name: setting.metadata["option"] for setting in fields(Settings)}
 
-_PAPER = {"min_records": 1, "linkage": "complete", "categoriser": "bigi"}
+_PAPER = {"min_records": 1, "linkage": "complete", "categoriser": "bigi", "keyword_style": "words"}
 
 
 def with_implied(changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -180,9 +197,6 @@ def with_implied(changes: Mapping[str, Any]) -> dict[str, Any]:
         implied = {name: getattr(Settings, name) for name in (*_PAPER, "measure", "terms", "term_score")}
         if changes["preset"] == "paper":
             implied |= _PAPER
-    if changes.keys() & {"preset", "keyword_method"}:
-        # Each has strengths on a scale of its own.
-        implied["threshold"] = None
     if "threshold" in changes:
         implied["top"] = 0
     return implied | dict(changes)

@@ -61,6 +61,8 @@ class State:
     """In the order of their records."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The settings that were set."""
+    thresholds: Mapping[str, float] = field(default_factory=dict)
+    """The threshold that each `keyword_scale` had when another was chosen."""
     ignored: Mapping[str, bool] = field(default_factory=dict)
     """Words, in lower case, that are no terms."""
     merged: Mapping[str, str] = field(default_factory=dict)
@@ -99,6 +101,8 @@ class State:
     """The same for subjects."""
     phrases: Mapping[str, str] = field(default_factory=dict)
     """What a keyword is replaced by everywhere; empty for one that is banned."""
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """The same for subjects."""
     thesaurus: Mapping[str, Any] = field(default_factory=dict)
     """The project's own copy."""
 

@@ -84,7 +84,7 @@ class User:
         for title in (kind.title for kind in PANELS if kind.title != "Clusters"):
             self.step(f"First show of {title}", lambda title=title: window.run_command(title))
         self.use_tree(self.panel("Clusters").dendrogram)
-        plot = self.panel("Keywords").gains
+        plot = self.panel("Keywords").tuner.one.plots.plot
         points = [plot.point(1, share).toPoint() for share in np.geomspace(0.2, 0.005, 60)]
         self.drag("Drag the threshold", plot, points[0], points)
         self.use_table(self.panel("Corpus").records)

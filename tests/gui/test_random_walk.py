@@ -15,7 +15,7 @@ from kldgui.gui.views.figure import Figure
 from kldgui.gui.views.table import Table
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.clusters import cluster_names, clusters
-from kldgui.project import edits
+from kldgui.project import edits, indexing
 from kldgui.project.deciding import decide
 from kldgui.resources import resource
 
@@ -28,6 +28,7 @@ SETTINGS = {
     "method": ["tree", "tree", "kmeans"],
     "linkage": ["ward", "single", "average"],
     "clusters": [0, 1, 5, 500],
+    "keyword_style": ["authors", "specific", "words"],
     "keyword_method": ["grow", "swap"],
     "background": ["collection", "category", "others", "english"],
     "epsilon": [0.0, 0.0, 1e-7, 0.5],
@@ -72,6 +73,10 @@ class Impatient:
             decide(state, [record], category=self.chance.choice("AB")),
             edits.name_cluster(state, "Mine", range(record + 1)),
             edits.separate([record]),
+            indexing.correct(state, "keywords", [record], {"honey bees": self.chance.random() < 0.5}),
+            indexing.replace_everywhere(
+                state, "keywords", "phrases", "colony", self.chance.choice(["", "hive"])
+            ),
         ]
         self.app.session.apply(self.chance.choice(choices))
 

@@ -5,6 +5,7 @@ from kldgui.errors import KldError
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.keywords import group_keywords, ranking, record_keywords
+from kldgui.project.settings import with_implied
 from kldgui.project.state import State
 from tests.engine.texts import GERMAN, HEARTS, STARS
 
@@ -16,7 +17,7 @@ RECORDS = tuple(
 
 
 def analysis(records=RECORDS, **options):
-    return Analysis(State(records=records, options=options))
+    return Analysis(State(records=records, options=with_implied(options)))
 
 
 def lists(**options):
@@ -37,11 +38,11 @@ def test_the_paper_gives_single_terms_and_the_default_phrases():
     assert lists(top=1)[6] == ["beta blockers"]
 
 
-@pytest.mark.parametrize("preset", ["recommended", "paper"])
+@pytest.mark.parametrize("style", ["authors", "specific", "words"])
 @pytest.mark.parametrize("method", ["grow", "swap"])
 @pytest.mark.parametrize("background", ["collection", "category", "others", "english"])
-def test_every_combination(preset, method, background):
-    chosen = analysis(preset=preset, keyword_method=method, background=background, min_records=1, top=3)
+def test_every_combination(style, method, background):
+    chosen = analysis(keyword_style=style, keyword_method=method, background=background, min_records=1, top=3)
     assert "blockers" in record_keywords(chosen)[6]
     assert "dark" in " ".join(group_keywords(chosen, np.arange(4), 3))
 

@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 
 from kldgui.engine.keywords.backgrounds import Background, Texts
 from kldgui.engine.keywords.candidates import Candidates, gather, phrase_features, stand_alone, weigh
+from kldgui.engine.keywords.keys import stream_keys, term_keys, text_keys
 from kldgui.engine.keywords.phrases import Phrases
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.numeric.parallel import in_slices
@@ -88,6 +89,17 @@ class Ranking:
         if self.extractor.phrases:
             return self.extractor.phrases.write(self.numbers[places], self.starts[places])
         return [self.extractor.terms.labels[term] for term in self.numbers[places].tolist()]
+
+    @property
+    def keys(self) -> Ints:
+        """(C,) the same for all forms of a keyword."""
+        if phrases := self.extractor.phrases:
+            return stream_keys(self.extractor.terms, self.starts, phrases.lengths[self.numbers])
+        return term_keys(self.numbers)
+
+    def find(self, texts: Sequence[str]) -> Ints:
+        """The keys of any phrases."""
+        return text_keys(self.extractor.terms, texts)
 
     def terms_of(self, places: Ints) -> tuple[Ints, Ints]:
         """Their terms laid end to end: which of `places` each is from, and the term."""

@@ -4,12 +4,22 @@ A phrase is up to four words without punctuation between them, and ends in a nou
 is one word. Phrases with the same terms are one, whatever their inflection.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from kldgui.engine.keywords.word_classes import BARRED, LEAD, LINK, MODIFIER, NOUN, RolesIn, find_roles
+from kldgui.engine.keywords.word_classes import (
+    BARRED,
+    LEAD,
+    LINK,
+    MODIFIER,
+    NOUN,
+    RolesIn,
+    find_roles,
+    without_runs,
+)
 from kldgui.engine.keywords.word_statistics import WordStatistics
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.engine.numeric.interning import Interner
@@ -73,10 +83,10 @@ class Phrases:
         return texts
 
 
-def find_phrases(terms: Terms, progress: Progress = SILENT) -> Phrases:
-    """Find and number every phrase of the collection."""
+def find_phrases(terms: Terms, progress: Progress = SILENT, ignored: Collection[str] = ()) -> Phrases:
+    """Find and number every phrase of the collection. None touches an `ignored` run of several words."""
     tokens = terms.tokens
-    roles_in = find_roles(terms, progress.part(0, 0.1))
+    roles_in = without_runs(find_roles(terms, progress.part(0, 0.1)), terms, ignored)
     # Stop words inside a phrase are all alike; numbers and single letters are not.
     keys = np.where(
         terms.stops | (terms.of_spelling >= 0), terms.of_spelling, -2 - np.arange(len(terms.stops))

@@ -4,7 +4,7 @@ English tells nouns and their modifiers by `tagging`, and German by its capitals
 term counts as a noun.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TypeAlias
 
 import numpy as np
@@ -13,7 +13,7 @@ from kldgui.engine.keywords.tagging import CLASSES, Tagger
 from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.engine.text.terms import Terms
 from kldgui.engine.text.tokenizer import PAUSE, SPACE
-from kldgui.engine.text.tokens import among
+from kldgui.engine.text.tokens import among, fold, read_words
 from kldgui.engine.text.word_lists import words_for
 from kldgui.progress import Progress
 
@@ -57,6 +57,31 @@ def find_roles(terms: Terms, progress: Progress) -> RolesIn:
         return found, tokens.gaps[part]
 
     return roles_in
+
+
+def without_runs(roles_in: RolesIn, terms: Terms, runs: Collection[str]) -> RolesIn:
+    """The roles, but BARRED wherever one of these runs of several words stands, in any inflection."""
+    tokens, found = terms.tokens, []
+    for words in (words for run in runs if len(words := read_words(run)[1]) > 1):
+        same = [
+            terms.of_spelling == term if term >= 0 else tokens.are({word, fold(word.upper())})
+            for word, term in zip(words, terms.find_all(words).tolist(), strict=True)
+        ]
+        starts = np.flatnonzero(same[0][tokens.stream[: max(len(tokens.stream) - len(words) + 1, 0)]])
+        for step in range(1, len(words)):
+            starts = starts[same[step][tokens.stream[starts + step]] & (tokens.gaps[starts + step] <= PAUSE)]
+        found.append(np.add.outer(starts, np.arange(len(words))).ravel())
+    if not found:
+        return roles_in
+    barred = np.unique(np.concatenate(found))
+
+    def barring(part: slice) -> tuple[Ints, Ints]:
+        roles, gaps = roles_in(part)
+        first, last = np.searchsorted(barred, [part.start, part.stop])
+        roles[barred[first:last] - part.start] = BARRED
+        return roles, gaps
+
+    return barring
 
 
 def _german_roles(terms: Terms, roles: Ints) -> RolesIn:

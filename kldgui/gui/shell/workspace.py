@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWid
 from kldgui.gui.panels.clusters import ClustersPanel
 from kldgui.gui.panels.compare.panel import ComparePanel
 from kldgui.gui.panels.corpus import CorpusPanel
-from kldgui.gui.panels.keywords import KeywordsPanel
+from kldgui.gui.panels.keywords.panel import KeywordsPanel
 from kldgui.gui.panels.lesson.panel import LessonPanel
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.panels.triage.panel import TriagePanel

@@ -79,7 +79,7 @@ class Session(QObject):
         """Change settings, as one step of undo."""
         stored = self.project.state.settings
         if any(getattr(stored, name) != value for name, value in with_implied(values).items()):
-            self.apply(edits.set_settings(**values))
+            self._edit(lambda: self.project.apply(edits.set_settings(self.project.state, **values)))
         else:
             self._follow()
 

@@ -49,9 +49,11 @@ class _Replay:
         self._categories: dict[str, bool] = {}
         self._state = replace(State(), judgements=self._judgements, categories=self._categories)
         self._clock = 0.0
+        self._options: dict[str, Any] = {}
 
     def upgrade(self, label: str, old: Sequence[Change]) -> list[Change]:
         changes = [decode_change(*change) for change in old if change[0] != "decisions"]
+        changes += self._keyword_style(changes)
         self._follow(changes)
         added: dict[int, list[Judgement]] = {}
         for _, (number,), source in (change for change in changes if change.table == "sources"):
@@ -66,6 +68,14 @@ class _Replay:
         added |= self._entered(label, {key: _Tuple(*value or ()) for key, value in written.items()})
         self._follow(judged := adding(self._state, added))
         return changes + judged
+
+    def _keyword_style(self, changes: Sequence[Change]) -> list[Change]:
+        """Format 1 had no styles. A threshold that was set there holds for the style that it was tuned on."""
+        made = {key: value for table, keys, value in changes if table == "options" for key in keys}
+        self._options |= made
+        style = None if self._options.get("threshold") is None else "specific"
+        style = "words" if self._options.get("preset") == "paper" else style
+        return [Change("options", ["keyword_style"], style)] if made.keys() & {"preset", "threshold"} else []
 
     def _follow(self, changes: Sequence[Change]) -> None:
         tables: dict[str, dict[Any, Any]] = {"judgements": self._judgements, "categories": self._categories}

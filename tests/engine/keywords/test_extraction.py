@@ -10,7 +10,6 @@ from kldgui.engine.keywords.backgrounds import Background, Language
 from kldgui.engine.keywords.extraction import DRAWS, Extractor, rank_group, rank_records
 from kldgui.engine.keywords.locating import locate
 from kldgui.engine.keywords.phrases import find_phrases
-from kldgui.engine.keywords.thresholds import Agreement, Effect
 from tests.engine.texts import HEARTS, STARS, collections, terms_of
 
 
@@ -148,31 +147,22 @@ def test_batches_leave_no_seam(monkeypatch):
     assert np.array_equal(whole.numbers, pieces.numbers)
 
 
-@given(collections, st.floats(0, 1), st.integers(0, 3))
-def test_the_effect_agrees_with_counting(texts, threshold, top):
-    ranking = rank_records(extractor(texts, phrases=True))
-    effect, kept = Effect.of(ranking), ranking.keep(threshold, top)
-    sizes = [int(kept[ranking.of(row)].sum()) for row in range(len(texts))]
-    assert effect.at(threshold, top) == (pytest.approx(sum(sizes) / max(len(texts), 1)), sizes.count(0))
-    assert ranking.keep(effect.suggested).any() == bool(len(kept))
-
-
-def test_agreement_with_the_authors():
-    ranking = rank_records(extractor(STARS + HEARTS, phrases=True))
-    given = ["Dwarf Galaxy; cosmology; galaxies dwarf", *[""] * 7]
-    agreement = Agreement.of(ranking, given)
-    rank = words(ranking).index("dwarf galaxies")
-    assert (agreement.given, agreement.records) == (3, 1)
-    assert ranking.strengths[rank + 1] < agreement.best <= ranking.strengths[rank]
-    assert agreement.f1(agreement.best) == pytest.approx(2 / (rank + 1 + 3))
-    assert agreement.f1(1.0) == 0
-    assert Agreement.of(ranking, [""] * 8) is None
-    assert Agreement.of(ranking, [" ; "] * 8) is None
-
-
-def test_single_terms_agree_with_the_words_of_the_authors_phrases():
-    agreement = Agreement.of(rank_records(extractor(["cat dog", "fish"])), ["cats of the dog", ""])
-    assert agreement.f1(0.0) == 1
+def test_keys_join_the_forms_of_a_phrase_and_nothing_else():
+    ranking = rank_records(extractor(["the type 2 diabetes", "vitamin D", "a comet"], phrases=True))
+    assert ranking.find(ranking.write(np.arange(len(ranking.numbers)))).tolist() == ranking.keys.tolist()
+    same = ranking.find(["Type 2 Diabetes", "type 2 diabetes", "Unheard words", "unheard word"])
+    assert (same[0], same[2]) == (same[1], same[3])
+    others = [
+        "type 1 diabetes",
+        "type 2 diabetes",
+        "diabetes type 2",
+        "vitamin A",
+        "vitamin",
+        "of",
+        "the",
+        "?",
+    ]
+    assert len(set(ranking.find(others).tolist())) == len(others)
 
 
 def test_keywords_are_located_in_any_inflection_but_not_across_other_words():

@@ -144,3 +144,18 @@ def test_a_file_that_the_release_wrote(shared, tmp_path):
         found = decided(project.state)
     assert found[0][:3] == found[120][:3] == ("include", "Later shelf", "note 0 – Größe")
     assert sum(one.by == "bulk" for one in found.values()) == 8
+
+
+@pytest.mark.parametrize(
+    ("log", "style", "threshold"),
+    [
+        ([{"threshold": 0.05}], "specific", 0.05),
+        ([{"threshold": 0.05}, {"threshold": None}], "authors", None),
+        ([{"preset": "paper"}, {"threshold": 0.02}], "words", 0.02),
+        ([{"preset": "paper"}, {"preset": "recommended", "threshold": None}], "authors", None),
+    ],
+)
+def test_a_threshold_of_format_1_keeps_the_style_that_it_was_tuned_on(tmp_path, log, style, threshold):
+    made = [[["options", [name], value] for name, value in options.items()] for options in log]
+    with closing(Project.open(frozen(1, tmp_path, *made))) as project:
+        assert (project.state.settings.keyword_style, project.state.settings.threshold) == (style, threshold)

@@ -1,0 +1,83 @@
+"""The index of a corpus's keywords or subjects, and corrections to it."""
+
+import copy
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from kldgui.api.arguments import Records
+from kldgui.errors import KldError
+from kldgui.pipeline.collection import collection
+from kldgui.pipeline.indexing import stages
+from kldgui.pipeline.indexing.indexer import Indexer
+from kldgui.project import indexing
+from kldgui.project.edits import Edit
+from kldgui.project.project import Project
+from kldgui.project.state import State
+
+if TYPE_CHECKING:
+    from kldgui.api.corpus import Corpus
+
+
+class Index:
+    """A correction returns a new corpus, in which it holds under every threshold and method."""
+
+    def __init__(self, corpus: "Corpus", indexer: Indexer) -> None:
+        self._corpus, self._indexer = corpus, indexer
+
+    def records(self, **settings: Any) -> dict[str, list[int]]:
+        """Every term in use, commonest first, with its records' positions. Duplicates are left out."""
+        found = stages.index(self._corpus._analysis(settings), self._indexer)
+        return {label: list(records) for label, records in found.items()}
+
+    def agreement(self, **settings: Any) -> dict[str, float]:
+        """The `precision`, `recall` and `f1` of the suggestions against the records' own terms."""
+        analysis, indexer = self._corpus._analysis(settings), self._indexer
+        if not (found := stages.agreement(analysis, indexer)):
+            raise KldError(f"No record has {indexer.noun}s of its own to compare with.")
+        scores = found.at(*stages.cut(analysis.settings, indexer, indexer.suggest(analysis).scale))
+        return dict(zip(("precision", "recall", "f1"), map(float, scores), strict=True))
+
+    def accept(self, records: Records, term: str) -> "Corpus":
+        """Give these records a term, whether or not it is suggested."""
+        return self._correct(records, {term: True})
+
+    def reject(self, records: Records, term: str) -> "Corpus":
+        """Never give these records this term, in any of its forms."""
+        return self._correct(records, {term: False})
+
+    def edit(self, records: Records, term: str, new: str) -> "Corpus":
+        """Reject one term for these records, and accept another."""
+        return self._correct(records, {term: False} | {new: True})
+
+    def ban(self, term: str) -> "Corpus":
+        """Take a term from every record."""
+        return self._everywhere(term, "")
+
+    def replace(self, term: str, new: str) -> "Corpus":
+        """Write a term as another in every record."""
+        return self._everywhere(term, new)
+
+    def restore(self, term: str) -> "Corpus":
+        """End a term's ban or replacement."""
+        return self._everywhere(term, None)
+
+    def _everywhere(self, term: str, by: str | None) -> "Corpus":
+        tables = self._indexer.table, self._indexer.everywhere
+        return self._after(lambda state: indexing.replace_everywhere(state, *tables, term, by))
+
+    def _correct(self, records: Records, verdicts: dict[str, bool]) -> "Corpus":
+        rows = collection(self._corpus._analysis())
+        works = [rows.work(row) for row in self._corpus._rows(records).tolist()]
+
+        def edit(state: State) -> Edit:
+            made = (indexing.correct(state, self._indexer.table, copies, verdicts) for copies in works)
+            return Edit("", [change for one in made for change in one.changes])
+
+        return self._after(edit)
+
+    def _after(self, edit: Callable[[State], Edit]) -> "Corpus":
+        project, changed = Project(), copy.copy(self._corpus)
+        project.state = changed._state
+        project.apply(edit(project.state))
+        changed._state = project.state
+        return changed

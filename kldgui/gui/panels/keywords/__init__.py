@@ -1,0 +1,1 @@
+"""The Keywords panel: suggestions, one threshold, and corrections."""

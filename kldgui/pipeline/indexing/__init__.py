@@ -1,0 +1,1 @@
+"""Ranked suggestions for each record, keywords or subjects, with their threshold and corrections."""
