@@ -15,6 +15,7 @@ from kldgui.api.arguments import check_outputs
 from kldgui.errors import KldError
 from kldgui.formats.columns import FIELDS, AmbiguousColumns
 from kldgui.formats.writing import RECORD_ENDINGS, TABLE_ENDINGS, check_ending, write_table
+from kldgui.pipeline.searching import DECISIONS
 from kldgui.project.file.store import is_project
 from kldgui.project.home import offer_nltk_folder
 from kldgui.project.settings import OPTIONS, Settings
@@ -228,7 +229,26 @@ def compare(corpus: api.Corpus, output: Path | None) -> None:
 
 
 @_command()
-def convert(corpus: api.Corpus, output: Path | None) -> None:
+@click.option(
+    "--search",
+    metavar="QUERY",
+    multiple=True,
+    help='Only the records that match, such as: title:migrain* NOT "case report" year:2018-2021',
+)
+@click.option(
+    "--decision",
+    type=click.Choice(DECISIONS, case_sensitive=False),
+    multiple=True,
+    help="Only the records with this decision. Repeat it for several.",
+)
+@click.option("--without-duplicates", is_flag=True, help="Each work once.")
+def convert(
+    corpus: api.Corpus,
+    output: Path | None,
+    search: Sequence[str],
+    decision: Sequence[str],
+    without_duplicates: bool,
+) -> None:
     """Merge and convert files, marking duplicates: kld_duplicate_of.
 
     A project comes out as the window exports it, with its clusters and keywords too.
@@ -241,7 +261,13 @@ def convert(corpus: api.Corpus, output: Path | None) -> None:
     ):
         _note(f"Conflicts, which only a person can settle: {conflicts:,}.")
     whole = is_project(click.get_current_context().params["files"][0])
-    corpus.write(output, None if whole else "duplicates")
+    chosen = None
+    if len(search) > 1:
+        raise click.UsageError("Give --search once, with AND or OR between the queries.")
+    if search or decision or without_duplicates:
+        chosen = corpus.find(*search, decision=decision or None, without_duplicates=without_duplicates)
+        _note(f"{len(chosen):,} of {len(corpus):,} records are chosen.")
+    corpus.write(output, None if whole else "duplicates", records=chosen)
 
 
 @_command()

@@ -16,6 +16,7 @@ from kldgui.errors import KldError
 from kldgui.formats import limits
 from kldgui.formats.parsing.values import plain_abstract
 from kldgui.formats.record import Record
+from kldgui.pipeline.searching import DECISIONS
 from kldgui.pipeline.word_files import read_vocabulary
 from kldgui.project import edits
 from kldgui.project.home import nltk_folder
@@ -108,6 +109,16 @@ def find_places(records: Records, ids: Sequence[str]) -> Ints:
         return int(one)
 
     return np.array([find(one) for one in given], np.int64)
+
+
+def check_search(search: object, decision: str | Iterable[str] | None) -> list[str]:
+    """The decisions that a caller means: all, where none is named."""
+    if not isinstance(search, str):
+        raise TypeError(f"A query is a string, not {search!r}.")
+    wanted = [decision] if isinstance(decision, str) else list(DECISIONS if decision is None else decision)
+    for name in (name for name in wanted if name not in DECISIONS):
+        raise KldError(f"“{name}” is no decision. Choose among: {', '.join(DECISIONS)}.")
+    return wanted
 
 
 def check_settings(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from kldgui.api.arguments import (
     File,
     Records,
     check_outputs,
+    check_search,
     check_settings,
     find_places,
     make_records,
@@ -38,6 +39,7 @@ from kldgui.pipeline.indexing.stages import corrected_for
 from kldgui.pipeline.merging import open_merged
 from kldgui.pipeline.recipes import RECIPES, experiment
 from kldgui.pipeline.records import corrected_records, is_removed, kept_sources
+from kldgui.pipeline.searching import choose_records
 from kldgui.pipeline.suggestions import categorize
 from kldgui.pipeline.triage.agreement import Agreement, agreements
 from kldgui.pipeline.triage.simulation import simulate
@@ -197,6 +199,23 @@ class Corpus:
     def agreement(self) -> list[Agreement]:
         """For each two screeners, `first` and `second`: the works `both` judged, the `same`, `kappa`."""
         return agreements(self._analysis())
+
+    def find(
+        self,
+        search: str = "",
+        *,
+        decision: str | Iterable[str] | None = None,
+        without_duplicates: bool = False,
+    ) -> Ints:
+        """The positions of the records that match a query such as `title:migrain* NOT "case report"`.
+
+        `decision` is one or more of include, exclude, maybe, conflict and undecided. `without_duplicates`
+        gives each work once. Pass the result to `write`, or wherever else records are taken.
+        """
+        wanted = check_search(search, decision)
+        return self._positions(
+            choose_records(self._analysis(), search, wanted, duplicates=not without_duplicates)
+        )
 
     def vocabulary(self, **settings: Any) -> list[str]:
         """(V,) the kept terms, best first by `term_score`, each in its commonest spelling."""

@@ -81,10 +81,10 @@ def _corrections(analysis: Analysis) -> dict[int, Mapping[str, str]]:
     return changed
 
 
-def every_column(analysis: Analysis) -> Extra:
+def every_column(analysis: Analysis, *, clusters: bool = True, keywords: bool = True) -> Extra:
     """What the window exports. A collection without clusters or keywords still comes out whole."""
     extra: Extra = {}
-    steps: list[Callable[[Analysis], Extra]] = [cluster_columns, keyword_columns]
+    steps: list[Callable[[Analysis], Extra]] = [*[cluster_columns] * clusters, *[keyword_columns] * keywords]
     for step in steps:
         with suppress(KldError):
             extra |= step(analysis)

@@ -86,8 +86,12 @@ def _holding(analysis: Analysis, term: Term, notes: bool) -> Bools:
         corrected, index = _corrections_index(analysis)
         found[corrected] = False
         found[corrected[index.find(term.phrase, columns)]] = True
-    if term.field == "id" or not (term.field or _SMALL_NUMBER.fullmatch(term.text)):
-        for hashes in _identifiers(analysis):
+    if term.field == "id" and term.text.endswith("*"):
+        start = term.text[:-1].casefold()
+        for names in _identifiers(analysis):
+            found |= np.array([name.casefold().startswith(start) for name in names], bool)
+    elif term.field == "id" or not (term.field or _SMALL_NUMBER.fullmatch(term.text)):
+        for hashes in _hashed_identifiers(analysis):
             found |= hashes == hash(term.text.casefold())
     for field, texts in (("note", _notes), ("category", _category_names)):
         if term.field == field or (notes and not term.field):
@@ -100,22 +104,29 @@ def _holding(analysis: Analysis, term: Term, notes: bool) -> Bools:
 @stage("Indexing for search")
 def search_index(analysis: Analysis) -> SearchIndex:
     """Of the records as imported, so that a correction does not build it again."""
-    return SearchIndex(_INDEXED, map(attrgetter(*_INDEXED), analysis.progress.over(analysis.state.records, 150)))
+    return SearchIndex(
+        _INDEXED, map(attrgetter(*_INDEXED), analysis.progress.over(analysis.state.records, 150))
+    )
 
 
 @stage()
 def _corrections_index(analysis: Analysis) -> tuple[Ints, SearchIndex]:
     places, records = list(analysis.state.corrections), corrected_records(analysis)
-    return np.array(places, np.int64), SearchIndex(_INDEXED, (attrgetter(*_INDEXED)(records[n]) for n in places))
+    return np.array(places, np.int64), SearchIndex(
+        _INDEXED, (attrgetter(*_INDEXED)(records[n]) for n in places)
+    )
+
+
+def _identifiers(analysis: Analysis) -> list[list[str]]:
+    records = analysis.state.records
+    return [record_ids(analysis), [one.doi for one in records], [one.pmid for one in records]]
 
 
 @stage()
-def _identifiers(analysis: Analysis) -> list[Ints]:
-    """The hashes of each record's id, DOI and PMID."""
-    records = analysis.state.records
+def _hashed_identifiers(analysis: Analysis) -> list[Ints]:
     return [
         np.array([hash(name.casefold()) for name in analysis.progress.over(names, 5000)], np.int64)
-        for names in (record_ids(analysis), [one.doi for one in records], [one.pmid for one in records])
+        for names in _identifiers(analysis)
     ]
 
 

@@ -3,6 +3,7 @@
 Each returns an edit and what to tell the user.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -12,6 +13,7 @@ import numpy as np
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.errors import KldError
 from kldgui.formats.parsing.values import plain_year
+from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection, first_spellings
 from kldgui.pipeline.records import source_of
@@ -31,6 +33,12 @@ def remove(analysis: Analysis, records: Ints, name: str = "") -> tuple[Edit, str
     return Edit(f"Remove {what}", [Change("removed", gone, True)] * bool(gone)), told
 
 
+def remove_works(analysis: Analysis, records: Ints) -> tuple[Edit, str]:
+    """Remove records together with their duplicates."""
+    rows = collection(analysis)
+    return remove(analysis, rows.copies(rows.rows(records)))
+
+
 def restore(analysis: Analysis, records: Ints, name: str = "") -> tuple[Edit, str]:
     back = [record for record in np.unique(records).tolist() if record in analysis.state.removed]
     what = name or _counted(len(back))
@@ -47,15 +55,20 @@ def _counted(records: int) -> str:
     return "1 record" if records == 1 else f"{records:,} records"
 
 
+def check_correction(record: Record, fields: Mapping[str, str]) -> dict[str, str]:
+    """The fields that differ from the record's."""
+    new = {name: text.strip() for name, text in fields.items() if text.strip() != getattr(record, name).strip()}
+    if (year := new.get("year")) and plain_year(year) != year:
+        raise KldError(f"“{year}” is no year. Give four digits, such as 2021, or leave it empty.")
+    if not (new.get("title", record.title) or new.get("abstract", record.abstract)):
+        raise KldError("A record needs a title or an abstract. To be rid of it, remove it.")
+    return new
+
+
 def correct(analysis: Analysis, record: int, fields: Mapping[str, str]) -> tuple[Edit, str]:
     """Give a record another title, abstract or year. Its duplicates follow where they said the same."""
     state, rows = analysis.state, collection(analysis)
-    now, fields = rows.records[record], {name: value.strip() for name, value in fields.items()}
-    fields = {name: value for name, value in fields.items() if value != getattr(now, name).strip()}
-    if (year := fields.get("year")) and plain_year(year) != year:
-        raise KldError(f"“{year}” is no year. Give four digits, such as 2021, or leave it empty.")
-    if not (fields.get("title", now.title) or fields.get("abstract", now.abstract)):
-        raise KldError("A record needs a title or an abstract. To be rid of it, remove it.")
+    fields = check_correction(now := rows.records[record], fields)
     changes = []
     for copy in rows.duplicates.get(record, [record]):
         own, imported = dict(state.corrections.get(copy, {})), state.records[copy]
@@ -67,15 +80,24 @@ def correct(analysis: Analysis, record: int, fields: Mapping[str, str]) -> tuple
     return Edit("Correct a record", changes), f"Corrected.{also}" if changes else "Nothing has changed."
 
 
-def describe_source(state: State, place: int, database: str, searched: str) -> Edit:
-    """Say where and on which day (an ISO date, or nothing) the file at this place was searched."""
-    key, source = list(state.sources.items())[place]
+def describe_sources(
+    state: State, places: Sequence[int], database: str | None = None, searched: str | None = None
+) -> Edit:
+    """Say where, or on which day, the files at these places were searched. None leaves that as it is."""
     try:
-        day = searched.strip() and date.fromisoformat(searched.strip()).isoformat()
-    except ValueError:
-        raise KldError(f"“{searched}” is no date. Write year, month and day, such as 2026-03-31.") from None
-    described = source._replace(database=" ".join(database.split()), searched=day)
-    return Edit(f"Describe {source.name}", [Change("sources", [key], described)] * (described != source))
+        day = searched and searched.strip() and date(*map(int, re.split("[-/. ]", searched.strip()))).isoformat()
+    except (ValueError, TypeError, OverflowError):
+        day = "0"
+    if day and day < "1900":
+        raise KldError(f"“{searched}” is no date. Write year, month and day, such as 2026-03-31.")
+    changes, sources = [], list(state.sources.items())
+    for key, source in (sources[place] for place in places):
+        described = source._replace(
+            database=source.database if database is None else " ".join(database.split()),
+            searched=source.searched if day is None else day,
+        )
+        changes += [Change("sources", [key], described)] * (described != source)
+    return Edit("Change the search date" if database is None else "Name the database", changes)
 
 
 def rename_categories(analysis: Analysis, names: Sequence[str], into: str) -> tuple[Edit, str]:

@@ -1,6 +1,6 @@
 """The table of all records, with its search and filters, and the line that sums a project up."""
 
-import unicodedata
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kldgui.engine.numeric.arrays import Bools, Floats, Ints
+from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.errors import KldError
-from kldgui.formats.record import Record
-from kldgui.pipeline.analysis import Analysis, stage
+from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.clusters import cluster_names, clusters
-from kldgui.pipeline.collection import categories, collection, decisions, record_ids
-from kldgui.pipeline.records import corrected_records, is_removed
+from kldgui.pipeline.collection import categories, collection, decisions, first_spellings, imported_categories, record_ids
+from kldgui.pipeline.records import corrected_records, is_removed, source_of
+from kldgui.pipeline.searching import DECISIONS, Limits, decided_as, search, years
 from kldgui.pipeline.stages import vocabulary
-from kldgui.presenters.reading import Mark, headline, mark_letters
+from kldgui.presenters.reading import headline
 from kldgui.presenters.tables import Column, Listing
 from kldgui.project.judgements import Decision
 
@@ -26,14 +26,22 @@ STATUSES = {
     "aside": "Set aside",
     "bare": "Without abstract",
     "selected": "Selected",
+    "corrected": "Corrected",
+    "removed": "Removed",
 }
+DECISION_NAMES = dict(
+    zip(DECISIONS, ["Included", "Excluded", "Maybe", "In conflict", "Undecided"], strict=True)
+)
+LISTED = 1000
+"""The most choices in a filter."""
 
 
 class Filter(NamedTuple):
     """An empty or missing part lets every record through."""
 
-    words: str = ""
-    year: int | None = None
+    query: str = ""
+    limits: Limits = Limits()
+    decision: str | None = None
     category: str | None = None
     cluster: int | None = None
     status: str | None = None
@@ -80,84 +88,84 @@ def findings(analysis: Analysis) -> Findings:
     return Findings(
         rows.row_of,
         rows.is_duplicate,
-        known.classes[rows.row_of],
+        np.append(known.classes, -1)[rows.row_of],
         known.names,
-        labels[rows.row_of],
+        np.append(labels, -1)[rows.row_of],
         names,
         decisions(analysis),
     )
 
 
-@stage()
-def years(analysis: Analysis) -> Floats:
-    """(records,) NaN where a record has none."""
-    return _each(analysis, lambda record: float(record.year) if record.year.isdecimal() else np.nan, float)
-
-
-def distinct_years(analysis: Analysis) -> list[int]:
-    """Newest first."""
-    known = years(analysis)
-    return [int(year) for year in np.unique(known[~np.isnan(known)])[::-1]]
-
-
-def search(analysis: Analysis, words: str) -> Bools:
-    """(records,) whether a record's text, authors, keywords, id or DOI hold every one of the words."""
-    texts = _searched(analysis)
-    hits = np.arange(len(texts))
-    for word in _folded(words).split():
-        hits = (
-            hits[[word in texts[hit] for hit in analysis.progress.over(hits.tolist(), 2000)]]
-            if len(hits)
-            else hits
-        )
-    found = np.zeros(len(texts), bool)
-    found[hits] = True
-    return found
+def limit_choices(analysis: Analysis) -> tuple[list[tuple[int, str]], list[int]]:
+    """The files that have records, each with its place, and the records' years, newest first."""
+    present, sources = ~is_removed(analysis), list(analysis.state.sources.values())
+    known = years(analysis)[present]
+    files = np.unique(source_of(analysis)[present]).tolist() if sources else []
+    return (
+        [(place, sources[place].name) for place in files[:LISTED]],
+        [int(year) for year in np.unique(known[known > 0])[::-1][:LISTED]],
+    )
 
 
 def record_listing(analysis: Analysis, wanted: Filter, found: Findings | None) -> Listing:
     """The items are records."""
     records, first_new, year = corrected_records(analysis), analysis.state.first_new, years(analysis)
-    if found is None or len(found.rows) != len(records):
+    is_early = found is None or len(found.rows) != len(records)
+    if found is None or is_early:
         blank = np.full(len(records), -1)
         found = Findings(blank, blank >= 0, blank, (), blank, (), {})
-    shown = search(analysis, wanted.words) if wanted.words.strip() else np.ones(len(records), bool)
-    shown &= ~is_removed(analysis)
-    if wanted.year is not None:
-        shown &= year == wanted.year
+    removed, renamed = is_removed(analysis), analysis.state.renamed
+    shown = search(analysis, wanted.query, wanted.limits) & (removed == (wanted.status == "removed"))
+    if wanted.decision:
+        shown &= decided_as(analysis) == DECISIONS.index(wanted.decision)
     if wanted.category in found.category_names:
         shown &= found.category == found.category_names.index(wanted.category)
     if wanted.cluster is not None:
         shown &= found.cluster == wanted.cluster
-    if wanted.status:
+    if wanted.status and wanted.status != "removed":
         shown &= _with_status(analysis, wanted, found)
 
+    def decision(item: int) -> Decision:
+        return found.decisions.get(int(found.rows[item]), Decision())
+
     def status(item: int) -> str:
-        decision = found.decisions.get(int(found.rows[item]), Decision())
-        return ", ".join(
-            filter(
-                None,
-                [decision.verdict, "new" * (item >= first_new), "duplicate" * bool(found.duplicate[item])],
-            )
-        )
+        made = decision(item)
+        verdict = f"{made.verdict} ({made.reason})" if made.reason else made.verdict
+        marks = {"removed": removed[item], "new": item >= first_new, "duplicate": found.duplicate[item]}
+        return ", ".join(filter(None, [verdict, *(name for name, holds in marks.items() if holds)]))
 
     def category(item: int) -> str:
         return (
             found.category_names[found.category[item]]
             if found.category[item] >= 0
-            else records[item].category
+            else renamed.get(records[item].category, records[item].category)
         )
 
     columns = [
-        Column("Id", record_ids(analysis), width=10),
+        Column("Id", record_ids(analysis), width=8),
         Column("Title", lambda item: headline(records[item]), width=0),
         Column("Year", year, ".0f", 4),
-        Column("Cluster", _named(found.cluster, found.cluster_names), width=22, colours=found.cluster),
-        Column("Status", status, width=8),
+        Column("Cluster", _named(found.cluster, found.cluster_names), width=18, colours=found.cluster),
+        Column("Status", status, width=9, wraps=True),
     ]
-    if found.category_names or any(record.category for record in records):
+    if found.category_names or (is_early and any(record.category for record in records)):
         columns.insert(3, Column("Category", category, width=11))
+    if any(made.note for made in found.decisions.values()):
+        columns.append(Column("Note", lambda item: decision(item).note, width=16, wraps=True))
     return Listing(columns, np.flatnonzero(shown))
+
+
+def category_listing(analysis: Analysis) -> Listing:
+    """Every category, in use or not, with its number of records. Duplicates count once."""
+    known = categories(analysis)
+    sizes = Counter(known.names[place] for place in known.classes.tolist() if place >= 0)
+    sizes.update(one.category for one in decisions(analysis).values() if one.category_by == "accepted")
+    spelt = first_spellings([*known.names, *imported_categories(analysis).names, *analysis.state.categories, *sizes])
+    totals = dict.fromkeys(sorted(set(spelt.values()) - {""}, key=str.casefold), 0)
+    for name in filter(None, sizes):
+        totals[spelt[name]] += sizes[name]
+    columns = [Column("Category", list(totals), width=0), Column("Records", np.array([*totals.values()]))]
+    return Listing(columns, np.arange(len(totals)))
 
 
 def _named(labels: Ints, names: Sequence[str]) -> Callable[[int], str]:
@@ -173,30 +181,8 @@ def _with_status(analysis: Analysis, wanted: Filter, found: Findings) -> Bools:
     if wanted.status == "aside":
         return found.cluster < 0
     if wanted.status == "bare":
-        return _each(analysis, lambda record: not record.abstract, bool)
+        records = analysis.progress.over(corrected_records(analysis), 5000)
+        return np.fromiter((not record.abstract for record in records), bool)
+    if wanted.status == "corrected":
+        return np.isin(numbers, list(analysis.state.corrections))
     return np.isin(numbers, () if wanted.selection is None else wanted.selection)
-
-
-def _each(analysis: Analysis, value: Callable[[Record], object], kind: type) -> np.ndarray:
-    return np.fromiter(
-        (value(record) for record in analysis.progress.over(corrected_records(analysis), 5000)), kind
-    )
-
-
-@stage("Searching")
-def _searched(analysis: Analysis) -> list[str]:
-    records = analysis.progress.over(corrected_records(analysis), 500)
-    return [
-        _folded(
-            " ".join((record.title, record.abstract, record.authors, record.keywords, record.doi, number))
-        )
-        for record, number in zip(records, record_ids(analysis), strict=True)
-    ]
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()
-
-
-def search_marks(analysis: Analysis, record: int, words: str) -> list[Mark]:
-    return mark_letters(corrected_records(analysis)[record], words.split())

@@ -8,7 +8,7 @@ from kldgui.engine.numeric.arrays import Ints
 from kldgui.formats.record import Problem
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection
-from kldgui.pipeline.records import source_of
+from kldgui.pipeline.records import corrected_records, is_removed, of_removed_file, source_of
 from kldgui.presenters.tables import Column, Listing
 
 _FORMAT_NAMES = {
@@ -37,10 +37,12 @@ class ImportReport:
     """Each problem's, whole."""
     records: int
     duplicates: int
+    gone: list[bool]
+    """Whether each file is removed."""
 
 
 def import_report(analysis: Analysis) -> ImportReport:
-    sources, records = list(analysis.state.sources.values()), analysis.state.records
+    sources, records = list(analysis.state.sources.values()), corrected_records(analysis)
     is_copy, files = collection(analysis).is_duplicate, source_of(analysis)
     has_abstract = np.array([bool(record.abstract) for record in analysis.progress.over(records, 5000)], bool)
     problems = [
@@ -50,15 +52,20 @@ def import_report(analysis: Analysis) -> ImportReport:
     def count(places: Ints) -> Ints:
         return np.bincount(places, minlength=len(sources))
 
+    removed, gone = is_removed(analysis), (count(files[of_removed_file(analysis)]) > 0).tolist()
     formats = [_FORMAT_NAMES.get(source.format, source.format.upper()) for source in sources]
     file_columns = [
-        Column("File", [source.name for source in sources], width=0),
-        Column("Format", formats, width=14, help="Recognised by the content, whatever the file's ending"),
-        Column("Records", count(files), width=8),
+        Column("File", [source.name + " (removed)" * out for source, out in zip(sources, gone, strict=True)], width=0, wraps=True),
+        Column("Database", [source.database for source in sources], width=13),
+        Column("Searched", [source.searched for source in sources], width=10),
+        Column("Format", formats, width=12, help="Recognised by the content, whatever the file's ending"),
+        Column("Records", count(files), width=6),
         Column("With abstract", count(files[has_abstract]), help="The others take part by their title"),
         Column("Duplicates", count(files[is_copy]), help="Copies of another record. They count once."),
-        Column("Not read", np.array([source.unread for source in sources], np.int64), width=8),
+        Column("Not read", np.array([source.unread for source in sources], np.int64), width=6),
     ]
+    if removed.any():
+        file_columns.append(Column("Removed", count(files[removed]), width=6))
     reasons = [problem.reason for _, problem in problems]
     problem_columns = [
         Column("File", [sources[place].name for place, _ in problems], width=22),
@@ -71,6 +78,7 @@ def import_report(analysis: Analysis) -> ImportReport:
         Listing(file_columns, np.arange(len(sources))),
         Listing(problem_columns, np.arange(len(problems))),
         reasons,
-        len(records),
+        int(np.count_nonzero(~removed)),
         int(is_copy.sum()),
+        gone,
     )

@@ -47,15 +47,13 @@ def standing_marks(analysis: Analysis, record: int) -> list[Mark]:
         return []
     found = terms(analysis)
     single = {found.find(word): ("warn", 1.0) for word in words}
-    return mark_terms(analysis, record, single) + mark_letters(
-        corrected_records(analysis)[record], words, whole=True
-    )
+    return mark_terms(analysis, record, single) + _mark_words(corrected_records(analysis)[record], words)
 
 
-def mark_letters(record: Record, words: Iterable[str], *, whole: bool = False) -> list[Mark]:
-    """Highlight these runs of letters in any case; with `whole`, only where they are whole words."""
-    text, edge = reading_text(record), r"\b" if whole else ""
-    matches = (re.finditer(edge + re.escape(word) + edge, text, re.IGNORECASE) for word in words)
+def _mark_words(record: Record, words: Iterable[str]) -> list[Mark]:
+    """Highlight these whole words in any case."""
+    text = reading_text(record)
+    matches = (re.finditer(rf"\b{re.escape(word)}\b", text, re.IGNORECASE) for word in words)
     return [Mark(*match.span(), "warn") for found in matches for match in found]
 
 

@@ -27,6 +27,8 @@ class Column:
     colours: Ints | None = None
     """Each item's place in the palette, for a dot before its text; −1 for none."""
     help: str = ""
+    wraps: bool = False
+    """Whether a row grows until this text fits."""
 
     @property
     def numeric(self) -> bool:

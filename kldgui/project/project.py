@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kldgui.errors import KldError
+from kldgui.formats.databases import guess_database
 from kldgui.formats.limits import check_record_count
 from kldgui.formats.reading import Imported
 from kldgui.formats.record import Record
@@ -166,7 +167,7 @@ class Project:
         for file in files:
             number = self._store_records(file, progress.part(0, 1, f"Storing {file.name}"))
             problems = tuple((problem.line, problem.reason) for problem in file.problems)
-            source = Source(file.name, file.format, len(file.records), problems, round_, file.path)
+            source = Source(file.name, file.format, len(file.records), problems, round_, file.path, guess_database(file.records))
             changes.append(Change("sources", [number], source))
         return Edit(f"Add {files[0].name if len(files) == 1 else f'{len(files)} files'}", changes)
 

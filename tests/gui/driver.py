@@ -105,6 +105,17 @@ class Driver:
     def answer_path(self, path):
         self.answer(lambda dialog: (dialog.selectFile(str(path)), dialog.accept()))
 
+    def answer_export(self, then, ending=".csv"):
+        """Accept what the export's dialog proposes for this format, and have `then()` expect the file dialog."""
+
+        def respond(dialog):
+            self.choose(dialog.format, ending)
+            self.settle()
+            dialog.confirm.click()
+            then()
+
+        self.answer(respond)
+
     def notices(self):
         """What stands in place of results on the panel."""
         veils = self.window.workspace.panel.findChildren(Veil)

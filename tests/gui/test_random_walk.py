@@ -77,6 +77,8 @@ class Impatient:
             indexing.replace_everywhere(
                 state, "keywords", "phrases", "colony", self.chance.choice(["", "hive"])
             ),
+            edits.Edit("Remove", [edits.Change("removed", [record] * bool(record), True)]),
+            edits.Edit("Correct", [edits.Change("corrections", [record], {"title": "Wax", "year": "1999"})]),
         ]
         self.app.session.apply(self.chance.choice(choices))
 

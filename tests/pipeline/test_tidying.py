@@ -138,11 +138,11 @@ def test_categories_are_renamed_merged_and_deleted(tmp_path):
 def test_a_source_keeps_its_database_and_date(tmp_path):
     project = open_in_memory([EXAMPLE], {})
     records = project.state.records
-    project.apply(tidying.describe_source(project.state, 0, "Embase", "2026-03-31"))
+    project.apply(tidying.describe_sources(project.state, [0], "Embase", "2026-03-31"))
     assert project.state.records is records
     project.save_as(tmp_path / "a.kldgui")
     project.close()
     (source,) = Project.open(tmp_path / "a.kldgui", write=False).state.sources.values()
     assert (source.database, source.searched) == ("Embase", "2026-03-31")
     with pytest.raises(KldError, match="no date"):
-        tidying.describe_source(project.state, 0, "", "31/3/26")
+        tidying.describe_sources(project.state, [0], "", "31/3/26")

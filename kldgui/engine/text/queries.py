@@ -25,7 +25,9 @@ _YEARS = re.compile(r"(\d{4})?(?:([-–:]|\.\.)(\d{4})?)?")
 _FOREIGN = {
     re.compile(r"^[-!](?=[^\W\d]|$)(?!-?$)"): "Write NOT before what is to be left out",
     re.compile(r"\|"): "Write OR between alternatives",
-    re.compile(r"(?i)\[(?:ti|ab|tiab|tw|au|mh|mesh|majr|title|all)\b"): "Name a field before its word, as in title:",
+    re.compile(
+        r"(?i)\[(?:ti|ab|tiab|tw|au|mh|mesh|majr|title|all)\b"
+    ): "Name a field before its word, as in title:",
 }
 """What other search boxes take, and what would list the wrong records here if it were passed over."""
 

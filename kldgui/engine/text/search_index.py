@@ -83,9 +83,7 @@ def spans(text: str, phrases: Iterable[Phrase]) -> list[tuple[int, int]]:
 class SearchIndex:
     """SQLite's FTS5, in memory and without the texts. It works without the GIL, and threads share it."""
 
-    def __init__(
-        self, columns: Sequence[str], texts: Iterable[Sequence[str]]
-    ) -> None:
+    def __init__(self, columns: Sequence[str], texts: Iterable[Sequence[str]]) -> None:
         """`texts` has one value a column for each document."""
         self._lock = threading.Lock()
         self._database = database = sqlite3.connect(":memory:", check_same_thread=False)
@@ -96,7 +94,9 @@ class SearchIndex:
 
         def store() -> None:
             # Many rows a statement, since each statement has to win the GIL back.
-            database.execute(f"INSERT INTO texts VALUES {', '.join([one] * (len(values) // len(columns)))}", values)
+            database.execute(
+                f"INSERT INTO texts VALUES {', '.join([one] * (len(values) // len(columns)))}", values
+            )
             values.clear()
 
         for document in texts:

@@ -1,21 +1,27 @@
 """The Corpus panel: every record, to search, sort, filter and select."""
 
 from functools import partial
+from types import MappingProxyType
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.parts.decision_menu import add_decision_actions
 from kldgui.gui.parts.record_list import RecordList
+from kldgui.gui.parts.record_menu import add_record_actions
 from kldgui.gui.tasks.session import Session
+from kldgui.gui.tasks.storing import make_and_store
 from kldgui.gui.views.widgets import button, column
-from kldgui.presenters.browsing import search_marks
+from kldgui.pipeline.tidying import remove
 
 
 class CorpusPanel(Panel):
     title = "Corpus"
     help = "All records: search, sort and filter"
+    shortcuts = MappingProxyType({"Delete": "Remove the selected records"})
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -24,7 +30,8 @@ class CorpusPanel(Panel):
         self.setFocusProxy(self.records.search)
         for command, text in [
             ("duplicates", "Review duplicates…"),
-            ("imports", "Import report…"),
+            ("categories", "Categories…"),
+            ("imports", "Files…"),
             ("paste", "Paste a text…"),
             ("add", "Add files…"),
         ]:
@@ -33,7 +40,7 @@ class CorpusPanel(Panel):
         table.item_chosen.connect(session.read)
         table.items_selected.connect(session.select)
         table.menu_opening.connect(self._fill_menu)
-        self.records.search.textChanged.connect(lambda words: self.highlight_with(search_marks, words))
+        QShortcut(QKeySequence.StandardKey.Delete, table, context=Qt.ShortcutContext.WidgetShortcut).activated.connect(self._remove)
         session.current_changed.connect(self._follow_reader)
         session.listing_wanted.connect(self.records.show_selection)
 
@@ -45,4 +52,10 @@ class CorpusPanel(Panel):
         self.records.table.show_item(self.session.current)
 
     def _fill_menu(self, menu: QMenu) -> None:
-        add_decision_actions(menu, self.session, self.records.table.selected_items)
+        if self.records.status.currentData() != "removed":
+            add_decision_actions(menu, self.session, self.selection)
+        add_record_actions(menu, self.session, self.selection)
+
+    def _remove(self) -> None:
+        if len(self.selection) and self.records.status.currentData() != "removed":
+            make_and_store(self.session, remove, self.selection)

@@ -16,6 +16,7 @@ from kldgui.formats.columns import AmbiguousColumns
 from kldgui.formats.reading import Imported
 from kldgui.formats.writing import check_ending
 from kldgui.gui.dialogs.columns import ColumnsDialog
+from kldgui.gui.dialogs.export import FORMATS, ExportDialog
 from kldgui.gui.dialogs.paste import PasteDialog
 from kldgui.gui.file_dialogs import OutputCheck, ask_for_files, ask_for_folder, ask_where_to_save, confirm
 from kldgui.gui.preferences import remember_project
@@ -25,7 +26,7 @@ from kldgui.gui.tasks.storing import make_and_store
 from kldgui.gui.tasks.workers import Job, Workers
 from kldgui.gui.views.widgets import counted, open_dialog
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.export import every_column, export_records
+from kldgui.presenters.exporting import Wanted, write_export
 from kldgui.presenters.report.flow import ENDINGS, write_flow
 from kldgui.presenters.report.page import write_report
 from kldgui.progress import Progress
@@ -48,14 +49,12 @@ from kldgui.project.project import Project
 Reading = Callable[[Progress], Sequence[Imported]]
 OnFailed = Callable[[Exception], None]
 
-_EXPORTS = {".ris": "RIS, for Zotero and EndNote", ".csv": "CSV", ".xlsx": "Excel"}
-
 
 class Files(QObject):
     """Holds the open session."""
 
     opened = Signal(str)
-    """`session` is another one, or None. The text names the panel to show."""
+    """`session` is another one, or None. The text names the panel to show; without one, the user resumes."""
     saved = Signal()
     imported = Signal()
     told = Signal(str)
@@ -84,7 +83,7 @@ class Files(QObject):
         elif self._is_open(first):
             self.add(rest)
         else:
-            self._open(lambda progress: open_project(first, progress), panel, lambda: self.add(rest))
+            self._open(lambda progress: open_project(first, progress), "", lambda: self.add(rest))
 
     def start(self, read: Reading, panel: str, on_failed: OnFailed | None = None) -> None:
         """Make what `read` gives a new project."""
@@ -188,20 +187,22 @@ class Files(QObject):
     def ask_to_export(self, chosen: Sequence[int] | None = None) -> None:
         """These records, or else all."""
         assert self.session
-        title = f"Export {counted(len(self.session.state.records if chosen is None else chosen), 'record')}"
         if chosen == []:
             self.failed.emit(
                 KldError(
                     "No records are selected on this panel. Select some in a list, or a branch in Clusters."
                 )
             )
-        elif path := ask_where_to_save(self._window, title, f"{self.name} export", _EXPORTS):
-            self.export(path, chosen)
+            return
+        dialog = ExportDialog(self._window, self.session, chosen)
+        accepted, wanted, kinds = dialog.exec(), dialog.wanted, {dialog.ending: FORMATS[dialog.ending]}
+        dialog.deleteLater()
+        if accepted and (path := ask_where_to_save(self._window, "Export", f"{self.name} export", kinds)):
+            self.export(path, wanted)
 
-    def export(self, path: Path, chosen: Sequence[int] | None = None) -> None:
+    def export(self, path: Path, wanted: Wanted | None = None) -> None:
         def write(analysis: Analysis) -> str:
-            check_ending(path)
-            count = export_records(analysis, path, every_column(analysis), chosen)
+            count = write_export(analysis, path, wanted or Wanted())
             return f"Exported {counted(count, 'record')} to {path.name}."
 
         assert self.session

@@ -17,6 +17,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QMenu, QProgressBar, QStackedWidget
 
 from kldgui.errors import MissingData
+from kldgui.gui.dialogs.categories import CategoriesDialog
+from kldgui.gui.dialogs.correction import CorrectionDialog
 from kldgui.gui.dialogs.duplicates import DuplicatesDialog
 from kldgui.gui.dialogs.help import HelpDialog
 from kldgui.gui.dialogs.import_report import ImportReportDialog
@@ -157,12 +159,12 @@ class Window(QMainWindow):
         menu.addSeparator()
         add(menu, "add", "&Add files…", files.ask_to_add, "Ctrl+Shift+O")
         add(menu, "paste", "&Paste a text…", files.paste, "Ctrl+Shift+V", project=False)
-        add(menu, "imports", "&Import report…", self._show_imports)
+        add(menu, "imports", "F&iles and import report…", self._show_imports)
         add(menu, "duplicates", "Review &duplicates…", self._review_duplicates)
         menu.addSeparator()
         add(menu, "save", "&Save", files.save, Keys.Save)
         add(menu, "save_as", "Sa&ve as…", files.ask_to_save, "Ctrl+Shift+S")
-        add(menu, "export", "&Export all records…", files.ask_to_export, "Ctrl+E")
+        add(menu, "export", "&Export records…", files.ask_to_export, "Ctrl+E")
         add(
             menu,
             "export_selection",
@@ -188,8 +190,14 @@ class Window(QMainWindow):
         add(edit, "redo", "&Redo", partial(self._walk_history, back=False), Keys.Redo)
         edit.addSeparator()
         add(edit, "find", "&Find records", partial(self._show_panel, "Corpus"), Keys.Find)
+        add(edit, "correct", "&Correct the record…", self._correct, "Ctrl+K")
+        add(edit, "categories", "Ca&tegories…", self._show_categories)
         for number, kind in enumerate(PANELS, 1):
             add(view, kind.title, kind.title, partial(self._show_panel, kind.title), f"Ctrl+{number}")
+        view.addSeparator()
+        add(view, "larger", "&Larger type in the reader", partial(self._zoom, 1), Keys.ZoomIn)
+        add(view, "smaller", "&Smaller type in the reader", partial(self._zoom, -1), Keys.ZoomOut)
+        add(view, "usual_type", "&Usual type in the reader", partial(self._zoom, None), "Ctrl+0")
         view.addSeparator()
         themes = QActionGroup(self)
         for name, text in THEMES.items():
@@ -252,7 +260,7 @@ class Window(QMainWindow):
             if isinstance(sizes := preferences().value("splitter"), QByteArray):
                 self.workspace.splitter.restoreState(sizes)
             self._pages.addWidget(self.workspace)
-            self.workspace.show_panel(panel)
+            self.workspace.start(panel)
         self._pages.setCurrentWidget(self.workspace or self.start_page)
         if self.workspace:
             self.workspace.panel.setFocus()
@@ -285,6 +293,10 @@ class Window(QMainWindow):
     def _walk_history(self, *, back: bool) -> None:
         if session := self.files.session:
             (session.undo if back else session.redo)()
+
+    def _zoom(self, steps: int | None) -> None:
+        if session := self.files.session:
+            session.zoom(steps)
 
     def _show_panel(self, title: str) -> None:
         if self.workspace:
@@ -335,6 +347,16 @@ class Window(QMainWindow):
                 "news",
                 ("Review duplicates", self._review_duplicates),
             )
+
+    def _correct(self) -> None:
+        if (session := self.files.session) and session.current >= 0:
+            open_dialog(CorrectionDialog(self, session, session.current))
+        else:
+            self.tell("Select the record that is to be corrected.")
+
+    def _show_categories(self) -> None:
+        if self.files.session:
+            open_dialog(CategoriesDialog(self, self.files.session))
 
     def _show_imports(self) -> None:
         if self.files.session:

@@ -1,6 +1,6 @@
 """An open project on screen: the list of panels, the panel on show, and the reader."""
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
@@ -14,6 +14,7 @@ from kldgui.gui.panels.triage.panel import TriagePanel
 from kldgui.gui.panels.vectors import VectorsPanel
 from kldgui.gui.panels.vocabulary import VocabularyPanel
 from kldgui.gui.parts.reader import Reader
+from kldgui.gui.shell.resuming import Place, last_place, remember_place
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.widgets import counted, row, split
@@ -56,6 +57,12 @@ class Workspace(QWidget):
         self.setLayout(layout)
         self.navigation.currentTextChanged.connect(self._show)
         session.panel_wanted.connect(self.show_panel)
+        # Soon after each move too, in case the program is never closed.
+        self._remembering = QTimer(self, singleShot=True, interval=3000)
+        self._remembering.timeout.connect(self.remember)
+        self.navigation.currentTextChanged.connect(lambda: self._remembering.start())
+        session.current_changed.connect(self._remembering.start)
+        session.closed.connect(self.remember)
         self._summary = Query(session, self, summary, self._summarise)
         self._summary.status_changed.connect(self._summarise_failure)
         self._summary.ask()
@@ -68,6 +75,19 @@ class Workspace(QWidget):
     def show_panel(self, title: str) -> None:
         self.navigation.setCurrentRow([kind.title for kind in PANELS].index(title))
         self.panel.setFocus()
+
+    def start(self, title: str) -> None:
+        """Open on this panel, or without one on the panel and record where the user was."""
+        if not title:
+            title, record = last_place(self.session.project)
+            self.session.read(record)
+            self.session.resumed = record if title == TriagePanel.title else -1
+        self.show_panel(title if title in (kind.title for kind in PANELS) else Place().panel)
+
+    def remember(self) -> None:
+        self._remembering.stop()
+        if self._panels:
+            remember_place(self.session.project, Place(self.panel.title, self.session.current))
 
     def _show(self, title: str) -> None:
         if title not in self._panels:
@@ -90,4 +110,4 @@ class Workspace(QWidget):
 
     def _summarise_failure(self) -> None:
         if self._summary.answer is None or self._summary.cancelled:
-            self.summarised.emit(counted(len(self.session.state.records), "record"))
+            self.summarised.emit(counted(len(self.session.state.records) - len(self.session.state.removed), "record"))

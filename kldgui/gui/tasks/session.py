@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.errors import KldError
+from kldgui.gui.preferences import change_zoom
 from kldgui.gui.tasks.workers import Job, Workers
 from kldgui.pipeline.analysis import Analysis, Cache, Reads
 from kldgui.presenters.reading import Mark
@@ -28,6 +29,8 @@ class Session(QObject):
     selection_changed = Signal()
     current_changed = Signal()
     marks_changed = Signal()
+    sought_changed = Signal(str)
+    zoom_changed = Signal()
     published = Signal(object)
     """An unfinished result, such as a growing tree."""
     told = Signal(str)
@@ -58,6 +61,10 @@ class Session(QObject):
         """The record in the reader."""
         self.marks: Sequence[Mark] = ()
         """What the panel on show highlights in it."""
+        self.resumed = -1
+        """The record at which the user left Triage last time, until Triage has returned to it."""
+        self.sought = ""
+        """The query in the search box on show."""
         self.is_closed = False
         self._cache = Cache()
         self._previewed: dict[str, Any] = {}
@@ -104,7 +111,7 @@ class Session(QObject):
         """Show a record in the reader."""
         record = int(record) if record < len(self.state.records) else -1
         if record != self.current:
-            self.current, self.marks = record, ()
+            self.current, self.marks, self.resumed = record, (), -1
             self.current_changed.emit()
 
     def mark(self, record: int, marks: Sequence[Mark]) -> None:
@@ -112,6 +119,15 @@ class Session(QObject):
         if record == self.current:
             self.marks = marks
             self.marks_changed.emit()
+
+    def seek(self, query: str) -> None:
+        self.sought = query
+        self.sought_changed.emit(query)
+
+    def zoom(self, steps: int | None) -> None:
+        """Make the reader's type larger or smaller, or with None as it was at first."""
+        change_zoom(steps)
+        self.zoom_changed.emit()
 
     def run(
         self,
@@ -157,10 +173,14 @@ class Session(QObject):
 
     def _follow(self) -> None:
         self._preview_timer.stop()
-        self.state = self.project.state
+        before, self.state = self.state, self.project.state
         count = len(self.state.records)
-        if self.current >= count:
+        if self.current >= count or (
+            self.current in self.state.removed and self.current not in before.removed
+        ):
             self.read(-1)
+        if before.removed is not self.state.removed:
+            self.select(np.setdiff1d(self.selection, list(self.state.removed)))
         if len(self.selection) and self.selection[-1] >= count:
             self.select(self.selection[self.selection < count])
         self.changed.emit()

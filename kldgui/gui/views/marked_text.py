@@ -1,23 +1,38 @@
-"""A record's title and abstract, with highlights."""
+"""A record as a card to read, with highlights."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QContextMenuEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QResizeEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QMenu, QTextBrowser, QTextEdit
 
 from kldgui.formats.record import Record
 from kldgui.gui.theme import colours, translucent
 from kldgui.gui.views.widgets import popup_menu, scaled
+from kldgui.pipeline.searching import found_spans
+from kldgui.presenters.card import kind_in_words, place_in_journal
 from kldgui.presenters.reading import SHOWN_LETTERS, Mark, reading_text
 
 _MOST_MARKS = 600
+_MOST_LETTERS = {"authors": 160, "keywords": 1000, "subjects": 1000, "remark": 400}
+_READING_WIDTH = 72
+"""In ens, which comes to some 80 characters."""
+_NOTCH = 120
 _ONE_PLACE_EACH = str.maketrans("\r\ufdd0\ufdd1\ufffc", "    ")
 
 
 class MarkedText(QTextBrowser):
     menu_opening = Signal(QMenu, str)
     """The context menu, for others to add to, and the word under it."""
+    zoom_wanted = Signal(int)
+    """Steps towards larger type."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -25,57 +40,123 @@ class MarkedText(QTextBrowser):
         self.document().setDocumentMargin(12)
         self.record: Record | None = None
         self.marks: Sequence[Mark] = ()
+        self.sought = ""
+        """A query, whose matches are highlighted in every field."""
         self._text = ""
-        self._title_end = self._byline = 0
+        self._remarks: Sequence[str] = ()
+        self._fields: dict[str, tuple[int, str]] = {}
+        """Where each field on show begins in the document, and its text."""
+        self._zoom, self._turned = 1.0, 0
 
-    def show_record(self, record: Record | None) -> None:
-        self.record, self.marks = record, ()
+    def show_record(self, record: Record | None, remarks: Sequence[str] = ()) -> None:
+        """`remarks` are lines to end with."""
+        self.record, self.marks, self._remarks, self._fields = record, (), remarks, {}
         self.setExtraSelections([])
         self.clear()
         if record is None:
             return
         self._text = reading_text(record).translate(_ONE_PLACE_EACH)
-        self._title_end = len(record.title[:SHOWN_LETTERS])
-        title, faint, spaced = QTextCharFormat(), QTextCharFormat(), QTextBlockFormat()
-        title.setFont(scaled(self.font(), 1.2, bold=True))
+        title_end = len(record.title[:SHOWN_LETTERS])
+        title, body, faint, spaced = (
+            QTextCharFormat(),
+            QTextCharFormat(),
+            QTextCharFormat(),
+            QTextBlockFormat(),
+        )
+        title.setFont(scaled(self.font(), 1.2 * self._zoom, bold=True))
+        body.setFont(scaled(self.font(), self._zoom))
+        faint.setFont(scaled(self.font(), 0.92 * self._zoom))
         faint.setForeground(colours().faint)
         spaced.setBottomMargin(6)
         cursor = QTextCursor(self.document())
+
+        def write(text: str, look: QTextCharFormat, field: str = "") -> None:
+            self._fields[field] = cursor.position(), text
+            cursor.insertText(text, look)
+
+        def line(*parts: tuple[str, str], before: str = "") -> None:
+            """A paragraph of those (field, text) that are filled."""
+            for place, (field, text) in enumerate(part for part in parts if part[1]):
+                write(" · " if place else "\n" * bool(cursor.position()) + before, faint)
+                most = _MOST_LETTERS.get(field, 200)
+                write(" ".join(text[:most].split()) + "…" * (len(text) > most), faint, field)
+
         cursor.beginEditBlock()
         cursor.setBlockFormat(spaced)
-        cursor.insertText(self._text[: self._title_end], title)
-        before = cursor.position()
-        authors = record.authors if len(record.authors) < 160 else record.authors[:160] + "…"
-        byline = " · ".join(filter(None, [authors, record.year]))
-        cursor.insertText("\n" * bool(record.title and byline) + byline, faint)
+        write(self._text[:title_end], title, "title")
+        line(("authors", record.authors))
+        line(
+            ("journal", record.journal),
+            ("", record.year),
+            ("", place_in_journal(record)),
+            ("", kind_in_words(record)),
+        )
         if cursor.position():
             cursor.insertBlock()
-        self._byline = cursor.position() - before - 1
         spaced.setLineHeight(112, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
         cursor.setBlockFormat(spaced)
-        cursor.insertText(self._text[self._title_end + 1 :], QTextCharFormat())
+        write(self._text[title_end + 1 :], body, "abstract")
         if not record.abstract:
-            cursor.insertText("No abstract.", faint)
+            write("No abstract.", faint)
         elif len(record.abstract) > SHOWN_LETTERS:
-            cursor.insertText("…\nThe rest is not shown here. It is analysed and exported whole.", faint)
-        if record.keywords:
-            cursor.insertText(f"\nAuthor keywords: {record.keywords[:1000]}", faint)
+            write("…\nThe rest is not shown here. It is analysed and exported whole.", faint)
+        line(("keywords", record.keywords), before="Author keywords: ")
+        line(("subjects", record.subjects), before="Subjects: ")
+        for remark in remarks:
+            line(("remark", remark))
         cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)
+        self._highlight()
 
     def show_marks(self, marks: Sequence[Mark]) -> None:
-        if marks == self.marks or self.record is None:
+        if marks != self.marks and self.record is not None:
+            self.marks = marks
+            self._highlight()
+
+    def show_matches(self, query: str) -> None:
+        self.sought = query
+        self._highlight()
+
+    def set_zoom(self, zoom: float) -> None:
+        """The size of the type, as a factor."""
+        self._zoom = zoom
+        self._show_again()
+
+    def _highlight(self) -> None:
+        if self.record is None:
             return
-        self.marks, used, selections = marks, colours(), []
-        for start, end, tone, strength in marks[:_MOST_MARKS]:
+        used, selections = colours(), []
+        runs = [
+            (self._position(start), self._position(end), tone, strength)
+            for start, end, tone, strength in self.marks[:_MOST_MARKS]
+        ]
+        for field, (first, text) in self._fields.items() if self.sought else ():
+            runs += [
+                (first + _units(text, start), first + _units(text, end), "warn", 1.0)
+                for start, end in found_spans(self.sought, field, text)[:_MOST_MARKS]
+            ]
+        for start, end, tone, strength in runs:
             cursor, look = QTextCursor(self.document()), QTextCharFormat()
-            cursor.setPosition(self._position(start))
-            cursor.setPosition(self._position(end), QTextCursor.MoveMode.KeepAnchor)
+            cursor.setPosition(start)
+            cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
             look.setBackground(translucent(used.of(tone), 0.1 + 0.3 * min(strength, 1)))
             selection = QTextEdit.ExtraSelection()
             selection.cursor, selection.format = cursor, look
             selections.append(selection)
         self.setExtraSelections(selections)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._limit_width()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._turned += event.angleDelta().y()
+            if steps := int(self._turned / _NOTCH):
+                self._turned -= steps * _NOTCH
+                self.zoom_wanted.emit(steps)
+        else:
+            super().wheelEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         cursor, menu = self.cursorForPosition(event.pos()), popup_menu(self)
@@ -89,18 +170,34 @@ class MarkedText(QTextBrowser):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and (record := getattr(self, "record", None)):
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and hasattr(self, "_zoom"):
+            self._show_again()
+
+    def _show_again(self) -> None:
+        self._limit_width()
+        if self.record:
             marks = self.marks
-            self.show_record(record)
+            self.show_record(self.record, self._remarks)
             self.show_marks(marks)
 
+    def _limit_width(self) -> None:
+        """The eye loses its way back along a longer line."""
+        widest = round(self.fontMetrics().horizontalAdvance("n") * self._zoom * _READING_WIDTH)
+        modes = QTextEdit.LineWrapMode
+        mode = modes.FixedPixelWidth if self.viewport().width() > widest else modes.WidgetWidth
+        if (mode, widest) != (self.lineWrapMode(), self.lineWrapColumnOrWidth()):
+            self.setLineWrapColumnOrWidth(widest)
+            self.setLineWrapMode(mode)
+
     def _position(self, letter: int) -> int:
-        """Qt counts UTF-16 units, and the byline stands between title and abstract."""
-        units = (
-            letter
-            if self._text.isascii()
-            else len(self._text[:letter].encode("utf-16-le", "surrogatepass")) // 2
-        )
-        return min(
-            units + (self._byline if letter > self._title_end else 0), self.document().characterCount() - 1
-        )
+        """In the document, of a place in `reading_text`."""
+        after_title = letter - len(self._fields["title"][1]) - 1
+        first, text = self._fields["title" if after_title < 0 else "abstract"]
+        return first + _units(text, letter if after_title < 0 else after_title)
+
+
+def _units(text: str, letters: int) -> int:
+    """Qt counts in UTF-16."""
+    if text.isascii():
+        return min(letters, len(text))
+    return len(text[:letters].encode("utf-16-le", "surrogatepass")) // 2

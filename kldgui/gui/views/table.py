@@ -1,6 +1,7 @@
 """A sortable table that stays quick at any length, and copies and exports what it shows."""
 
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,8 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
+    QTextLayout,
+    QTextOption,
 )
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
 
@@ -37,6 +40,9 @@ from kldgui.presenters.tables import EMPTY, Listing
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_PADDING = 6
+_MOST_LINES = 20
+"""Of one cell, so that its row fits on the screen."""
 _DISPLAY, _TOOLTIP, _ALIGNMENT = (
     Qt.ItemDataRole.DisplayRole.value,
     Qt.ItemDataRole.ToolTipRole.value,
@@ -98,6 +104,8 @@ class Table(QTableView):
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(lambda: self._sort())
+        header.sectionResized.connect(lambda: self._fit_rows())
+        self.verticalScrollBar().valueChanged.connect(lambda: self._fit_rows())
 
     @property
     def listing(self) -> Listing:
@@ -189,6 +197,7 @@ class Table(QTableView):
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self._size_columns()
+        self._fit_rows()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """All cells in one call. Qt's own painting calls into Python seven times a cell."""
@@ -198,12 +207,12 @@ class Table(QTableView):
                 draw_text(painter, QRectF(area), self.empty_text, used.faint, CENTRE)
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            height, first = self.rowHeight(0), max(self.rowAt(0), 0)
+            height, first = self.verticalHeader().defaultSectionSize(), max(self.rowAt(0), 0)
             top, current = (
                 self.rowViewportPosition(first),
                 self.currentIndex().row() if self.hasFocus() else -1,
             )
-            selection = self.selectionModel().selection()
+            selection, spacing = self.selectionModel().selection(), self.fontMetrics().height()
             ranges = [(selection.at(n).top(), selection.at(n).bottom()) for n in range(selection.size())]
             spans = [
                 (self.columnViewportPosition(n), self.columnWidth(n)) for n in range(len(listing.columns))
@@ -211,20 +220,58 @@ class Table(QTableView):
             for row, item in enumerate(
                 listing.items[first : first + area.height() // height + 2].tolist(), first
             ):
-                line = QRectF(0, top + (row - first) * height, area.width(), height)
+                line = QRectF(0, top, area.width(), self.rowHeight(row))
+                top += self.rowHeight(row)
                 if any(start <= row <= end for start, end in ranges):
                     painter.fillRect(line, translucent(used.accent, 0.3 if row == current else 0.2))
                 elif row % 2:
                     painter.fillRect(line, translucent(used.line, 0.18))
                 for column, (left, width) in zip(listing.columns, spans, strict=True):
-                    cell = QRectF(left + 6, line.y(), width - 12, height)
+                    cell = QRectF(left + _PADDING, line.y(), width - 2 * _PADDING, height)
                     if column.colours is not None and (tone := int(column.colours[item])) >= 0:
                         painter.setPen(Qt.PenStyle.NoPen)
                         painter.setBrush(used.of(tone))
                         painter.drawEllipse(QPointF(cell.x() + 4, cell.center().y()), 4, 4)
                         cell.setLeft(cell.x() + 14)
-                    if text := column.text(item):
+                    room = 1 + round(line.height() - height) // spacing
+                    for text in self._lines(column.text(item), cell.width(), room):
                         draw_text(painter, cell, text, used.text, RIGHT if column.numeric else LEFT)
+                        cell.translate(0, spacing)
+                if top > area.height():
+                    break
+
+    def _lines(self, text: str, width: float, most: int) -> list[str]:
+        """The text broken to this width. The last of the `most` lines takes what is left."""
+        if most == 1 or not text:
+            return [text] * bool(text)
+        text = " ".join(text[:5000].split())
+        layout, option, starts = QTextLayout(text, self.font()), QTextOption(), [0]
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        layout.setTextOption(option)
+        layout.beginLayout()
+        while len(starts) <= most and (line := layout.createLine()).isValid():
+            line.setLineWidth(width)
+            starts.append(line.textStart() + line.textLength())
+        layout.endLayout()
+        units = text.encode("utf-16-le", "replace")
+        cuts = [*(2 * start for start in starts[:-1]), len(units)]
+        return [units[start:end].decode("utf-16-le", "replace") for start, end in pairwise(cuts)]
+
+    def _fit_rows(self) -> None:
+        """Give the rows in view the height that their wrapping columns need."""
+        listing, least = self.listing, self.verticalHeader().defaultSectionSize()
+        wrapping = [(column, self.columnWidth(n)) for n, column in enumerate(listing.columns) if column.wraps]
+        row, room = self.verticalScrollBar().value(), self.viewport().height()
+        while wrapping and room > 0 and row < len(listing.items):
+            item = int(listing.items[row])
+            lines = max(
+                len(self._lines(column.text(item), width - 2 * _PADDING, _MOST_LINES))
+                for column, width in wrapping
+            )
+            height = least + max(lines - 1, 0) * self.fontMetrics().height()
+            if height != self.rowHeight(row):
+                self.setRowHeight(row, height)
+            row, room = row + 1, room - height
 
     def _sort(self, *, stay: bool = False) -> None:
         if self._sorting:
@@ -248,6 +295,7 @@ class Table(QTableView):
         old, item, top = self.listing, self.current_item, self.verticalScrollBar().value()
         if listing.header == old.header and np.array_equal(listing.items, old.items):
             self._model.listing = listing
+            self._fit_rows()
             self.viewport().update()
             return
         self._quiet = True
@@ -259,6 +307,7 @@ class Table(QTableView):
         self.verticalScrollBar().setValue(top if stay else 0)
         if listing.header != old.header:
             self._size_columns()
+        self._fit_rows()
         self.show_item(item)
 
     def _size_columns(self) -> None:

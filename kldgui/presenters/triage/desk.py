@@ -63,12 +63,12 @@ class Desk:
         return edit
 
     def follow(self, state: State) -> int | None:
-        """The record that an undo leads back to, −1 after new records, or decisions made elsewhere."""
+        """The record that an undo leads back to, −1 after other records, or decisions made elsewhere."""
         before, now, record = self.state.judgements, state.judgements, self._deciding
-        added = len(state.records) > len(self.state.records)
+        others = len(state.records) > len(self.state.records) or state.removed is not self.state.removed
         self.state, self._deciding = state, -1
-        if before is now or added:
-            return -1 if added else None
+        if before is now or others:
+            return -1 if others else None
         if record >= 0:
             self._made.append((record, before.get(record)))
             return None

@@ -6,7 +6,7 @@ import numpy as np
 
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection, decisions
-from kldgui.presenters.browsing import search
+from kldgui.pipeline.searching import Limits, search
 from kldgui.presenters.reading import headline
 from kldgui.presenters.tables import Column, Listing
 from kldgui.project.judgements import CONFLICT, Decision, Judgement
@@ -56,18 +56,14 @@ def _described(one: Judgement) -> str:
     return f"{one.value} ({told})" if told else one.value
 
 
-def decision_listing(analysis: Analysis, kind: str, words: str) -> Listing:
+def decision_listing(analysis: Analysis, kind: str, query: str, limits: Limits | None = None) -> Listing:
     """The items are the records kept, the latest decision first. The search takes in notes and categories."""
     rows, decided, wanted = collection(analysis), decisions(analysis), _KINDS[kind][1]
     shown, times = np.full(len(rows), bool(wanted(Decision()))), np.zeros(len(rows))
-    found, sought = np.full(len(rows), not words.strip()), words.casefold().split()
-    if sought:
-        found[rows.rows(np.flatnonzero(search(analysis, words)))] = True
+    found = search(analysis, query, limits, works=True, notes=True)
     for row in analysis.progress.over(list(decided), 2000):
         decision = decided[row]
         shown[row], times[row] = bool(wanted(decision)), decision.time
-        if sought and all(word in f"{decision.note} {decision.category}".casefold() for word in sought):
-            found[row] = True
     listed = np.flatnonzero(shown & found)
 
     def of(record: int) -> Decision:
@@ -75,7 +71,8 @@ def decision_listing(analysis: Analysis, kind: str, words: str) -> Listing:
 
     columns = [
         Column("Title", lambda record: headline(rows.records[record]), width=0),
-        Column("Decision", lambda record: describe(of(record)), width=14),
-        Column("Note", lambda record: of(record).note, width=9),
+        Column("Decision", lambda record: describe(of(record)), width=12, wraps=True),
     ]
+    if any(decision.note for decision in decided.values()):
+        columns.append(Column("Note", lambda record: of(record).note, width=16, wraps=True))
     return Listing(columns, rows.record_of[listed[np.argsort(-times[listed], kind="stable")]])

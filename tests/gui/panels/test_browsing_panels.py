@@ -31,7 +31,8 @@ def test_search_and_filters_narrow_the_table(example):
     records.search.clear()
     example.choose(records.category, "Nutrition")
     assert records.count.text() == "20 of 120 records"
-    example.choose(records.year, int(year := cells(records.table, "Year")[0]))
+    example.choose(records.limits.first, int(year := cells(records.table, "Year")[0]))
+    example.choose(records.limits.last, int(year))
     assert set(cells(records.table, "Year")) == {year}
     example.choose(records.cluster, 0)
     assert set(cells(records.table, "Cluster")) <= {records.cluster.currentText()}

@@ -161,7 +161,7 @@ def test_reasons_are_highlighted_and_a_word_can_be_ignored_there(desk):
 
 def test_search_hits_are_decided_in_turn_then_found_and_changed(desk):
     desk.start_from("search")
-    desk.press("r3", ENTER, "i", "m")
+    desk.press("id:r3*", ENTER, "i", "m")
     assert {record: one.verdict for record, one in desk.decisions.items()} == {3: "include", 30: "maybe"}
     records = desk.panel.records
     records.search.clear()
@@ -243,7 +243,7 @@ def test_the_selection_that_is_exported_is_the_one_in_view(desk, tmp_path):
         .iconText()
         .startswith(f"Export {len(included)} selected records")
     )
-    app.answer_path(tmp_path / "out.csv")
+    app.answer_export(lambda: app.answer_path(tmp_path / "out.csv"))
     app.window.run_command("export_selection")
     app.settle()
     assert {one.id for one in read_file(tmp_path / "out.csv").records} == included

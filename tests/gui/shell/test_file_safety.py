@@ -184,7 +184,10 @@ def export_over(app, command, path, answer=None):
         if answer:
             app.answer(question)
 
-    app.answer(choose)
+    if command == "export":
+        app.answer_export(lambda: app.answer(choose))
+    else:
+        app.answer(choose)
     app.window.run_command(command)
     app.settle()
     return asked

@@ -105,7 +105,7 @@ def test_unsaved_work_is_offered_and_then_saved(example, tmp_path):
 
 
 def test_the_selection_is_exported_with_its_cluster(example, tmp_path):
-    example.answer_path(tmp_path / "branch.csv")
+    example.answer_export(lambda: example.answer_path(tmp_path / "branch.csv"))
     example.window.run_command("export_selection")
     example.settle()
     with (tmp_path / "branch.csv").open(encoding="utf-8-sig") as file:
@@ -172,7 +172,7 @@ def test_an_unexpected_error_is_shown_and_logged(example, home):
 def test_help_lists_the_shortcuts(app):
     app.window.run_command("help")
     text = app.window.findChild(HelpDialog).text.toPlainText()
-    assert all(part in text for part in ("Ctrl+E", "Export all records", "F2"))
+    assert all(part in text for part in ("Ctrl+E", "Export records", "F2"))
 
 
 def test_the_theme_changes(app):
@@ -187,7 +187,7 @@ def test_a_file_dialog_starts_where_the_last_one_ended(example, tmp_path):
     example.answer_path(folder / "bees")
     example.window.run_command("save")
     example.settle()
-    example.answer(lambda dialog: dialog.accept())
+    example.answer_export(lambda: example.answer(lambda dialog: dialog.accept()), ".ris")
     example.window.run_command("export")
     example.settle()
     assert (folder / "bees export.ris").exists()

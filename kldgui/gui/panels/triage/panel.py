@@ -199,7 +199,10 @@ class TriagePanel(Panel):
 
     def _move_on(self) -> None:
         self._patience.stop()
-        if (record := self._desk.upcoming(stale=self.ranking.busy or self.ranking.cancelled)) is not None:
+        if (resumed := self.session.resumed) >= 0:
+            self.session.resumed = -1
+            self._go_to(resumed)
+        elif (record := self._desk.upcoming(stale=self.ranking.busy or self.ranking.cancelled)) is not None:
             self._go_to(record)
 
     def _go_to(self, record: int) -> None:

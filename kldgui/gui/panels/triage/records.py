@@ -1,14 +1,17 @@
 """Find records and decisions, and change them."""
 
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from kldgui.gui.parts.decision_menu import add_decision_actions
+from kldgui.gui.parts.search import NO_MATCH, LimitsBar, SearchBox
 from kldgui.gui.tasks.query import Query
+from kldgui.gui.parts.record_menu import add_record_actions
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import Line, choice, column, counted, menu_button, row
-from kldgui.presenters.tables import Listing
+from kldgui.pipeline.searching import Limits
+from kldgui.presenters.tables import EMPTY, Listing
 from kldgui.presenters.triage.log import KINDS, decision_listing
 
 
@@ -16,18 +19,21 @@ class RecordsTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.search = QLineEdit(placeholderText="Search records and notes", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search records and notes")
-        self.kind = choice("Which records", KINDS.items())
-        self.table = Table("Decisions", session.workers, "No record matches.")
+        self.search = SearchBox(session, "Search records and notes")
+        self.limits = LimitsBar(session)
+        self.kind = choice("Which records", KINDS.items(), 9)
+        self.table = Table("Decisions", session.workers, NO_MATCH)
         self.count = Line(role="faint")
         self.all = menu_button("Decide all listed", self._offer_all)
-        self.setLayout(column(row(self.search, self.kind), self.table, row(self.count, self.all)))
+        self.setLayout(
+            column(self.search, row(self.kind, self.limits), self.table, row(self.count, self.all))
+        )
         self.query = Query(session, self, decision_listing, self._show)
         Veil(self.query, self.table)
         self.query.status_changed.connect(self._enable)
         self.search.textChanged.connect(self._ask)
         self.search.returnPressed.connect(self._read_first)
+        self.limits.changed.connect(self._ask)
         self.kind.currentIndexChanged.connect(self._ask)
         self.table.item_chosen.connect(session.read)
         self.table.menu_opening.connect(self._offer_selected)
@@ -36,7 +42,7 @@ class RecordsTab(QWidget):
 
     def successor(self, record: int) -> int:
         """If the user is working through a narrowed list, step from this record to the next. Else −1."""
-        narrowed = self.search.text().strip() or self.kind.currentIndex()
+        narrowed = self.search.text().strip() or self.kind.currentIndex() or self.limits.limits != Limits()
         place, items = self.table.currentIndex().row() + 1, self.table.listing.items
         if not (self.isVisible() and narrowed and self.table.current_item == record and place < len(items)):
             return -1
@@ -44,7 +50,7 @@ class RecordsTab(QWidget):
         return int(items[place])
 
     def _ask(self) -> None:
-        self.query.ask(self.kind.currentData(), self.search.text())
+        self.query.ask(self.kind.currentData(), self.search.text(), self.limits.limits)
 
     def _show(self, listing: Listing) -> None:
         self.table.show_listing(listing)
@@ -52,6 +58,9 @@ class RecordsTab(QWidget):
         self.count.setText(counted(len(listing.items), "record"))
 
     def _enable(self) -> None:
+        if self.query.error or self.query.cancelled:
+            # The list is that of an earlier query.
+            self._show(Listing(self.table.listing.columns, EMPTY.items))
         self.all.setEnabled(not self.query.busy and bool(len(self.table.listing.items)))
 
     def _follow_reader(self) -> None:
@@ -67,3 +76,4 @@ class RecordsTab(QWidget):
 
     def _offer_selected(self, menu: QMenu) -> None:
         add_decision_actions(menu, self._session, self.table.selected_items)
+        add_record_actions(menu, self._session, self.table.selected_items, works=True)
