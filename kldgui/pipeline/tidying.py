@@ -57,7 +57,9 @@ def _counted(records: int) -> str:
 
 def check_correction(record: Record, fields: Mapping[str, str]) -> dict[str, str]:
     """The fields that differ from the record's."""
-    new = {name: text.strip() for name, text in fields.items() if text.strip() != getattr(record, name).strip()}
+    new = {
+        name: text.strip() for name, text in fields.items() if text.strip() != getattr(record, name).strip()
+    }
     if (year := new.get("year")) and plain_year(year) != year:
         raise KldError(f"“{year}” is no year. Give four digits, such as 2021, or leave it empty.")
     if not (new.get("title", record.title) or new.get("abstract", record.abstract)):
@@ -85,7 +87,11 @@ def describe_sources(
 ) -> Edit:
     """Say where, or on which day, the files at these places were searched. None leaves that as it is."""
     try:
-        day = searched and searched.strip() and date(*map(int, re.split("[-/. ]", searched.strip()))).isoformat()
+        day = (
+            searched
+            and searched.strip()
+            and date(*map(int, re.split("[-/. ]", searched.strip()))).isoformat()
+        )
     except (ValueError, TypeError, OverflowError):
         day = "0"
     if day and day < "1900":

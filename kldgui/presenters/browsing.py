@@ -12,7 +12,14 @@ from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.clusters import cluster_names, clusters
-from kldgui.pipeline.collection import categories, collection, decisions, first_spellings, imported_categories, record_ids
+from kldgui.pipeline.collection import (
+    categories,
+    collection,
+    decisions,
+    first_spellings,
+    imported_categories,
+    record_ids,
+)
 from kldgui.pipeline.records import corrected_records, is_removed, source_of
 from kldgui.pipeline.searching import DECISIONS, Limits, decided_as, search, years
 from kldgui.pipeline.stages import vocabulary
@@ -160,7 +167,9 @@ def category_listing(analysis: Analysis) -> Listing:
     known = categories(analysis)
     sizes = Counter(known.names[place] for place in known.classes.tolist() if place >= 0)
     sizes.update(one.category for one in decisions(analysis).values() if one.category_by == "accepted")
-    spelt = first_spellings([*known.names, *imported_categories(analysis).names, *analysis.state.categories, *sizes])
+    spelt = first_spellings(
+        [*known.names, *imported_categories(analysis).names, *analysis.state.categories, *sizes]
+    )
     totals = dict.fromkeys(sorted(set(spelt.values()) - {""}, key=str.casefold), 0)
     for name in filter(None, sizes):
         totals[spelt[name]] += sizes[name]

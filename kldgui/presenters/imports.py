@@ -55,7 +55,12 @@ def import_report(analysis: Analysis) -> ImportReport:
     removed, gone = is_removed(analysis), (count(files[of_removed_file(analysis)]) > 0).tolist()
     formats = [_FORMAT_NAMES.get(source.format, source.format.upper()) for source in sources]
     file_columns = [
-        Column("File", [source.name + " (removed)" * out for source, out in zip(sources, gone, strict=True)], width=0, wraps=True),
+        Column(
+            "File",
+            [source.name + " (removed)" * out for source, out in zip(sources, gone, strict=True)],
+            width=0,
+            wraps=True,
+        ),
         Column("Database", [source.database for source in sources], width=13),
         Column("Searched", [source.searched for source in sources], width=10),
         Column("Format", formats, width=12, help="Recognised by the content, whatever the file's ending"),

@@ -167,7 +167,15 @@ class Project:
         for file in files:
             number = self._store_records(file, progress.part(0, 1, f"Storing {file.name}"))
             problems = tuple((problem.line, problem.reason) for problem in file.problems)
-            source = Source(file.name, file.format, len(file.records), problems, round_, file.path, guess_database(file.records))
+            source = Source(
+                file.name,
+                file.format,
+                len(file.records),
+                problems,
+                round_,
+                file.path,
+                guess_database(file.records),
+            )
             changes.append(Change("sources", [number], source))
         return Edit(f"Add {files[0].name if len(files) == 1 else f'{len(files)} files'}", changes)
 

@@ -24,7 +24,9 @@ class CorrectionDialog(QDialog):
         for name, control in (("Title", self.heading), ("Year", self.year), ("Abstract", self.abstract)):
             control.setAccessibleName(name)
             form.addRow(name, control)
-        self.message = label("The project keeps what was imported, and exports have both.", "faint", wrap=True)
+        self.message = label(
+            "The project keeps what was imported, and exports have both.", "faint", wrap=True
+        )
         self.original = button("As imported", lambda: self._fill(session.state.records[record]))
         self.original.setEnabled(record in session.state.corrections)
         self.confirm = button("Correct", self._correct, role="primary")

@@ -40,7 +40,9 @@ class SourceForm(QWidget):
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.database.setCompleter(completer)
         self.today = button("Today", self._set_today, role="link")
-        self.remove = button("Remove this file", self._remove, "Its records leave every list, result and export")
+        self.remove = button(
+            "Remove this file", self._remove, "Its records leave every list, result and export"
+        )
         self.problem = label(wrap=True)
         fields = row(label("Database"), self.database, label("Searched on"), self.searched, self.today)
         self.setLayout(column(row(fields, STRETCH, self.remove), self.problem))

@@ -142,7 +142,11 @@ class ClustersPanel(Panel):
             self._carry_selection(earlier, found)
         self._show_selection()
         if not earlier and not len(self.session.selection):
-            self._choose_cluster(int(found.clusters.sizes.argmax()))
+            # The reader keeps its record, as when a project is opened again.
+            if len(beside := found.heir(np.array([self.session.current] * (self.session.current >= 0), int))):
+                self.session.select(beside)
+            else:
+                self._choose_cluster(int(found.clusters.sizes.argmax()))
 
     def _carry_selection(self, earlier: Overview, found: Overview) -> None:
         """A selected branch that is gone gives way to the cluster that holds most of its records."""

@@ -40,7 +40,9 @@ class CorpusPanel(Panel):
         table.item_chosen.connect(session.read)
         table.items_selected.connect(session.select)
         table.menu_opening.connect(self._fill_menu)
-        QShortcut(QKeySequence.StandardKey.Delete, table, context=Qt.ShortcutContext.WidgetShortcut).activated.connect(self._remove)
+        QShortcut(
+            QKeySequence.StandardKey.Delete, table, context=Qt.ShortcutContext.WidgetShortcut
+        ).activated.connect(self._remove)
         session.current_changed.connect(self._follow_reader)
         session.listing_wanted.connect(self.records.show_selection)
 

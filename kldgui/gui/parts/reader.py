@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from kldgui.gui.parts.browser import open_in_browser
+from kldgui.gui.parts.record_menu import add_record_actions
 from kldgui.gui.parts.term_menu import add_term_actions
 from kldgui.gui.preferences import zoom
 from kldgui.gui.tasks.query import Query
-from kldgui.gui.parts.record_menu import add_record_actions
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.marked_text import MarkedText
 from kldgui.gui.views.table import Table

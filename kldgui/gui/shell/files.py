@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QWidget
 from kldgui.errors import KldError
 from kldgui.formats.columns import AmbiguousColumns
 from kldgui.formats.reading import Imported
-from kldgui.formats.writing import check_ending
 from kldgui.gui.dialogs.columns import ColumnsDialog
 from kldgui.gui.dialogs.export import FORMATS, ExportDialog
 from kldgui.gui.dialogs.paste import PasteDialog

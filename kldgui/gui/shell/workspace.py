@@ -110,4 +110,6 @@ class Workspace(QWidget):
 
     def _summarise_failure(self) -> None:
         if self._summary.answer is None or self._summary.cancelled:
-            self.summarised.emit(counted(len(self.session.state.records) - len(self.session.state.removed), "record"))
+            self.summarised.emit(
+                counted(len(self.session.state.records) - len(self.session.state.removed), "record")
+            )

@@ -71,7 +71,10 @@ def test_the_report_counts_each_file_and_places_each_problem(app, tmp_path):
     assert "1 entry had a problem" in app.banner()
     dialog = dialog_of(app, "imports")
     assert dialog.summary.text() == "5 records from 2 files, 3 without duplicates"
-    assert shown(dialog.files) == [["a.ris", "RIS", "3", "2", "0", "0"], ["b.csv", "CSV", "2", "2", "2", "1"]]
+    assert shown(dialog.files) == [
+        ["a.ris", "", "", "RIS", "3", "2", "0", "0"],
+        ["b.csv", "", "", "CSV", "2", "2", "2", "1"],
+    ]
     ((name, line, reason),) = shown(dialog.problems)
     assert (name, line) == ("b.csv", "3") and "quotation mark" in reason and dialog.reason.text() == reason
     app.click(dialog.review)

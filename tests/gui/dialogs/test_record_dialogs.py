@@ -71,9 +71,9 @@ def test_records_are_removed_listed_and_restored(two):
 
 def test_triage_moves_on_from_a_removed_record(two):
     panel = two.panel("Triage")
-    assert two.session.current == 0
+    two.session.read(0)
     two.menu_action(panel.reader.text.viewport(), panel.reader.text.rect().center(), "Remove this record")
-    assert set(two.session.state.removed) == {0, 120} and two.session.current == 1
+    assert set(two.session.state.removed) == {0, 120} and two.session.current not in (-1, 0, 120)
 
 
 def test_a_file_is_described_and_removed(two):

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QMenu, QWidget
 
 from kldgui.gui.parts.decision_menu import add_decision_actions
+from kldgui.gui.parts.record_menu import add_record_actions
 from kldgui.gui.parts.search import NO_MATCH, LimitsBar, SearchBox
 from kldgui.gui.tasks.query import Query
-from kldgui.gui.parts.record_menu import add_record_actions
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
