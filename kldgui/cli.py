@@ -273,9 +273,8 @@ def convert(
 @_command()
 @click.option("--start", required=True, metavar="ID,ID", help="The records that are read first.")
 def simulate(corpus: api.Corpus, output: Path | None, start: str) -> None:
-    """Replay a finished review in Triage's order.
+    """Replay a finished review in Triage's order, with its advice to stop at --recall: kld_stop.
 
     Every record needs a verdict or a label: 1, yes or true if it was relevant, else 0, no or false.
     """
-    order = corpus.simulate([name.strip() for name in start.split(",") if name.strip()])
-    corpus.write(output, "duplicates", records=order)
+    corpus.stopping.write_replay(output, [name.strip() for name in start.split(",") if name.strip()])

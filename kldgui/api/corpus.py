@@ -25,6 +25,7 @@ from kldgui.api.arguments import (
 )
 from kldgui.api.indexing import Index
 from kldgui.api.plots import Plots
+from kldgui.api.stopping import Stopping
 from kldgui.engine.measures.explanation import explain
 from kldgui.engine.measures.vectors import has_terms
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
@@ -42,7 +43,6 @@ from kldgui.pipeline.records import corrected_records, is_removed, kept_sources
 from kldgui.pipeline.searching import choose_records
 from kldgui.pipeline.suggestions import categorize
 from kldgui.pipeline.triage.agreement import Agreement, agreements
-from kldgui.pipeline.triage.simulation import simulate
 from kldgui.pipeline.word_files import kept_words, save_vocabulary
 from kldgui.progress import SILENT, Progress
 from kldgui.project.state import Source, State
@@ -182,6 +182,11 @@ class Corpus:
     def keyword_index(self) -> Index:
         """The keywords with their records, and corrections such as `corpus.keyword_index.ban("study")`."""
         return Index(self, keywords.KEYWORDS)
+
+    @property
+    def stopping(self) -> Stopping:
+        """When to stop screening: the estimate and the test."""
+        return Stopping(self)
 
     def duplicates(self) -> Ints:
         """(N,) the position of the copy that is kept in each record's place; −1 if it is kept itself."""
@@ -338,9 +343,7 @@ class Corpus:
 
         Every record needs a verdict, or a category such as 1 (relevant) or 0. A duplicate follows its copy.
         """
-        ids = record_ids(self._analysis())
-        order = simulate(self._analysis(settings), [ids[place] for place in self._places(start)])
-        return self._positions(order)
+        return self.stopping.replay(start, **settings).order
 
     def compare(self, **settings: Any) -> results.Comparison:
         """Score every term score, share kept, measure and link against the categories.

@@ -168,6 +168,13 @@ class Settings:
         "recommended: own words, neighbours and prior. bigi: least D(c, d) / D(c, empty). cosine: tf-idf.",
         choices={"recommended": "Recommended", "bigi": "Bigi's KL distance", "cosine": "Cosine of tf-idf"},
     )
+    recall: float = _option(
+        0.95,
+        "Recall wanted",
+        "The share of the relevant records that screening should find before it advises stopping.",
+        least=0.5,
+        most=1,
+    )
     seed: int = _option(0, "Random seed", "Seeds k-means, Swap and random samples.", most=2**31 - 1)
 
     def __post_init__(self) -> None:

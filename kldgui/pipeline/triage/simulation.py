@@ -1,11 +1,14 @@
 """A finished review, replayed through Triage's ranking."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from kldgui.engine.classify.forecast import EXCLUDED, INCLUDED, Trail, make_forecast
+from kldgui.engine.classify.linear_svm import Evidence
 from kldgui.engine.classify.screening import replay
-from kldgui.engine.numeric.arrays import Bools
+from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection, decisions, record_ids
@@ -13,11 +16,16 @@ from kldgui.pipeline.triage.screening import screening_evidence
 from kldgui.project.marks import guess_verdict
 
 
-def simulate(analysis: Analysis, start_ids: Sequence[str]) -> list[int]:
-    """Every record's index in the order shown, beginning with `start_ids`. A duplicate follows the copy kept.
+@dataclass(frozen=True)
+class Simulation:
+    order: list[int]
+    """Every record's index in the order shown. A duplicate follows the copy kept."""
+    stop: list[str]
+    """(records,) the strongest advice to stop that had been given once the record was decided."""
 
-    The review is finished once each row has a verdict, or else a label such as 1 or 0.
-    """
+
+def simulate(analysis: Analysis, start_ids: Sequence[str]) -> Simulation:
+    """Begin with `start_ids`. A review is finished once each row has a verdict, or else a label such as 1."""
     rows, ids, relevant = collection(analysis), record_ids(analysis), _relevant(analysis)
     places = {given: record for record, given in enumerate(ids) if rows.row(record) >= 0}
     if not start_ids:
@@ -29,10 +37,31 @@ def simulate(analysis: Analysis, start_ids: Sequence[str]) -> list[int]:
     evidence, progress = screening_evidence(analysis), analysis.progress.part(0, 1, "Replaying the review")
     turns = np.empty(len(rows), np.int64)
     for turn, row in enumerate(replay(evidence, start, lambda shown: bool(relevant[shown]))):
-        progress(turn / len(rows))
+        progress(0.9 * turn / len(rows))
         turns[row] = turn
     order: list[int] = np.lexsort((rows.is_duplicate, turns[rows.row_of])).tolist()
-    return [record for record in order if rows.row(record) >= 0]
+    shown = np.argsort(turns)
+    marks = np.where(relevant[shown], INCLUDED, EXCLUDED)
+    advice: list[str] = []
+    for given in _advice(evidence, shown, marks, analysis.settings.recall):
+        progress(0.9 + 0.1 * len(advice) / len(rows))
+        advice.append(given)
+    order = [record for record in order if rows.row(record) >= 0]
+    return Simulation(order, rows.spread([advice[turn] for turn in turns.tolist()]))
+
+
+def _advice(evidence: Evidence, shown: Ints, marks: Ints, recall: float) -> Iterator[str]:
+    """After each turn, from the turns up to it. Advice that was given once stands."""
+    trail, unread, given = Trail.start(len(shown)), np.ones(len(shown), bool), ""
+    for turn, row in enumerate(shown.tolist(), 1):
+        unread[row] = False
+        if given != "test":
+            if turn % trail.stretch == 0:
+                last = slice(len(trail.rows), turn)
+                trail = trail.extended(evidence, shown[last], marks[last], shown[:0], marks[:0])
+            since = slice(len(trail.rows), turn)
+            given = make_forecast(trail, shown[since], marks[since], unread, recall).advice or given
+        yield given
 
 
 def _relevant(analysis: Analysis) -> Bools:

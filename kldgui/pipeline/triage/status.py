@@ -1,4 +1,4 @@
-"""How far the screening has come: the counts, the curve, and the check on a random sample."""
+"""How far the screening has come: the counts, the curve, the advice to stop, and the random sample."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kldgui.engine.classify.stopping import RISK, WANTED_RECALL, most_relevant, sample_size
+from kldgui.engine.classify.forecast import INCLUDED, MAYBE, Forecast
+from kldgui.engine.classify.stopping import RISK, may_miss, most_relevant, sample_size
 from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import collection, decisions
 from kldgui.pipeline.records import of_removed_file
+from kldgui.pipeline.triage.forecast import MARKS, estimate_line, forecast, recall_line, statement, was_read
 from kldgui.project.deciding import decide
 from kldgui.project.edits import Change, Edit
 from kldgui.project.judgements import CONFLICT
@@ -70,7 +72,6 @@ class Reading:
     """(rows,) what is known of each row from somebody's having read it."""
 
     unread: Bools
-    """A record that was imported as included is known to be relevant. No other verdict stands for reading."""
     included: Bools
     hopeful: Bools
     """Included, maybe or in conflict."""
@@ -99,15 +100,24 @@ class Outlook:
     """The rows known to be relevant, wherever they were read."""
     unread: int
     needed: int
-    """The least sample that can show 95% of the relevant rows to have been found."""
+    """The least sample that can show the wanted recall."""
     undecided: int
     check: Check | None
+    forecast: Forecast
 
     @property
     def advised(self) -> bool:
-        """Whether enough of the relevant rows are shown to have been found."""
-        missed = self.check.missed if self.check else None
-        return missed is not None and self.found > 0 and self.found >= WANTED_RECALL * (self.found + missed)
+        return bool(self.ground)
+
+    @property
+    def ground(self) -> str:
+        """The strongest that there is for stopping: sample, test, estimate or none."""
+        return _ground(self.forecast, self.check, self.found)
+
+    @property
+    def statement(self) -> str:
+        """The estimate and the test as prose for a report, or nothing. The sample has its own summary."""
+        return statement(self.forecast)
 
     @property
     def trend(self) -> str:
@@ -121,6 +131,11 @@ class Outlook:
         """What a sample of this size would show if nothing in it were relevant."""
         missed = most_relevant(self.unread, min(size, self.unread), 0)
         return f"If none of them is relevant: {_bound(missed, self.found)}"
+
+
+def _ground(ahead: Forecast, sample: Check | None, found: int) -> str:
+    shown = found and sample and sample.missed is not None and sample.missed <= may_miss(found, ahead.recall)
+    return "sample" if shown else ahead.advice
 
 
 def _bound(missed: int, found: int) -> str:
@@ -145,16 +160,12 @@ def tally(analysis: Analysis) -> Tally:
 @stage()
 def reading(analysis: Analysis) -> Reading:
     made, count = decisions(analysis), len(collection(analysis))
-    marks, codes = np.zeros(count, np.int8), {"exclude": 1, "maybe": 2, CONFLICT: 2, "include": 3}
-    read = {
-        row: codes[one.verdict]
-        for row, one in made.items()
-        if one.by == "person" or (one.by == "imported" and one.verdict == "include")
-    }
+    marks = np.zeros(count, np.int8)
+    read = {row: MARKS[one.verdict] for row, one in made.items() if was_read(one)}
     marks[list(read)] = list(read.values())
     conflict = np.zeros(count, bool)
     conflict[[row for row, one in made.items() if one.verdict == CONFLICT]] = True
-    return Reading(marks == 0, marks == 3, marks >= 2, conflict)
+    return Reading(marks == 0, marks == INCLUDED, marks >= MAYBE, conflict)
 
 
 def draw_sample(analysis: Analysis, size: int) -> tuple[Edit, str]:
@@ -213,9 +224,18 @@ def outlook(analysis: Analysis) -> Outlook:
     unread, found = int(known.unread.sum()), int(known.included.sum())
     read = sorted((one.time, row) for row, one in decisions(analysis).items() if one.read_here)
     curve = np.cumsum([0, *(known.included[row] for _, row in read)])
+    needed = sample_size(unread, found, analysis.settings.recall)
     return Outlook(
-        curve, found, unread, sample_size(unread, found), tally(analysis).undecided, check(analysis)
+        curve, found, unread, needed, tally(analysis).undecided, check(analysis), forecast(analysis)
     )
+
+
+def stop_lines(analysis: Analysis) -> tuple[str, str, str]:
+    """The estimate, the test, and the ground for stopping if there is one. It is quicker than `outlook`."""
+    ahead = forecast(analysis)
+    sample = check(analysis)
+    found = int(reading(analysis).included.sum()) if sample else 0
+    return estimate_line(ahead), recall_line(ahead), _ground(ahead, sample, found) * (ahead.unread > 0)
 
 
 def set_aside(analysis: Analysis) -> tuple[Edit, str]:

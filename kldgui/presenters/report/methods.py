@@ -58,6 +58,8 @@ def _stopping(analysis: Analysis) -> Iterator[str]:
         yield "Every record was read."
     elif found.check:
         yield found.check.summary
+    if found.statement:
+        yield found.statement
     if together := counts.count(ways=["bulk"]):
         yield f"We decided {_records(together)} in bulk, by a search or a cluster, without reading each."
     if automated := counts.count(ways=["accepted"]):

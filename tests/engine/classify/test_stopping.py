@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import hypergeom
 
-from kldgui.engine.classify.stopping import RISK, most_relevant, sample_size
+from kldgui.engine.classify.stopping import RISK, most_relevant, recall_p_value, sample_size
 
 
 def test_a_case_worked_on_paper():
@@ -33,9 +33,9 @@ def test_the_bound_covers_the_truth_in_simulated_samples(unread, relevant, drawn
 
 
 def test_the_suggested_sample_is_the_least_that_can_show_the_recall():
-    size = sample_size(2000, 100)
+    size = sample_size(2000, 100, 0.95)
     assert most_relevant(2000, size, 0) == 5 < most_relevant(2000, size - 1, 0)
-    assert sample_size(0, 10) == 0
+    assert sample_size(0, 10, 0.95) == 0
 
 
 def test_a_chance_of_exactly_the_risk_is_rejected():
@@ -44,6 +44,17 @@ def test_a_chance_of_exactly_the_risk_is_rejected():
 
 @given(st.integers(1, 300), st.integers(0, 400))
 def test_no_smaller_sample_would_do(unread, relevant):
-    size, allowed = sample_size(unread, relevant), relevant // 19
+    size, allowed = sample_size(unread, relevant, 0.95), relevant // 19
     assert most_relevant(unread, size, 0) <= allowed
     assert size == 1 or most_relevant(unread, size - 1, 0) > allowed
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_p_value_is_the_least_over_every_run_up_to_now(seed):
+    random = np.random.default_rng(seed)
+    finds = random.random(80) < np.linspace(0.7, 0, 80) ** 2
+    unread, missed = int(random.integers(5, 200)), int(random.integers(1, 6))
+    counts, runs = np.cumsum(finds[::-1]), np.arange(1, 81)
+    expected = hypergeom.cdf(counts, unread + runs, missed + counts, runs).min()
+    assert recall_p_value(finds, unread, missed) == pytest.approx(expected)
+    assert (recall_p_value(finds, unread, unread + 1), recall_p_value(finds, unread, 0)) == (0, 1)

@@ -91,7 +91,7 @@ def test_keys_decide_in_the_order_that_simulate_gives_and_no_button_moves(desk):
     desk.screen(6)
     assert (
         list(desk.decisions)
-        == simulate(reviews.analysis_of(reviews.as_review(reviews.records(90))), ["r0"])[:6]
+        == simulate(reviews.analysis_of(reviews.as_review(reviews.records(90))), ["r0"]).order[:6]
     )
     assert {decision.by for decision in desk.decisions.values()} == {"person"}
     assert places == [
@@ -200,6 +200,20 @@ def test_a_column_then_a_random_sample_then_the_rest_set_aside(desk):
     desk.app.click(stopping.aside)
     assert [one.by for one in desk.decisions.values()].count("accepted") == 20 - size > 0
     assert desk.current == -1
+
+
+def test_the_estimate_and_the_test_follow_the_keys_and_the_recall(desk):
+    line, wait = desk.panel.stop_line, desk.app.qtbot.waitUntil
+    assert line.estimate.text().startswith("No estimate until")
+    desk.screen(72)
+    wait(lambda: line.advice.text() == "By the estimate, you can stop.")
+    assert line.estimate.text().startswith("Estimate: ")
+    assert line.test.text().startswith("Test for 95% recall: not met")
+    stopping = desk.tab(desk.panel.stopping)
+    stopping.recall.setCurrentText("80%")
+    wait(lambda: line.test.text().startswith("Test for 80% recall: met"))
+    assert desk.app.session.state.options["recall"] == 0.8
+    wait(stopping.aside.isVisible)
 
 
 def test_categories_are_accepted_in_bulk(app, tmp_path):

@@ -1,9 +1,13 @@
 import pytest
 
 from kldgui.errors import KldError
-from kldgui.pipeline.triage.simulation import simulate
+from kldgui.pipeline.triage import simulation
 from kldgui.presenters.triage.queue import queue
 from tests.reviews import analysis_of, as_review, project_of, records, screen
+
+
+def simulate(analysis, start):
+    return simulation.simulate(analysis, start).order
 
 
 def test_the_order_is_the_one_that_triage_shows():

@@ -17,7 +17,7 @@ from kldgui.gui.panels.triage.records import RecordsTab
 from kldgui.gui.panels.triage.review import Criteria
 from kldgui.gui.panels.triage.screeners import ScreenersButton
 from kldgui.gui.panels.triage.starting import StartButton
-from kldgui.gui.panels.triage.stopping import StopTab
+from kldgui.gui.panels.triage.stopping import StopLine, StopTab
 from kldgui.gui.parts.reader import Reader
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.widgets import (
@@ -113,6 +113,7 @@ class TriagePanel(Panel):
         )
         self.reasons, self.records = ReasonsTab(session, self), RecordsTab(session)
         self.accepting, self.stopping = AcceptTab(session), StopTab(session)
+        self.stop_line = StopLine(session)
         # The frame comes before its contents, since Qt restyles a widget whenever an ancestor gets a parent.
         self.tabs, desk = QTabWidget(), QWidget()
         top = row(
@@ -134,7 +135,7 @@ class TriagePanel(Panel):
         self.tabs.addTab(self.records, "Find and change")
         self.tabs.addTab(self.accepting, "Accept in bulk")
         self.tabs.addTab(self.stopping, "When to stop")
-        desk.setLayout(column(self.standing, self.reader, self.voices, self.keypad))
+        desk.setLayout(column(self.standing, self.reader, self.voices, self.keypad, self.stop_line))
         self.setFocusProxy(self.reader.text)
 
     def _connect(self) -> None:
@@ -178,6 +179,7 @@ class TriagePanel(Panel):
         self.keypad.show_job(self._desk.job)
         self.tabs.setTabVisible(self.tabs.indexOf(self.accepting), sorting)
         self.tabs.setTabVisible(self.tabs.indexOf(self.stopping), not sorting)
+        self.stop_line.setVisible(not sorting)
         self._tally.ask(self.job.currentData())
         self._rank()
 

@@ -1,9 +1,9 @@
-"""When to stop: the curve of relevant records found, and the check on a random sample."""
+"""When to stop: the estimate and the test, the curve of relevant records found, and the random sample."""
 
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from kldgui.figures.plot import Axis, Series
@@ -11,8 +11,56 @@ from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.storing import make_and_store
 from kldgui.gui.views.charts import Plot
-from kldgui.gui.views.widgets import STRETCH, button, column, counted, label, row
-from kldgui.pipeline.triage.status import Outlook, draw_sample, outlook, set_aside
+from kldgui.gui.views.widgets import (
+    STRETCH,
+    Line,
+    button,
+    choice,
+    column,
+    counted,
+    label,
+    row,
+    set_choices,
+    tip,
+)
+from kldgui.pipeline.triage.forecast import estimate_line, passed_over_line, percent, recall_line
+from kldgui.pipeline.triage.status import Outlook, draw_sample, outlook, set_aside, stop_lines
+from kldgui.project.settings import OPTIONS
+
+_GROUNDS = {
+    "estimate": "By the estimate, you can stop.",
+    "test": "By the test, you can stop.",
+    "sample": "By the random sample, you can stop.",
+}
+_RECALLS = (0.8, 0.85, 0.9, 0.95, 0.98, 0.99, 1.0)
+_LULL = 60
+"""Milliseconds after a key, in which the next record has the processor to itself."""
+
+
+class StopLine(QWidget):
+    """For beside the record. Its height never changes, so no button moves."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.estimate, self.test, self.advice = Line(), Line(role="faint"), label(role="heading")
+        self.setLayout(column(self.estimate, row(self.test, self.advice)))
+        self.advice.setToolTip(tip("“When to stop” has the details, and sets the rest aside."))
+        self._lull = QTimer(self, singleShot=True, interval=_LULL)
+        self.query = Query(session, self, stop_lines, self._show)
+        session.changed.disconnect(self.query.refresh)
+        session.changed.connect(self._lull.start)
+        self._lull.timeout.connect(self.query.refresh)
+        self.query.status_changed.connect(self._clear)
+        self.query.ask()
+
+    def _show(self, lines: tuple[str, str, str]) -> None:
+        self.estimate.setText(lines[0])
+        self.test.setText(lines[1])
+        self.advice.setText(_GROUNDS.get(lines[2], ""))
+
+    def _clear(self) -> None:
+        if self.query.error:
+            self._show(("", "", ""))
 
 
 class StopTab(QWidget):
@@ -30,9 +78,13 @@ class StopTab(QWidget):
         )
         self.trend, self.result, self.promise = (
             label(wrap=True),
-            label(role="heading", wrap=True),
+            label(wrap=True),
             label(role="faint", wrap=True),
         )
+        self.ahead, self.advice = label(wrap=True), label(role="heading", wrap=True)
+        self.recall = choice(OPTIONS["recall"].label)
+        self.recall.setToolTip(tip(OPTIONS["recall"].help))
+        self.recall.currentIndexChanged.connect(lambda: session.set(recall=self.recall.currentData()))
         self.amount = QSpinBox(minimum=1, suffix=" records")
         self.amount.setAccessibleName("Size of the sample")
         self.draw = button(
@@ -46,9 +98,9 @@ class StopTab(QWidget):
             "primary",
         )
         controls = row(self.amount, self.draw, self.resume, STRETCH)
-        self.setLayout(
-            column(self.curve, self.trend, self.result, row(self.aside, STRETCH), controls, self.promise)
-        )
+        wanted = row(label(OPTIONS["recall"].label, "faint"), self.recall, STRETCH)
+        above = self.curve, self.trend, wanted, self.ahead, self.advice, row(self.aside, STRETCH)
+        self.setLayout(column(*above, self.result, controls, self.promise))
         self.amount.valueChanged.connect(self._show_promise)
         self.query = Query(session, self, outlook, self._show)
         self.query.ask()
@@ -56,10 +108,18 @@ class StopTab(QWidget):
     def _show(self, found: Outlook) -> None:
         self.curve.show_series([Series(np.arange(len(found.curve), dtype=float), found.curve.astype(float))])
         self.trend.setText(found.trend)
+        ahead = found.forecast
+        set_choices(self.recall, [(share, percent(share)) for share in sorted({*_RECALLS, ahead.recall})])
+        with QSignalBlocker(self.recall):
+            self.recall.setCurrentIndex(self.recall.findData(ahead.recall))
+        lines = estimate_line(ahead), passed_over_line(ahead), recall_line(ahead)
+        self.ahead.setText(" ".join(filter(None, lines)))
+        self.advice.setText(_GROUNDS.get(found.ground, ""))
+        self.advice.setVisible(found.advised and found.unread > 0)
         self.result.setText(
             found.check.summary
             if found.check
-            else "How many were missed? A random sample of the unread tells."
+            else "For proof that holds in any order of reading, read a random sample of the unread."
         )
         reading = bool(found.check and len(found.check.waiting))
         self.resume.setVisible(reading)
