@@ -106,7 +106,7 @@ class Driver:
         self.answer(lambda dialog: (dialog.selectFile(str(path)), dialog.accept()))
 
     def answer_export(self, then, ending=".csv"):
-        """Accept what the export's dialog proposes for this format, and have `then()` expect the file dialog."""
+        """Accept what is proposed for this format, and have `then()` expect the file dialog."""
 
         def respond(dialog):
             self.choose(dialog.format, ending)
