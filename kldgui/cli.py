@@ -183,11 +183,11 @@ def _progress() -> Iterator[Callable[[str, float], None] | None]:
 
 @_command()
 def cluster(corpus: api.Corpus, output: Path | None) -> None:
-    """Group the records: kld_cluster and kld_cluster_name."""
+    """Group the records: kld_cluster, kld_subtopic, and the name of each."""
     found, wanted = corpus.clusters(), corpus.settings["clusters"]
     # A record and its duplicates count once.
     if aside := int((found.labels[corpus.duplicates() < 0] < 0).sum()):
-        _note(f"{aside:,} of the records share no words with the rest, and have no cluster.")
+        _note(f"{aside:,} of the records have no cluster: they share no words, or fit no kept topic.")
     if wanted > len(found.sizes):
         _note(f"These records make only {len(found.sizes):,} clusters, not {wanted:,}.")
     corpus.write(output, "clusters")

@@ -285,7 +285,7 @@ class Corpus:
     def linkage(self, **settings: Any) -> results.Linkage:
         """The tree, as (matrix, leaves), for SciPy's `dendrogram`, `fcluster` and `cut_tree`."""
         analysis = self._analysis(settings)
-        tree, rows = clusters.tree(analysis), collection(analysis)
+        tree, rows = clusters.shaped_tree(analysis), collection(analysis)
         leaves = rows.copies(tree.rows)
         merges: list[tuple[int, int, float, int]] = []
         sizes = [1] * len(leaves)

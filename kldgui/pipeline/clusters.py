@@ -9,6 +9,7 @@ from kldgui.engine.clusters.cutting import suggest_count
 from kldgui.engine.clusters.evaluation import f_measure, nmi, one_cluster_score
 from kldgui.engine.clusters.grouping import Groups, group_records
 from kldgui.engine.clusters.kmeans import kmeans
+from kldgui.engine.clusters.shaping import Nesting, place, shape_tree
 from kldgui.engine.clusters.tree import Tree
 from kldgui.engine.keywords.naming import name_groups
 from kldgui.engine.neighbours.profiles import Profiles, find_profiles
@@ -16,12 +17,13 @@ from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import categories, collection
 from kldgui.pipeline.stages import neighbours, phrases, space, vocabulary
+from kldgui.pipeline.topics.names import Given, Names, bearer, with_given
 
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
     labels: Ints
-    """(rows,) each row's cluster, from 0; −1 where it was set aside."""
+    """(rows,) each row's cluster, from 0; −1 where it was set aside, or fits no kept topic."""
     sizes: Ints
     tree: Tree | None = None
     totals: Floats | None = None
@@ -38,13 +40,6 @@ class Clusters:
             if cluster >= 0 and len(rows) == self.sizes[cluster] and (self.labels[rows] == cluster).all()
             else -1
         )
-
-
-@dataclass(frozen=True)
-class Names:
-    shown: list[str]
-    own: dict[int, list[int]]
-    """For a cluster that bears names of the user's, their keys in the state."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +87,13 @@ def _profiles(analysis: Analysis) -> Profiles:
     return find_profiles(vocabulary(analysis).counts, neighbours(analysis), analysis.progress)
 
 
+def profiles(analysis: Analysis) -> Profiles:
+    """The recommended tree's, under any recipe."""
+    settings = analysis.settings
+    recommended = settings.preset == "recommended" and settings.method == "tree"
+    return groups(analysis).profiles if recommended else _profiles(analysis)
+
+
 @stage("Suggesting a cut")
 def suggested_count(analysis: Analysis) -> int:
     grown = tree(analysis)
@@ -99,13 +101,56 @@ def suggested_count(analysis: Analysis) -> int:
     return suggest_count(grown, groups(analysis).profiles if recommended else _profiles(analysis))
 
 
+@stage()
+def kept_by_hand(analysis: Analysis) -> Nesting | None:
+    """The kept branches, with the rows that they held when they were last shaped."""
+    if not (topics := analysis.state.topics):
+        return None
+    rows, branches = collection(analysis), [topics[key] for key in sorted(topics)]
+    of_records, homes = np.full(len(rows.records), -1), np.full(len(rows), -1)
+    for branch, one in enumerate(branches):
+        records = np.array(one.records, np.int64)
+        of_records[records] = homes[rows.rows(records)] = branch
+    # Duplicates that were joined since go where the copy that is kept was.
+    homes = np.where(of_records[rows.record_of] >= 0, of_records[rows.record_of], homes)
+    parents, is_topic = (
+        np.array([one.parent for one in branches]),
+        np.array([one.is_topic for one in branches]),
+    )
+    return Nesting(parents, is_topic, homes) if (homes >= 0).any() else None
+
+
+@stage("Placing new records")
+def kept(analysis: Analysis) -> Nesting | None:
+    """The same, with the other rows placed where they fit."""
+    if not (nesting := kept_by_hand(analysis)) or (nesting.homes >= 0).all():
+        return nesting
+    near = neighbours(analysis)
+    return place(nesting, profiles(analysis).directions, (near.indices[:, 0] >= 0) & ~near.outliers)
+
+
+@stage("Clustering")
+def shaped_tree(analysis: Analysis) -> Tree:
+    """The tree, fitted around any kept topics."""
+    grown, nesting = tree(analysis), kept(analysis)
+    return shape_tree(grown, nesting, profiles(analysis).directions) if nesting else grown
+
+
+def usual_count(analysis: Analysis) -> int:
+    """The number of kept topics, or else the suggested number."""
+    nesting = kept(analysis)
+    return int(nesting.labels.max()) + 1 if nesting else suggested_count(analysis)
+
+
 @stage("Clustering")
 def clusters(analysis: Analysis) -> Clusters:
     settings = analysis.settings
-    count = settings.clusters or suggested_count(analysis)
+    count = settings.clusters or usual_count(analysis)
     if settings.method == "tree":
-        labels = tree(analysis).labels(count, len(collection(analysis)))
-        return Clusters(labels, np.bincount(labels[labels >= 0]), tree(analysis))
+        labels = shaped_tree(analysis).labels(count, len(collection(analysis)))
+        return Clusters(labels, np.bincount(labels[labels >= 0]), shaped_tree(analysis))
+    if nesting := kept(analysis):
+        return Clusters(nesting.labels, np.bincount(nesting.labels[nesting.labels >= 0]))
     result = kmeans(
         space(analysis),
         vocabulary(analysis).counts,
@@ -129,31 +174,22 @@ def _phrase_names(analysis: Analysis) -> list[str]:
 
 @stage()
 def cluster_names(analysis: Analysis) -> Names:
-    """A name of the user's goes to the cluster that holds most of its records.
+    """The phrases that set each cluster apart, and the user's names on their branches."""
+    found, rows, given = clusters(analysis), collection(analysis), []
+    if nesting := kept(analysis):
+        topics = analysis.state.topics
+        given += [Given(topics[key].name, nesting.members(key)) for key in topics if topics[key].name]
+    for name, records in analysis.state.cluster_names.values():
+        given.append(Given(name, bearer(records, rows, found.labels, found.tree)))
+    given = sorted((one for one in given if len(one.rows)), key=lambda one: -len(one.rows))
+    return Names(with_given(_phrase_names(analysis), found.labels, given), given)
 
-    It replaces the phrases where those records make half of the cluster, not counting records added
-    since. In a wider cluster it stands before them.
-    """
-    found, rows = clusters(analysis), collection(analysis)
-    shown = list(_phrase_names(analysis))
-    claims: dict[int, list[tuple[float, bool, int, str]]] = {}
-    for key, (name, records) in analysis.state.cluster_names.items():
-        labels = found.labels[rows.rows(np.array(records))]
-        shared = np.bincount(labels[labels >= 0], minlength=len(shown))
-        if shared.any():
-            cluster = int(shared.argmax())
-            older = np.count_nonzero(found.labels[rows.rows(np.arange(max(records) + 1))] == cluster)
-            match = shared[cluster] / (len(labels) + older)
-            claims.setdefault(cluster, []).append((match, 2 * shared[cluster] >= older, key, name))
-    own = {}
-    for cluster, claimants in claims.items():
-        claimants.sort(reverse=True)
-        _, fills, key, name = claimants[0]
-        if fills:
-            shown[cluster], own[cluster] = name, [key]
-        else:
-            shown[cluster] = " + ".join([*(claimant[-1] for claimant in claimants), shown[cluster]])
-    return Names(shown, own)
+
+@stage()
+def unfitting(analysis: Analysis) -> Ints:
+    """The rows that fit none of the kept topics."""
+    nesting = kept(analysis)
+    return np.flatnonzero(nesting.homes < 0) if nesting else np.empty(0, np.int64)
 
 
 @stage()

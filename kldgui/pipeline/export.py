@@ -11,30 +11,35 @@ from kldgui.errors import KldError
 from kldgui.formats.correcting import rewritten
 from kldgui.formats.writing import write_records
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import cluster_names, clusters
+from kldgui.pipeline.clusters import cluster_names, clusters, unfitting
 from kldgui.pipeline.collection import collection, decisions, record_ids
 from kldgui.pipeline.keywords import record_keywords
 from kldgui.pipeline.suggestions import categorize
+from kldgui.pipeline.topics.outline import subtopics
 from kldgui.project.judgements import Decision
 from kldgui.project.marks import DECISION_COLUMNS, decision_marks, find_marks
 
 T = TypeVar("T")
+
+NO_TOPIC = "(fits no topic)"
 
 Extra = dict[str, list[str]]
 """Columns with one value a record."""
 
 
 def cluster_columns(analysis: Analysis) -> Extra:
-    """Clusters are numbered from 1. A record that was set aside has none."""
-    rows, labels, names = (
-        collection(analysis),
-        clusters(analysis).labels.tolist(),
-        cluster_names(analysis).shown,
-    )
-    return {
-        "kld_cluster": rows.spread([str(label + 1) if label >= 0 else "" for label in labels]),
-        "kld_cluster_name": rows.spread([names[label] if label >= 0 else "" for label in labels]),
+    """Clusters are numbered from 1, and subtopics 1a, 1b. A record that was set aside has none."""
+    rows, labels, parts = collection(analysis), clusters(analysis).labels.copy(), subtopics(analysis)
+    names = [*cluster_names(analysis).shown, NO_TOPIC, ""]
+    numbers = [*map(str, range(1, len(names) - 1)), "", ""]
+    labels[unfitting(analysis)] = -2
+    columns = {
+        "kld_cluster": (numbers, labels),
+        "kld_cluster_name": (names, labels),
+        "kld_subtopic": ([*parts.numbers, ""], parts.labels),
+        "kld_subtopic_name": ([*parts.names, ""], parts.labels),
     }
+    return {name: rows.spread([texts[n] for n in own.tolist()]) for name, (texts, own) in columns.items()}
 
 
 def keyword_columns(analysis: Analysis) -> Extra:

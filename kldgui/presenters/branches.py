@@ -11,12 +11,12 @@ from kldgui.engine.measures.vectors import sum_groups
 from kldgui.engine.neighbours.typicality import typicality
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.clusters import Clusters, Names, Scores, cluster_names, clusters, scores, suggested_count
+from kldgui.pipeline.clusters import Clusters, Scores, cluster_names, clusters, scores, suggested_count
 from kldgui.pipeline.collection import Categories, Collection, categories, collection, decisions
 from kldgui.pipeline.stages import neighbours, phrases, vocabulary
+from kldgui.pipeline.topics.names import Names
 from kldgui.presenters.reading import Mark, headline, mark_terms
 from kldgui.presenters.tables import Column, Listing
-from kldgui.project import edits
 from kldgui.project.judgements import CONFLICT, VERDICTS, Decision
 
 SHOWN_VERDICTS = (*VERDICTS, CONFLICT)
@@ -99,8 +99,8 @@ def branch(analysis: Analysis, records: Ints) -> Branch:
     rank[ordered] = np.arange(1, len(ordered) + 1)
     if (cluster := found.cluster_of(members)) >= 0:
         name = cluster_names(analysis).shown[cluster]
-    elif own := _names_of(analysis, members):
-        name = analysis.state.cluster_names[own[-1]].name
+    elif own := cluster_names(analysis).given_to(members):
+        name = own
     else:
         labels = np.full(len(rows), -1)
         labels[members] = 0
@@ -129,21 +129,6 @@ def branch(analysis: Analysis, records: Ints) -> Branch:
         tones = np.append(_category_tones(analysis), -1)[known.classes]
         columns.insert(2, Column("Category", lambda row: names[known.classes[row]], width=20, colours=tones))
     return Branch(name, int(outliers[members].sum()), Listing(columns, ordered), rows)
-
-
-def renaming(analysis: Analysis, records: Ints, name: str) -> edits.Edit:
-    """The edit that names a cluster or any other branch, in place of the name that it bears."""
-    members = collection(analysis).rows(records)
-    borne = cluster_names(analysis).own.get(clusters(analysis).cluster_of(members), [])
-    return edits.name_cluster(analysis.state, name, records.tolist(), borne + _names_of(analysis, members))
-
-
-def _names_of(analysis: Analysis, members: Ints) -> list[int]:
-    """The keys of the names that were given to exactly these rows."""
-    rows, names = collection(analysis), analysis.state.cluster_names
-    return [
-        key for key, given in names.items() if np.array_equal(rows.rows(np.array(given.records)), members)
-    ]
 
 
 def cluster_marks(analysis: Analysis, record: int) -> list[Mark]:

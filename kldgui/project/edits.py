@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from kldgui.errors import KldError
 from kldgui.project.judgements import Judged, Judgement
 from kldgui.project.settings import OPTIONS, Settings, with_implied
-from kldgui.project.state import ClusterName, Source, State
+from kldgui.project.state import ClusterName, KeptBranch, Source, State
 
 
 class Change(NamedTuple):
@@ -28,6 +28,7 @@ class Edit(NamedTuple):
 _DECODERS: dict[str, Callable[[Any], Any]] = {
     "sources": lambda value: Source(*value)._replace(problems=tuple(map(tuple, value[3]))),
     "cluster_names": lambda value: ClusterName(value[0], tuple(value[1])),
+    "topics": lambda value: KeptBranch(value[0], value[1], value[2], tuple(value[3])),
     "judgements": lambda value: Judged(
         Judgement._make([*one[:6], tuple(map(tuple, one[6]))]) for one in value
     ),

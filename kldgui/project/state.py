@@ -40,10 +40,22 @@ def corrected(record: Record, fields: Mapping[str, Any]) -> Record:
 
 
 class ClusterName(NamedTuple):
-    """A name that the user gave, tied to the records that the cluster held then."""
+    """A name whose branch is not kept, tied to the records that the branch held."""
 
     name: str
     records: tuple[int, ...]
+
+
+class KeptBranch(NamedTuple):
+    """A topic that the user keeps, or a branch above or inside one. Keys run from 0, parents first."""
+
+    name: str
+    """Empty for the automatic one."""
+    parent: int
+    """The key of the branch that it lies in, or −1."""
+    is_topic: bool
+    records: tuple[int, ...]
+    """Those that lie in no smaller branch."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +105,7 @@ class State:
     triage: Mapping[str, Any] = field(default_factory=dict)
     """Triage's own JSON values, such as the random sample that is being checked."""
     cluster_names: Mapping[int, ClusterName] = field(default_factory=dict)
-    topics: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
-    """The topics that are kept as the user shaped them, each with its name and records."""
+    topics: Mapping[int, KeptBranch] = field(default_factory=dict)
     keywords: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)
     """For a record, the keywords that were accepted or rejected."""
     subjects: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)

@@ -5,7 +5,6 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,15 +14,14 @@ from hypothesis import strategies as st
 from kldgui.formats.reading import Imported
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis, Cache, stage
-from kldgui.pipeline.clusters import cluster_names, clusters, tree
+from kldgui.pipeline.clusters import clusters, tree
 from kldgui.pipeline.collection import categories, collection, record_ids
 from kldgui.pipeline.stages import neighbours, terms, tokens
-from kldgui.presenters.branches import renaming
 from kldgui.presenters.tables import Column, Listing
 from kldgui.progress import Progress
 from kldgui.project import edits
 from kldgui.project.deciding import decide
-from kldgui.project.opening import open_in_memory, pasted
+from kldgui.project.opening import open_in_memory
 from kldgui.project.state import State
 from kldgui.resources import resource
 from tests.reviews import analysis_of, project_of
@@ -78,27 +76,6 @@ def test_a_cancelled_stage_goes_on_only_for_one_who_waits_for_the_same(wanted, s
             time.sleep(0.001)
         stop.set()
         assert (second.result(), started) == (wanted, starts)
-
-
-def test_a_name_follows_its_records(project):
-    analysis = Analysis(project.state)
-    members = clusters(analysis).members(2)
-    project.apply(renaming(analysis, members, "Mine"))
-    project.apply(project.prepare([pasted("Honey", "Varroa mites in a honey bee colony.")]))
-    for changes in [{}, {"linkage": "complete"}, {"clusters": 9}, {"clusters": 2}, {"method": "kmeans"}]:
-        later = Analysis(replace(project.state, options={**project.state.options, **changes}))
-        holder = np.bincount(clusters(later).labels[members]).argmax()
-        assert [n for n, name in enumerate(cluster_names(later).shown) if name.startswith("Mine")] == [holder]
-
-
-def test_naming_a_wide_cluster_keeps_the_names_inside_it(project):
-    members = clusters(Analysis(project.state)).members(0)
-    project.apply(renaming(Analysis(project.state), members, "Narrow"))
-    project.apply(edits.set_settings(clusters=1))
-    project.apply(renaming(Analysis(project.state), np.arange(120), "Everything"))
-    assert cluster_names(Analysis(project.state)).shown == ["Everything"]
-    project.apply(edits.set_settings(clusters=6))
-    assert cluster_names(Analysis(project.state)).shown[0] == "Narrow"
 
 
 IDS = st.lists(st.sampled_from(["", "1", "2", "a", "a-2", "1-2"]), min_size=1, max_size=8)

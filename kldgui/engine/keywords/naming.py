@@ -15,6 +15,8 @@ from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.engine.numeric.ragged import argsort_runs, offsets_of, run_offsets
 from kldgui.progress import SILENT, Progress
 
+UNNAMED = "Group"
+
 _PARTS = 3
 _LONGEST = 64
 """A name takes no third phrase past this many characters."""
@@ -22,47 +24,49 @@ _LONGEST = 64
 _WEIGHED = 80
 """Only this many of a group's phrases, those with the greatest gains, are weighed."""
 
-_SMALL = 20
-"""Up to this size, a group whose records share hardly a phrase is named after single records too."""
+_FEWEST_HOLDERS = 2
+"""One record's phrase says nothing about a group."""
 
 _GROUPS_AT_ONCE = 500
 
 
-def name_groups(phrases: Phrases, labels: Ints, count: int, progress: Progress = SILENT) -> list[str]:
+def name_groups(
+    phrases: Phrases, labels: Ints, count: int, progress: Progress = SILENT, wholes: Ints | None = None
+) -> list[str]:
     """A different name for each of `count` groups, such as "dark matter, halo mass, WIMP".
 
-    `labels` is (N,); rows labelled −1 are in no group, and count among the other records. A group without
-    any phrase is named by its number.
+    `labels` is (N,); rows labelled −1 are in no group, and count among the other records. Where the groups
+    are parts of `wholes`, also (N,), a phrase must set a part apart from the rest of its whole too. A group
+    whose records share no phrase is named by its number.
     """
     rows = np.argsort(labels, kind="stable")
     bounds = run_offsets(labels[rows], count)
     names: dict[str, None] = {}
     for first in progress.over(range(0, count, _GROUPS_AT_ONCE)):
         some = bounds[first : first + _GROUPS_AT_ONCE + 1]
-        members, sizes = rows[some[0] : some[-1]], np.diff(some)
-        chosen = _choose(phrases, members, sizes, 2, [[] for _ in sizes], progress)
-        lacking = np.array([len(parts) for parts in chosen]) < np.where(sizes <= _SMALL, 2, 1)
-        if lacking.any():
-            chosen = _choose(
-                phrases, members[np.repeat(lacking, sizes)], sizes * lacking, 1, chosen, progress
-            )
+        chosen = _choose(phrases, rows[some[0] : some[-1]], np.diff(some), wholes, progress)
         for number, parts in enumerate(chosen, first + 1):
-            name = _join(parts) or f"Group {number}"
+            name = _join(parts) or f"{UNNAMED} {number}"
             names[f"{name} ({number})" if name in names else name] = None
     return list(names)
 
 
+def is_unnamed(name: str) -> bool:
+    """Whether this is the name of a group whose records share no phrase."""
+    return name.removeprefix(f"{UNNAMED} ").isdecimal() and name.startswith(UNNAMED)
+
+
 def _choose(
-    phrases: Phrases, rows: Ints, sizes: Ints, least: int, earlier: list[list[str]], progress: Progress
+    phrases: Phrases, rows: Ints, sizes: Ints, wholes: Ints | None, progress: Progress
 ) -> list[list[str]]:
-    """Each group's earlier phrases, then its best among those that `least` of its records hold."""
-    found, scores = _score(phrases, rows, sizes, least, progress)
+    """Each group's best phrases."""
+    found, scores = _score(phrases, rows, sizes, wholes, progress)
     owners, terms = phrases.terms_of(found.numbers, found.starts)
     _, words = np.unique(
         found.groups[owners] * np.int64(len(phrases.terms.labels)) + terms, return_inverse=True
     )
     used = np.zeros(len(words), bool)
-    chosen = [list(parts) for parts in earlier]
+    chosen = [list[str]() for _ in sizes]
     # One spare, for an acronym that `_join` may drop.
     for _ in range(_PARTS + 1):
         free = np.flatnonzero(np.bincount(owners, used[words], len(scores)) == 0)
@@ -70,21 +74,24 @@ def _choose(
         used[words[np.isin(owners, best)]] = True
         texts = phrases.write(found.numbers[best], found.starts[best])
         for group, text in zip(found.groups[best].tolist(), texts, strict=True):
-            # A longer phrase from one record stands in for the shared one inside it.
-            chosen[group] = [part for part in chosen[group] if part not in text] + [text]
+            chosen[group].append(text)
     return chosen
 
 
 def _score(
-    phrases: Phrases, rows: Ints, sizes: Ints, least: int, progress: Progress
+    phrases: Phrases, rows: Ints, sizes: Ints, wholes: Ints | None, progress: Progress
 ) -> tuple[Candidates, Floats]:
     """The groups' candidates with their scores, by group and best first."""
-    found = gather(phrases, rows, offsets_of(sizes), least, progress)
+    found = gather(phrases, rows, offsets_of(sizes), _FEWEST_HOLDERS, progress)
     size = sizes[found.groups]
     others = len(phrases.offsets) - 1 - size
     # The priors keep a phrase of two or three records from looking wholly distinctive.
     elsewhere = (phrases.records[found.numbers] - found.records) / (others + 1) + 0.5 / (others + 100) + 0.004
-    found, scores = _best(found, gains((found.records - 0.5 * (least - 1)) / size, elsewhere), len(sizes))
+    if wholes is not None and len(size):
+        own = wholes[rows[offsets_of(sizes)[found.groups]]]
+        holders, total = _in_wholes(phrases, wholes, own, found.numbers, progress)
+        elsewhere = np.maximum(elsewhere, (holders - found.records) / (total - size + 1))
+    found, scores = _best(found, gains((found.records - 0.5) / size, elsewhere), len(sizes))
     owners, terms = phrases.terms_of(found.numbers, found.starts)
     has_subject = np.bincount(owners, ~phrases.statistics.fillers[terms], len(scores)) > 0
     scores *= has_subject * stand_alone(phrases, found) * weigh(form_features(phrases, found)) ** 0.5
@@ -93,6 +100,19 @@ def _score(
     claims = np.full(len(distinct), np.finfo(float).tiny)
     np.maximum.at(claims, places, scores)
     return _best(found, scores * scores / claims[places], len(sizes))
+
+
+def _in_wholes(
+    phrases: Phrases, wholes: Ints, own: Ints, numbers: Ints, progress: Progress
+) -> tuple[Ints, Ints]:
+    """For pairs of a whole and a phrase: the whole's records that hold the phrase, and all its records."""
+    rows = np.flatnonzero(np.isin(wholes, own))
+    rows = rows[np.argsort(wholes[rows], kind="stable")]
+    bounds = run_offsets(wholes[rows], int(own.max()) + 1)
+    found, width = gather(phrases, rows, bounds, _FEWEST_HOLDERS, progress), np.int64(len(phrases.lengths))
+    keys = found.groups * width + found.numbers
+    order = np.argsort(keys)
+    return found.records[order[keys[order].searchsorted(own * width + numbers)]], np.diff(bounds)[own]
 
 
 def _best(found: Candidates, scores: Floats, count: int) -> tuple[Candidates, Floats]:

@@ -11,7 +11,8 @@ from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import Line, ask_for_text, button, column, counted, label, menu_button, row
-from kldgui.presenters.branches import Branch, branch, renaming
+from kldgui.pipeline.topics.shaping import renaming
+from kldgui.presenters.branches import Branch, branch
 from kldgui.presenters.tables import EMPTY
 
 

@@ -35,7 +35,20 @@ def test_an_acronym_does_not_stand_beside_its_words():
 
 def test_single_records_identical_groups_and_groups_without_words():
     found = names(["solar wind", "solar wind", "the", *HEARTS], [0, 1, 2, -1, -1, -1, -1], 4)
-    assert found == ["solar wind", "solar wind (2)", "Group 3", "Group 4"]
+    assert found == ["Group 1", "Group 2", "Group 3", "Group 4"]
+    assert names(["solar wind"] * 4 + HEARTS, [0, 0, 1, 1] + [-1] * 4, 2) == ["solar wind", "solar wind (2)"]
+
+
+def test_a_small_group_is_named_by_what_its_records_share():
+    texts = ["Tall ferns of the Brede valley", "Spores in ferns", "Rust on iron bridges", "Bridges and tolls"]
+    assert [name.lower() for name in names(texts, [0, 0, 1, 1], 2)] == ["ferns", "bridges"]
+
+
+def test_a_part_is_named_by_what_the_rest_of_its_whole_lacks():
+    texts = ["solar wind, comets"] * 6 + ["solar wind, magnetic storms"] * 6 + HEARTS * 20
+    labels, wholes = np.repeat([0, 1, -1], [6, 6, 80]), np.repeat([0, 1], [12, 80])
+    found = name_groups(find_phrases(terms_of(texts)), labels, 2, wholes=wholes)
+    assert [name.split(", ")[0] for name in found] == ["comets", "magnetic storms"]
 
 
 def test_a_script_without_spaces():

@@ -1,0 +1,1 @@
+"""Topics: the clusters as the user shapes, names and keeps them."""
