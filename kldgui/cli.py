@@ -12,6 +12,7 @@ import click
 
 from kldgui import __version__, api
 from kldgui.api.arguments import check_outputs
+from kldgui.engine.text.queries import how_it_is_read
 from kldgui.errors import KldError
 from kldgui.formats.columns import FIELDS, AmbiguousColumns
 from kldgui.formats.writing import RECORD_ENDINGS, TABLE_ENDINGS, check_ending, write_table
@@ -266,6 +267,8 @@ def convert(
         raise click.UsageError("Give --search once, with AND or OR between the queries.")
     if search or decision or without_duplicates:
         chosen = corpus.find(*search, decision=decision or None, without_duplicates=without_duplicates)
+        for told in filter(None, map(how_it_is_read, search)):
+            _note(told)
         _note(f"{len(chosen):,} of {len(corpus):,} records are chosen.")
     corpus.write(output, None if whole else "duplicates", records=chosen)
 

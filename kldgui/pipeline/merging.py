@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from kldgui.errors import KldError
+from kldgui.formats.correcting import rewritten
 from kldgui.formats.reading import Imported
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
@@ -91,7 +92,8 @@ def open_merged(paths: Sequence[Path], columns: Columns, progress: Progress) -> 
     for path in later:
         other = Project.open(path, write=False, progress=progress).state
         matches = _matches(Analysis(project.state, progress=progress), other.records)
-        if lacking := [record for record, match in zip(other.records, matches, strict=True) if match < 0]:
+        new = (place for place, match in enumerate(matches) if match < 0 and place not in other.removed)
+        if lacking := [rewritten(other.records[place], other.corrections.get(place, {})) for place in new]:
             project.apply(project.prepare([Imported(path.name, lacking[0].format, lacking, ())]))
         project.apply(bring_back(Analysis(project.state, progress=progress), other, path.name)[0])
     return project

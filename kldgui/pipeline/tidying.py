@@ -30,6 +30,11 @@ def remove(analysis: Analysis, records: Ints, name: str = "") -> tuple[Edit, str
         raise KldError("A project needs at least one record. Add the right file first, then remove this one.")
     what = name or _counted(len(gone))
     told = f"Removed {what}. Corpus lists what is removed, and can restore it."
+    if judged := state.judgements.keys() & gone:
+        rows = collection(analysis)
+        left = rows.rows(np.setdiff1d(rows.present, gone))
+        held = len(np.intersect1d(rows.rows(np.array([*judged])), left))
+        told += f" Decisions that hold for a duplicate that remains: {held:,}." * bool(held)
     return Edit(f"Remove {what}", [Change("removed", gone, True)] * bool(gone)), told
 
 

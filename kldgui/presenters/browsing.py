@@ -116,7 +116,7 @@ def limit_choices(analysis: Analysis) -> tuple[list[tuple[int, str]], list[int]]
 
 def record_listing(analysis: Analysis, wanted: Filter, found: Findings | None) -> Listing:
     """The items are records."""
-    records, first_new, year = corrected_records(analysis), analysis.state.first_new, years(analysis)
+    records, first_new, year = corrected_records(analysis), _first_new(analysis), years(analysis)
     is_early = found is None or len(found.rows) != len(records)
     if found is None or is_early:
         blank = np.full(len(records), -1)
@@ -156,7 +156,11 @@ def record_listing(analysis: Analysis, wanted: Filter, found: Findings | None) -
         Column("Status", status, width=9, wraps=True),
     ]
     if found.category_names or (is_early and any(record.category for record in records)):
-        columns.insert(3, Column("Category", category, width=11))
+        columns.insert(
+            3, Column("Category", category, width=min(max(map(len, found.category_names), default=11), 11))
+        )
+    if np.isnan(year).all():
+        del columns[2]
     if any(made.note for made in found.decisions.values()):
         columns.append(Column("Note", lambda item: decision(item).note, width=16, wraps=True))
     return Listing(columns, np.flatnonzero(shown))
@@ -177,6 +181,12 @@ def category_listing(analysis: Analysis) -> Listing:
     return Listing(columns, np.arange(len(totals)))
 
 
+def _first_new(analysis: Analysis) -> int:
+    """Nothing is new where all that came before it is removed."""
+    first = analysis.state.first_new
+    return len(analysis.state.records) if is_removed(analysis)[:first].all() else first
+
+
 def _named(labels: Ints, names: Sequence[str]) -> Callable[[int], str]:
     return lambda item: names[labels[item]] if labels[item] >= 0 else ""
 
@@ -184,7 +194,7 @@ def _named(labels: Ints, names: Sequence[str]) -> Callable[[int], str]:
 def _with_status(analysis: Analysis, wanted: Filter, found: Findings) -> Bools:
     numbers = np.arange(len(found.rows))
     if wanted.status == "new":
-        return numbers >= analysis.state.first_new
+        return numbers >= _first_new(analysis)
     if wanted.status == "duplicate":
         return np.isin(found.rows, found.rows[found.duplicate])
     if wanted.status == "aside":

@@ -10,6 +10,9 @@ from kldgui.formats.writing import check_ending
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.export import every_column, export_records
 from kldgui.pipeline.searching import DECISIONS, choose_records, decided_as
+from kldgui.project.marks import find_marks
+
+_OPTIONAL = ("kld_cluster", "kld_cluster_name", "kld_keywords", "kld_duplicate_of")
 
 
 class Wanted(NamedTuple):
@@ -49,4 +52,7 @@ def write_export(analysis: Analysis, path: Path, wanted: Wanted) -> int:
     extra = every_column(analysis, clusters=wanted.clusters, keywords=wanted.keywords)
     if not wanted.duplicates:
         del extra["kld_duplicate_of"]
+    # Records that came from an earlier export would otherwise bring its values along.
+    earlier = {name for own in find_marks(analysis.state.records, analysis.progress).values() for name in own}
+    extra = {name: [""] * len(analysis.state.records) for name in _OPTIONAL if name in earlier} | extra
     return export_records(analysis, path, extra, chosen.tolist())

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import kldgui
 from kldgui.cli import commands
-from kldgui.engine.text.queries import Years, parse
+from kldgui.engine.text.queries import Years, how_it_is_read, parse
 from kldgui.engine.text.search_index import SearchIndex, search_words, spans
 from kldgui.errors import KldError
 from kldgui.formats.record import Record
@@ -133,6 +133,14 @@ def test_the_highlights_are_what_the_index_finds(texts, typed, truncated):
     phrase = (*words, last + "*" * truncated)
     found = SearchIndex(["text"], [[text] for text in texts]).find(phrase, ["text"])
     assert found.tolist() == [n for n, text in enumerate(texts) if spans(text, [phrase])]
+
+
+def test_brackets_that_are_left_out_are_shown():
+    assert (
+        how_it_is_read('a b OR title:"c d" NOT (e OR f g)')
+        == 'Read as (a b) OR (title:"c d" NOT (e OR (f g)))'
+    )
+    assert [how_it_is_read(query) for query in ("", "a b NOT c", "(a b) OR c", "a b OR")] == [""] * 4
 
 
 def test_only_what_is_sought_is_highlighted_where_it_is_sought():

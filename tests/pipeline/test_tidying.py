@@ -14,6 +14,7 @@ from kldgui.pipeline.collection import categories, collection, decisions, record
 from kldgui.pipeline.export import export_records
 from kldgui.pipeline.stages import terms
 from kldgui.pipeline.triage.status import tally
+from kldgui.presenters.exporting import Wanted, write_export
 from kldgui.project.deciding import decide
 from kldgui.project.opening import add_files, open_in_memory
 from kldgui.project.project import Project
@@ -133,6 +134,41 @@ def test_categories_are_renamed_merged_and_deleted(tmp_path):
         back = categories(Analysis(open_in_memory([tmp_path / name], {}).state))
         assert back.names == categories(analysis).names
         assert back.classes.tolist() == categories(analysis).classes.tolist()
+
+
+def test_an_earlier_export_brings_no_unwanted_tags_along(tmp_path):
+    first, second = tmp_path / "first.ris", tmp_path / "second.ris"
+    write_export(Analysis(open_in_memory([EXAMPLE, EXAMPLE], {}).state), first, Wanted())
+    bare = Wanted(duplicates=False, keywords=False, clusters=False)
+    assert write_export(Analysis(open_in_memory([first], {}).state), second, bare) == 120
+    for name in ("kld_keywords", "kld_cluster", "kld_duplicate_of"):
+        assert name in first.read_text("utf-8") and name not in second.read_text("utf-8")
+
+
+def test_a_further_project_brings_its_corrections_and_not_what_it_removed(tmp_path):
+    project = open_in_memory([part(tmp_path / "b.csv", range(3, 6))], {})
+    do(project, tidying.remove, np.array([0]))
+    do(project, tidying.correct, 1, {"title": "Zebras"})
+    project.save_as(tmp_path / "b.kldgui")
+    project.close()
+    titles = kldgui.read(part(tmp_path / "a.csv", range(3)), tmp_path / "b.kldgui").titles
+    assert len(titles) == 5 and titles[3] == "Zebras"
+
+
+@pytest.mark.parametrize(
+    ("names", "database"),
+    [
+        (["Scopus"] * 2, "Scopus"),
+        (["Ovid MEDLINE(R)"], "MEDLINE"),
+        (["Scopus", "Embase"], ""),
+        (["Mine"], ""),
+    ],
+)
+def test_a_database_is_guessed_only_where_the_records_agree(tmp_path, names, database):
+    (path := tmp_path / "a.ris").write_text(
+        "".join(f"TY  - JOUR\nTI  - A\nDB  - {n}\nER  - \n" for n in names)
+    )
+    assert open_in_memory([path], {}).state.sources[0].database == database
 
 
 def test_a_source_keeps_its_database_and_date(tmp_path):

@@ -60,12 +60,24 @@ class _Token(NamedTuple):
     kind: str
     text: str
     start: int
+    end: int
 
 
 @lru_cache(maxsize=8)
 def parse(query: str) -> Node | None:
     """None for a blank query. NOT binds closest, then AND, which may be left out, then OR."""
     return _Parser(query).whole() if query.strip() else None
+
+
+def how_it_is_read(query: str) -> str:
+    """The query with the brackets that it leaves out beside an OR. Empty if none is, or it is malformed."""
+    try:
+        (parser := _Parser(query)).whole()
+    except KldError:
+        return ""
+    for place, bracket in sorted(parser.implied, reverse=True):
+        query = query[:place] + bracket + query[place:]
+    return f"Read as {' '.join(query.split())}" if parser.implied else ""
 
 
 def sought_terms(node: Node | None, wanted: bool = True) -> Iterator[Term]:
@@ -80,7 +92,9 @@ def sought_terms(node: Node | None, wanted: bool = True) -> Iterator[Term]:
 class _Parser:
     def __init__(self, query: str) -> None:
         self._query, self._at = query, 0
-        self._tokens = [*self._scan(), _Token("end", "", len(query))]
+        self.implied: list[tuple[int, str]] = []
+        """Where brackets would go that say what binds first."""
+        self._tokens = [*self._scan(), _Token("end", "", len(query), len(query))]
 
     def whole(self) -> Node:
         if len(self._tokens) == 1:
@@ -107,7 +121,7 @@ class _Parser:
                     kind = text.upper()
                 elif "*" not in text and not search_words(text):
                     continue
-            yield _Token(kind, text, start)
+            yield _Token(kind, text, start, found.end())
 
     @property
     def _next(self) -> _Token:
@@ -119,16 +133,20 @@ class _Parser:
         return taken
 
     def _any(self, field: str, depth: int) -> Node:
-        operands = [self._all(field, depth)]
-        while self._takes("OR"):
-            operands.append(self._all(field, depth))
+        operands: list[Node] = []
+        brackets: list[tuple[int, str]] = []
+        while not operands or self._takes("OR"):
+            start, parts = self._next.start, self._all(field, depth)
+            operands.append(Operation("AND", tuple(parts)) if len(parts) > 1 else parts[0])
+            brackets += [(start, "("), (self._tokens[self._at - 1].end, ")")] * (len(parts) > 1)
+        self.implied += brackets * (len(operands) > 1)
         return Operation("OR", tuple(operands)) if len(operands) > 1 else operands[0]
 
-    def _all(self, field: str, depth: int) -> Node:
+    def _all(self, field: str, depth: int) -> list[Node]:
         operands = [self._one(field, depth)]
         while self._takes("AND") or self._next.kind not in ("OR", "close", "end"):
             operands.append(self._one(field, depth))
-        return Operation("AND", tuple(operands)) if len(operands) > 1 else operands[0]
+        return operands
 
     def _one(self, field: str, depth: int) -> Node:
         token = self._next

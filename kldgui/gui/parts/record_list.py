@@ -37,7 +37,11 @@ class RecordList(QWidget):
         self.table = Table("Records", session.workers, NO_MATCH)
         self.count = Line(role="faint")
         self.footer = row(self.count)
-        self.setLayout(column(self.search, row(*self._filters, self.limits), self.table, self.footer))
+        self.setLayout(
+            column(
+                self.search, self.search.reading, row(*self._filters, self.limits), self.table, self.footer
+            )
+        )
         self._listing = Query(session, self, record_listing, self._show_listing)
         self._findings = Query(session, self, findings, self._show_findings)
         Veil(self._listing, self.table)

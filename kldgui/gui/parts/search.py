@@ -4,10 +4,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from kldgui.engine.text.queries import Years
+from kldgui.engine.text.queries import Years, how_it_is_read
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
-from kldgui.gui.views.widgets import choice, row, set_choices, tip
+from kldgui.gui.views.widgets import Line, choice, row, set_choices, tip
 from kldgui.pipeline.searching import Limits, prepare_search
 from kldgui.presenters.browsing import limit_choices
 
@@ -30,8 +30,16 @@ class SearchBox(QLineEdit):
         self.setAccessibleName(name)
         self.setPlaceholderText(f'{name}: word, "a phrase", random*, OR, NOT, title:')
         self.setToolTip(tip(_HELP))
+        self.reading = Line(role="faint")
+        """To go under it: how a query that mixes OR with AND or NOT is read."""
+        self.reading.hide()
         self.textChanged.connect(session.seek)
+        self.textChanged.connect(self._say_how_it_is_read)
         Query(session, self, prepare_search, lambda _: None).ask()
+
+    def _say_how_it_is_read(self, query: str) -> None:
+        self.reading.setText(told := how_it_is_read(query))
+        self.reading.setVisible(bool(told))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

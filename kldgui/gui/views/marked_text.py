@@ -127,19 +127,20 @@ class MarkedText(QTextBrowser):
             return
         used, selections = colours(), []
         runs = [
-            (self._position(start), self._position(end), tone, strength)
+            (self._position(start), self._position(end), tone, strength, False)
             for start, end, tone, strength in self.marks[:_MOST_MARKS]
         ]
         for field, (first, text) in self._fields.items() if self.sought else ():
             runs += [
-                (first + _units(text, start), first + _units(text, end), "warn", 1.0)
+                (first + _units(text, start), first + _units(text, end), "warn", 1.0, True)
                 for start, end in found_spans(self.sought, field, text)[:_MOST_MARKS]
             ]
-        for start, end, tone, strength in runs:
+        for start, end, tone, strength, is_match in runs:
             cursor, look = QTextCursor(self.document()), QTextCharFormat()
             cursor.setPosition(start)
             cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
             look.setBackground(translucent(used.of(tone), 0.1 + 0.3 * min(strength, 1)))
+            look.setFontUnderline(is_match)
             selection = QTextEdit.ExtraSelection()
             selection.cursor, selection.format = cursor, look
             selections.append(selection)

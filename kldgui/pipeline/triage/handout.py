@@ -13,7 +13,7 @@ from kldgui.project.edits import Change, Edit
 from kldgui.project.project import Project
 from kldgui.project.review import Review, plain_name
 
-_SHARED = ("options", "ignored", "merged", "vocabulary", "highlights", "categories")
+_SHARED = ("options", "ignored", "merged", "vocabulary", "highlights", "categories", "renamed")
 """The tables that the copy gets. None of them tells what was decided."""
 
 

@@ -58,7 +58,7 @@ class IndexPage(QWidget):
         found, state = self._index.answer, self._session.state
         self._label = found.labels[item] if found and 0 <= item < len(found.labels) else ""
         records = found.records.get(self._label, []) if found else []
-        titles = Column("Records", lambda record: headline(state.records[record]), width=0)
+        titles = Column("Records", lambda record: headline(state.record(record)), width=0)
         self.records.show_listing(Listing([titles], np.array(records, np.int64)))
         for one in (self.ban, self.replace, self.list):
             one.setEnabled(bool(records))

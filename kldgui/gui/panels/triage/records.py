@@ -26,7 +26,13 @@ class RecordsTab(QWidget):
         self.count = Line(role="faint")
         self.all = menu_button("Decide all listed", self._offer_all)
         self.setLayout(
-            column(self.search, row(self.kind, self.limits), self.table, row(self.count, self.all))
+            column(
+                self.search,
+                self.search.reading,
+                row(self.kind, self.limits),
+                self.table,
+                row(self.count, self.all),
+            )
         )
         self.query = Query(session, self, decision_listing, self._show)
         Veil(self.query, self.table)
