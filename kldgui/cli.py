@@ -262,6 +262,10 @@ def convert(
     ):
         _note(f"Conflicts, which only a person can settle: {conflicts:,}.")
     whole = is_project(click.get_current_context().params["files"][0])
+    if possible := sum(not pair.sure for pair in corpus.duplicate_pairs()):
+        _note(
+            f"Possible duplicates, counted as different works: {possible:,}. See kld_possible_duplicate_of."
+        )
     chosen = None
     if len(search) > 1:
         raise click.UsageError("Give --search once, with AND or OR between the queries.")

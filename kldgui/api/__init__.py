@@ -1,7 +1,16 @@
 """kldgui from Python. docs/python.md teaches it."""
 
 from kldgui.api.corpus import Corpus, ReadWarning, example, read
-from kldgui.api.results import Clusters, Comparison, Decision, Explanation, Linkage, Suggestions, Trial
+from kldgui.api.results import (
+    Clusters,
+    Comparison,
+    Decision,
+    DuplicatePair,
+    Explanation,
+    Linkage,
+    Suggestions,
+    Trial,
+)
 from kldgui.errors import KldError
 
 __all__ = [
@@ -9,6 +18,7 @@ __all__ = [
     "Comparison",
     "Corpus",
     "Decision",
+    "DuplicatePair",
     "Explanation",
     "KldError",
     "Linkage",

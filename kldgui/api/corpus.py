@@ -36,6 +36,7 @@ from kldgui.pipeline import clusters, export, keywords, stages
 from kldgui.pipeline.analysis import Analysis, Cache
 from kldgui.pipeline.collection import categories, collection, decisions, record_ids
 from kldgui.pipeline.distances import distance_matrix, summed_counts
+from kldgui.pipeline.duplicates import works
 from kldgui.pipeline.indexing.stages import corrected_for
 from kldgui.pipeline.merging import open_merged
 from kldgui.pipeline.recipes import RECIPES, experiment
@@ -192,6 +193,16 @@ class Corpus:
         """(N,) the position of the copy that is kept in each record's place; −1 if it is kept itself."""
         rows = collection(self._analysis())
         return np.where(rows.is_duplicate, self._positions(rows.kept), -1)[rows.present]
+
+    def duplicate_pairs(self) -> list[results.DuplicatePair]:
+        """The pairs of positions that were matched, and why: the duplicates, then the possible ones."""
+        found = works(self._analysis())
+        return [
+            results.DuplicatePair._make(
+                [*sorted(self._positions(match[:2]).tolist()), match.sure, match.reason]
+            )
+            for match in (*found.links, *found.possible)
+        ]
 
     def decisions(self) -> list[results.Decision]:
         """(N,) what people decided, in a project or in an export of one."""

@@ -57,6 +57,14 @@ class Suggestions(NamedTuple):
     """(N,) from 0 to 1; NaN where there is no suggestion."""
 
 
+class DuplicatePair(NamedTuple):
+    first: int
+    second: int
+    sure: bool
+    """Whether the two count as one work. Otherwise they are possible duplicates, and count as two."""
+    reason: str
+
+
 class Decision(NamedTuple):
     """What people decided about a record and its duplicates. A field is empty where nobody did."""
 

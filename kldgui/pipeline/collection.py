@@ -181,6 +181,12 @@ def decisions(analysis: Analysis) -> Mapping[int, Decision]:
     return by_row
 
 
+def parted_since_format_1(analysis: Analysis) -> list[int]:
+    """The records that kldgui 0.1 took for duplicates, and whose decision is only that of another work."""
+    kept, decided = collection(analysis).record_of, decisions(analysis).items()
+    return sorted(int(kept[row]) for row, one in decided if "copied" in (one.by, one.category_by))
+
+
 @lru_cache(maxsize=2**14)
 def _resolved(work: tuple[tuple[int, Judged], ...]) -> Decision:
     """Each key in Triage asks for every decision again."""

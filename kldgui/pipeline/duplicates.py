@@ -1,10 +1,11 @@
 """Stages that say which records are one work: what the evidence says, and what people said."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
-import numpy as np
-
-from kldgui.engine.duplicates.matching import find_duplicates
+from kldgui.engine.duplicates.evidence import Reference
+from kldgui.engine.duplicates.grouping import Rulings, Works, find_works
+from kldgui.engine.duplicates.matching import Matches, find_matches
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis, stage
@@ -13,30 +14,65 @@ from kldgui.progress import Progress
 
 
 @stage("Finding duplicates")
-def copies_found(analysis: Analysis, separated: tuple[int, ...]) -> Ints:
-    """(records,) the copy that is kept of each, if these records stand alone."""
-    return find_copies(compared_records(analysis), separated, analysis.progress)
+def matches(analysis: Analysis) -> Matches:
+    return _matches(compared_records(analysis), analysis.progress)
 
 
-def find_copies(records: Sequence[Record], separated: tuple[int, ...], progress: Progress) -> Ints:
-    """The same for any records."""
-    return find_duplicates(
-        [record.title for record in records],
-        [record.abstract for record in records],
-        [record.doi for record in records],
-        [record.pmid for record in records],
-        [record.year for record in records],
-        separated,
-        progress,
+def _matches(records: Sequence[Record], progress: Progress) -> Matches:
+    fields = attrgetter(*Reference._fields)
+    references = [Reference._make(fields(record)) for record in progress.part(0, 0.1).over(records, 2000)]
+    return find_matches(references, progress.part(0.1, 1))
+
+
+def find_copies(records: Sequence[Record], progress: Progress) -> Ints:
+    """(records,) the copy that is kept of each of any records, by the evidence alone."""
+    return find_works(_matches(records, progress), Rulings(), progress.part(1, 1)).kept
+
+
+def rulings(analysis: Analysis) -> Rulings:
+    state = analysis.state
+    everyone, removed = range(len(state.records)), state.removed
+    return Rulings(
+        {record: everyone if span is True else range(*span) for record, span in state.separated.items()},
+        [pair for pair in state.joined.items() if removed.keys().isdisjoint(pair)],
+        state.distinct,
+        state.preferred,
     )
 
 
-@stage()
+@stage("Finding duplicates")
+def works(analysis: Analysis) -> Works:
+    return find_works(matches(analysis), rulings(analysis), analysis.progress.part(1, 1))
+
+
 def copies_kept(analysis: Analysis) -> Ints:
     """(records,) the copy that is kept of each."""
-    kept = np.array(copies_found(analysis, tuple(analysis.state.separated)), np.int64)
-    records, removed = compared_records(analysis), analysis.state.removed
-    for pair in (pair for pair in analysis.state.joined.items() if removed.keys().isdisjoint(pair)):
-        first, second = sorted(kept[list(pair)], key=lambda record: (not records[record].abstract, record))
-        kept[kept == second] = first
-    return kept
+    return works(analysis).kept
+
+
+def possible_column(analysis: Analysis, ids: Sequence[str]) -> list[str]:
+    """For each record, the ids of the earlier works that it may be a copy of."""
+    found, kept = works(analysis), copies_kept(analysis).tolist()
+    earlier: dict[int, list[str]] = {}
+    for first, second in sorted(sorted((kept[match.first], kept[match.second])) for match in found.possible):
+        earlier.setdefault(second, []).append(ids[first])
+    return ["; ".join(earlier.get(record, ())) for record in kept]
+
+
+def ruling_columns(analysis: Analysis, ids: Sequence[str]) -> dict[str, list[str]]:
+    """The kld_ columns that give the same works when the export is opened."""
+    said, kept = rulings(analysis), copies_kept(analysis).tolist()
+    # A file does not tell which copies came after a record was separated, so such a work is spelt out.
+    spelt_out = {kept[record] for record in said.separated}
+    apart = {record for record, copy in enumerate(kept) if copy in spelt_out}
+    joined = {record: other for record, other in said.joined if record not in apart}
+    joined |= {record: kept[record] for record in apart if kept[record] != record}
+    columns = {
+        "kld_separated": dict.fromkeys(apart, "yes"),
+        "kld_joined_to": {record: ids[other] for record, other in joined.items()},
+        "kld_distinct_from": {
+            n: "; ".join(ids[other] for other in others) for n, others in said.distinct.items()
+        },
+        "kld_kept": dict.fromkeys(said.preferred, "yes"),
+    }
+    return {name: [values.get(record, "") for record in range(len(ids))] for name, values in columns.items()}

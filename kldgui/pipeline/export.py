@@ -13,6 +13,7 @@ from kldgui.formats.writing import write_records
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.clusters import cluster_names, clusters, unfitting
 from kldgui.pipeline.collection import collection, decisions, record_ids
+from kldgui.pipeline.duplicates import possible_column, ruling_columns
 from kldgui.pipeline.keywords import record_keywords
 from kldgui.pipeline.suggestions import categorize
 from kldgui.pipeline.topics.outline import subtopics
@@ -56,7 +57,13 @@ def suggestion_columns(analysis: Analysis) -> Extra:
 
 def duplicate_columns(analysis: Analysis) -> Extra:
     kept, ids = collection(analysis).kept.tolist(), record_ids(analysis)
-    return {"kld_duplicate_of": ["" if copy == record else ids[copy] for record, copy in enumerate(kept)]}
+    columns = {"kld_duplicate_of": ["" if copy == record else ids[copy] for record, copy in enumerate(kept)]}
+    name, possible = "kld_possible_duplicate_of", possible_column(analysis, ids)
+    if any(possible) or any(
+        name in own for own in find_marks(analysis.state.records, analysis.progress).values()
+    ):
+        columns[name] = possible
+    return columns
 
 
 def decision_columns(analysis: Analysis) -> Extra:
@@ -65,13 +72,7 @@ def decision_columns(analysis: Analysis) -> Extra:
     marks, decided, blank = cache(decision_marks), decisions(analysis), Decision()
     made = [marks(decided.get(row, blank)) for row in rows.row_of.tolist()]
     columns = {name: [own[name] for own in made] for name in marks(blank)}
-    columns["kld_separated"] = ["yes" * (record in state.separated) for record in range(len(ids))]
-    columns["kld_joined_to"] = [
-        ids[state.joined[record]]
-        if record in state.joined and state.joined[record] not in state.removed
-        else ""
-        for record in range(len(ids))
-    ]
+    columns |= ruling_columns(analysis, ids)
     wanted = {name for own in find_marks(state.records, analysis.progress).values() for name in own}
     wanted.update(DECISION_COLUMNS if decided else ())
     return {name: values for name, values in columns.items() if name in wanted or any(values)}

@@ -125,7 +125,7 @@ def _matches(analysis: Analysis, theirs: Sequence[Record]) -> list[int]:
     ]
     if lacking := [place for place, match in enumerate(matches) if match < 0]:
         together = [*ours, *(theirs[place] for place in lacking)]
-        groups = find_copies(together, (), progress.part(0, 1, "Matching records")).tolist()
+        groups = find_copies(together, progress.part(0, 1, "Matching records")).tolist()
         alike = {group: place for place, group in reversed(list(enumerate(groups[: len(ours)])))}
         for place, group in zip(lacking, groups[len(ours) :], strict=True):
             matches[place] = alike.get(group, -1)

@@ -86,11 +86,6 @@ def separate(records: Iterable[int], separated: bool = True) -> Edit:
     return Edit(label, [Change("separated", list(map(int, records)), separated or None)])
 
 
-def join(record: int, other: int) -> Edit:
-    """Make two records one work, whatever the evidence."""
-    return Edit("Join duplicates", [Change("joined", [record], other)])
-
-
 def name_cluster(state: State, name: str, records: Iterable[int], replaces: Sequence[int] = ()) -> Edit:
     """Tie a name to the records, in place of earlier names. An empty name only removes those."""
     changes = [Change("cluster_names", list(replaces), None)]

@@ -8,8 +8,9 @@ from kldgui.errors import KldError
 from kldgui.formats.reading import Imported, read_file
 from kldgui.formats.record import Record
 from kldgui.progress import SILENT, Progress
+from kldgui.project import duplicates
 from kldgui.project.deciding import adding
-from kldgui.project.edits import Change, Edit
+from kldgui.project.edits import Edit
 from kldgui.project.file.backups import is_backup, project_name
 from kldgui.project.file.keeper import discard
 from kldgui.project.file.store import Store, is_project
@@ -38,6 +39,7 @@ def pasted(title: str, text: str) -> Imported:
 def with_decisions(state: State, edit: Edit, files: Sequence[Imported], progress: Progress = SILENT) -> Edit:
     """An edit that adds files to this state, extended by what people decided in those that are exports."""
     changes, first, now = list(edit.changes), len(state.records), time.time()
+    changes += duplicates.before_adding(state)
     for file in files:
         marks = find_marks(file.records, progress)
         # An export of ours still has the notes of the tool that its records came from, long out of date.
@@ -48,12 +50,7 @@ def with_decisions(state: State, edit: Edit, files: Sequence[Imported], progress
         if not is_ours:
             made = their_judgements(file.records, file.name, now, progress) | made
         changes += adding(state, {first + place: own for place, own in made.items()})
-        places = {record.id: place for place, record in enumerate(file.records, first)} if marks else {}
-        if separated := [first + place for place, own in marks.items() if "kld_separated" in own]:
-            changes.append(Change("separated", separated, True))
-        for place, own in marks.items():
-            if (other := own.get("kld_joined_to")) in places:
-                changes.append(Change("joined", [first + place], places[other]))
+        changes += duplicates.marked(file.records, marks, first)
         first += len(file.records)
     return Edit(edit.label, changes)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from kldgui.formats.record import Problem, Record
 from kldgui.project.judgements import Judged
@@ -83,8 +83,8 @@ class State:
     """A predetermined vocabulary, where one was loaded."""
     highlights: Mapping[str, bool] = field(default_factory=dict)
     """Words that are always highlighted."""
-    separated: Mapping[int, bool] = field(default_factory=dict)
-    """Records that are not duplicates, however they look."""
+    separated: Mapping[int, Literal[True] | Sequence[int]] = field(default_factory=dict)
+    """Records that are duplicates of no other, however they look, or of none between two places."""
     joined: Mapping[int, int] = field(default_factory=dict)
     """Records that are duplicates of another, however they look."""
     distinct: Mapping[int, Sequence[int]] = field(default_factory=dict)

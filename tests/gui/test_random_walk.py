@@ -15,7 +15,7 @@ from kldgui.gui.views.figure import Figure
 from kldgui.gui.views.table import Table
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.clusters import cluster_names, clusters
-from kldgui.project import edits, indexing
+from kldgui.project import duplicates, edits, indexing
 from kldgui.project.deciding import decide
 from kldgui.resources import resource
 
@@ -72,13 +72,15 @@ class Impatient:
             decide(state, [record], verdict=self.chance.choice(["include", "exclude"])),
             decide(state, [record], category=self.chance.choice("AB")),
             edits.name_cluster(state, "Mine", range(record + 1)),
-            edits.separate([record]),
             indexing.correct(state, "keywords", [record], {"honey bees": self.chance.random() < 0.5}),
             indexing.replace_everywhere(
                 state, "keywords", "phrases", "colony", self.chance.choice(["", "hive"])
             ),
             edits.Edit("Remove", [edits.Change("removed", [record] * bool(record), True)]),
             edits.Edit("Correct", [edits.Change("corrections", [record], {"title": "Wax", "year": "1999"})]),
+            duplicates.part(state, [record]),
+            duplicates.join(state, [(record, 0)]),
+            duplicates.prefer(record, []),
         ]
         self.app.session.apply(self.chance.choice(choices))
 

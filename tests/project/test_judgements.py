@@ -13,7 +13,7 @@ from kldgui.pipeline.triage.bulk import decide_together
 from kldgui.pipeline.triage.start import from_examples
 from kldgui.presenters.triage.log import describe
 from kldgui.presenters.triage.queue import queue
-from kldgui.project import edits
+from kldgui.project import duplicates, edits
 from kldgui.project.deciding import decide
 from kldgui.project.edits import Change, Edit
 from kldgui.project.opening import add_files, open_in_memory
@@ -152,7 +152,7 @@ def test_an_export_opens_with_all_that_was_decided(tmp_path, ending):
     read(project, 1, verdict="exclude", reason="Wrong design")
     read(project, 2, verdict="include")
     read(named(project, ""), 3, verdict="exclude")
-    project.apply(edits.join(2, 3))
+    project.apply(duplicates.join(project.state, [(2, 3)]))
     project.apply(edits.separate([9]))
     screen(project, [4], "bulk")
     screen(project, [5], "accepted")

@@ -18,7 +18,7 @@ from kldgui.pipeline.collection import collection
 from kldgui.pipeline.export import decision_columns, duplicate_columns, export_records
 from kldgui.pipeline.merging import from_earlier
 from kldgui.pipeline.triage.bulk import decide_together
-from kldgui.project import edits
+from kldgui.project import duplicates, edits
 from kldgui.project.deciding import decide
 from kldgui.project.opening import open_in_memory, with_decisions
 from kldgui.project.project import Project
@@ -44,15 +44,22 @@ class Entry:
 class Model:
     papers: list
     entries: list = field(default_factory=list)
-    separated: set = field(default_factory=set)
-    joined: dict = field(default_factory=dict)
+    separated: dict = field(default_factory=dict)
+    """Each with the number of records that there were then."""
+    joined: list = field(default_factory=list)
+
+    def copies(self, paper):
+        """A separated record joins the copies that came later, if there is no earlier one."""
+        copies = [n for n, own in enumerate(self.papers) if own == paper]
+        others = [n for n in copies if n not in self.separated]
+        return others + [n for n in copies if others and others[0] >= self.separated.get(n, 99)][:1]
 
     def work(self, record):
         found, size = {record}, 0
         while size < len(found):
-            size, papers = len(found), {self.papers[n] for n in found - self.separated}
-            found |= {n for n, paper in enumerate(self.papers) if paper in papers and n not in self.separated}
-            found |= {n for pair in self.joined.items() if found.intersection(pair) for n in pair}
+            size = len(found)
+            for linked in [*self.joined, *map(self.copies, set(self.papers))]:
+                found |= set(linked) if found.intersection(linked) else set()
         return found
 
     def live(self, record, name):
@@ -148,13 +155,14 @@ class Review(RuleBasedStateMachine):
     @rule(number=NUMBER, other=NUMBER)
     def join(self, number, other):
         number, other = number % len(self.model.papers), other % len(self.model.papers)
-        self.apply(edits.join(number, other))
-        self.model.joined[number] = other
+        self.apply(duplicates.join(self.project.state, [(number, other)]))
+        self.model.joined.append((number, other))
 
     @rule(number=NUMBER, apart=st.booleans())
     def separate(self, number, apart):
         self.apply(edits.separate([record := number % len(self.model.papers)], apart))
-        (self.model.separated.add if apart else self.model.separated.discard)(record)
+        self.model.separated.pop(record, None)
+        self.model.separated |= {record: len(self.model.papers)} if apart else {}
 
     @precondition(lambda self: self.done)
     @rule()

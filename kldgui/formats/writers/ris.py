@@ -16,6 +16,8 @@ _NOTES = (
     "kld_verdicts",
     "kld_separated",
     "kld_joined_to",
+    "kld_distinct_from",
+    "kld_kept",
     ris.ID_MARK,
 )
 """Columns that would make useless tags. The others become keywords."""

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.gui.parts.decision_menu import add_decision_actions
+from kldgui.gui.parts.join_menu import add_join_action
 from kldgui.gui.parts.term_menu import add_term_actions
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
@@ -110,3 +111,4 @@ class BranchList(QWidget):
 
     def _fill_record_menu(self, menu: QMenu) -> None:
         add_decision_actions(menu, self._session, self._marked)
+        add_join_action(menu, self, self._session, self._marked)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.parts.decision_menu import add_decision_actions
+from kldgui.gui.parts.join_menu import add_join_action
 from kldgui.gui.parts.record_list import RecordList
 from kldgui.gui.parts.record_menu import add_record_actions
 from kldgui.gui.tasks.session import Session
@@ -56,6 +57,7 @@ class CorpusPanel(Panel):
     def _fill_menu(self, menu: QMenu) -> None:
         if self.records.status.currentData() != "removed":
             add_decision_actions(menu, self.session, self.selection)
+            add_join_action(menu, self, self.session, self.selection)
         add_record_actions(menu, self.session, self.selection)
 
     def _remove(self) -> None:

@@ -34,7 +34,9 @@ from kldgui.gui.theme import THEMES, apply_theme
 from kldgui.gui.views.figure import RIGHT, Figure
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.widgets import Line, box, button, column, counted, no_mnemonic, open_dialog, row
-from kldgui.pipeline.triage.status import Tally, tally
+from kldgui.pipeline.collection import parted_since_format_1
+from kldgui.pipeline.triage.status import Tally
+from kldgui.presenters import duplicates
 from kldgui.project.file.store import Damaged
 from kldgui.project.home import is_untitled, offer_nltk_folder
 from kldgui.resources import resource
@@ -261,6 +263,8 @@ class Window(QMainWindow):
                 self.workspace.splitter.restoreState(sizes)
             self._pages.addWidget(self.workspace)
             self.workspace.start(panel)
+            if session.state.judgements:
+                session.run(parted_since_format_1, self._announce_parted)
         self._pages.setCurrentWidget(self.workspace or self.start_page)
         if self.workspace:
             self.workspace.panel.setFocus()
@@ -332,20 +336,32 @@ class Window(QMainWindow):
             self.banner.show_message(text, "news", ("Show the report", self._show_imports))
         if len(sources) > 1 or session.state.judgements:
             self.tell(text)
-            session.run(tally, partial(self._announce_counts, text))
+        session.run(duplicates.counts, lambda found: self._announce_counts(text, *found, len(sources) > 1))
 
-    def _announce_counts(self, text: str, counts: Tally) -> None:
+    def _announce_counts(self, text: str, counts: Tally, possible: int, merged: bool) -> None:
         if counts.conflicts:
             self.banner.show_message(
                 f"{text} Verdicts on copies of one record differ: {counted(counts.conflicts, 'conflict')}.",
                 "news",
                 ("Settle in Triage", partial(self._show_panel, "Triage")),
             )
-        elif counts.duplicates and self.banner.isHidden():
+        elif (possible or (merged and counts.duplicates)) and self.banner.isHidden():
+            text += f" The project has {counted(counts.duplicates, 'duplicate')}"
+            text += (
+                f" and {counted(possible, 'possible duplicate')} to check."
+                if possible
+                else ". Copies count once."
+            )
+            self.banner.show_message(text, "news", ("Review duplicates", self._review_duplicates))
+
+    def _announce_parted(self, records: list[int]) -> None:
+        if records and (session := self.files.session):
             self.banner.show_message(
-                f"{text} The project has {counted(counts.duplicates, 'duplicate')}. Copies count once.",
+                f"{counted(len(records), 'record needs', 'records need')} another look. kldgui 0.1 "
+                "copied a decision from what it took for a duplicate, "
+                "which now counts as another work. Triage asks again.",
                 "news",
-                ("Review duplicates", self._review_duplicates),
+                ("List them", partial(session.list_records, records)),
             )
 
     def _correct(self) -> None:

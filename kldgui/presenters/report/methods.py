@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from kldgui import __version__
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import decisions
+from kldgui.pipeline.duplicates import works
 from kldgui.pipeline.records import kept_sources
 from kldgui.pipeline.stages import language, vocabulary
 from kldgui.pipeline.triage.agreement import UNNAMED, agreements, own_verdicts
@@ -28,6 +29,8 @@ def _identification(analysis: Analysis) -> Iterator[str]:
     by_hand = len(state.separated.keys() | state.joined.keys())
     checked = f", and the matches of {_records(by_hand)} were corrected by hand" * bool(by_hand)
     yield f"Duplicates ({counts.duplicates:,}) were found with kldgui {__version__}{checked}."
+    if possible := len(works(analysis).possible):
+        yield f"Possible duplicates that nobody checked ({possible:,}) count as different works."
     if counts.removed:
         yield f"We removed {_records(counts.removed)} for other reasons."
 

@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kldgui.engine.duplicates import string_similarity
-from kldgui.engine.duplicates.matching import find_duplicates
+from kldgui.engine.duplicates.evidence import Reference
+from kldgui.engine.duplicates.grouping import Rulings, find_works
+from kldgui.engine.duplicates.matching import find_matches
 
 TITLE = "Randomised grazing trials shorten the flowering of alpine herbs"
 TEXT = (
@@ -20,22 +22,47 @@ OTHER = (
 )
 
 
-def record(title=TITLE, abstract="", doi="", pmid="", year=""):
-    return title, abstract, doi, pmid, year
+CITED = {"authors": "Quill, A; Darrow, B", "year": "2020", "journal": "J Invented Stud", "volume": "7"}
+
+
+def record(title=TITLE, abstract="", **fields):
+    return Reference(title, abstract, **fields)
+
+
+def cited(title=TITLE, abstract="", **fields):
+    return record(title, abstract, **CITED | {"pages": "100-112"} | fields)
+
+
+def works(*records, separated=()):
+    rulings = Rulings(dict.fromkeys(separated, range(len(records))))
+    return find_works(find_matches(records), rulings)
 
 
 def kept(*records, separated=()):
-    return find_duplicates(*([row[field] for row in records] for field in range(5)), separated).tolist()
+    return works(*records, separated=separated).kept.tolist()
 
 
 @pytest.mark.parametrize(
     ("first", "second"),
     [
-        (record(doi="10.1000/a"), record("Beweidung verkürzt die Blüte", doi="10.1000/a")),
+        (cited(doi="10.1000/a"), cited("Beweidung verkürzt die Blüte", doi="10.1000/a")),
+        (cited(), cited(f"{TITLE}: a comparison of sheep and goats")),
+        (cited(), cited(f"{TITLE} [Beweidung verkürzt die Blüte]")),
+        (cited(), cited("")),
+        (record(), record(f"{TITLE}.[Erratum appears in J Invented Stud. 2021;7(5):9]")),
+        (record(), record(f"{TITLE} (Structured abstract)")),
+        (cited("Marsh fever"), cited("[Marsh fever]", authors="Ann Quill and Bo Darrow", pages="100-12")),
+        (cited(pages=""), cited(journal="The Journal of Invented Studies : official organ", year="2021")),
+        (cited(), cited(authors="QUILL A; DARROW B", pages="e1045")),
+        (cited(authors="Müller, K"), cited(authors="Mueller K", pages="")),
+        (cited(), cited(authors="Alpine Grazing Study Group")),
+        (cited(), cited(pages="200-212")),
+        (record(abstract=TEXT * 2), record(abstract=(TEXT * 2)[:300])),
         (record(pmid="12"), record("", pmid="12")),
         (record(doi="10.1000/a", pmid="1"), record(doi="10.1000/typo", pmid="1")),
         (record(), record(f"[{TITLE.upper()}]. [German]")),
-        (record(year="2019"), record(TITLE.replace("Randomised", "Randomized"), year="2020")),
+        (record(year="2019"), record(TITLE.replace("Randomised", "Randomized"), year="2019")),
+        (record(year="2019"), record(year="2020")),
         (
             record("Gräser & <i>TNF-α</i> in co-grazed plots"),
             record("Graser and TNF alpha in cograzed plots."),
@@ -48,13 +75,27 @@ def kept(*records, separated=()):
     ],
 )
 def test_copies_are_merged(first, second):
-    assert kept(first, second) == kept(second, first) == [0, 0]
+    assert len(set(kept(first, second))) == len(set(kept(second, first))) == 1
 
 
 @pytest.mark.parametrize(
     ("first", "second"),
     [
         (record(""), record("")),
+        (record(doi="10.1000/a"), record("Insulin pumps in children", doi="10.1000/a")),
+        (cited(pages=""), cited(authors="Tanaka, K", pages="")),
+        (record(authors="John Smith"), record(authors="John Tanaka")),
+        (cited(), cited(journal="Proc Marsh Soc", volume="31", pages="S14")),
+        (cited(issue="12"), cited(issue="9", pages="1514")),
+        (
+            cited("Editor's comments", issue="1", pages="5-7"),
+            cited("Editor's comments", issue="2", pages="5-7"),
+        ),
+        (cited(f"{TITLE} in spring", pages="S14"), cited(f"{TITLE} in autumn", pages="S14")),
+        (cited(pages="100"), cited(f"{TITLE} - Reply", pages="100")),
+        (record(journal="Pier Press, 1st edition"), record(journal="Pier Press, 2nd edition")),
+        (record("Moss in children <5 years"), record("Moss in children >5 years")),
+        (record(), record(f"{TITLE}: law and finance")),
         (record("???"), record("!!!")),
         (record("Editorial", year="2020"), record("Editorial", year="2020")),
         (record("Editorial", TEXT), record("Editorial", TEXT)),
@@ -90,8 +131,28 @@ def test_the_first_copy_with_an_abstract_is_kept():
     assert kept(record(), record(abstract=TEXT), record(abstract=TEXT)) == [1, 1, 1]
 
 
+def test_a_whole_abstract_is_kept_before_a_cut_one():
+    assert kept(record(abstract=TEXT[:120] + "…"), record(abstract=TEXT)) == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("other", "reason"),
+    [
+        (record(journal="Clay Quarterly", authors="Quill A"), "Same title and authors, but another journal"),
+        (cited(pages="S14"), "Same title, authors, year, journal and volume, but other pages"),
+        (
+            record(f"{TITLE}: a review", authors="Quill A", year="2020"),
+            "Same authors and year, but one title is longer",
+        ),
+    ],
+)
+def test_a_doubtful_pair_is_listed_with_its_reason_and_counts_as_two(other, reason):
+    found = works(cited(), other)
+    assert found.kept.tolist() == [0, 1] and [match.reason for match in found.possible] == [reason]
+
+
 def test_a_bare_record_never_bridges_two_works():
-    assert kept(record(doi="10.1000/a"), record(), record(doi="10.1000/b")) == [0, 0, 2]
+    assert kept(record(doi="10.1000/a"), record(), record(doi="10.1000/b")) == [0, 1, 2]
     assert kept(record(abstract=TEXT), record(), record(abstract=OTHER)) == [0, 1, 2]
 
 
@@ -110,32 +171,35 @@ def test_no_records():
 
 def test_thousands_under_one_title_take_few_comparisons(monkeypatch):
     comparisons = []
-    monkeypatch.setattr(string_similarity.Wording, "agrees", lambda *_: comparisons.append(1))
+    monkeypatch.setattr(string_similarity.Wording, "agrees", lambda *_, **__: comparisons.append(1))
     records = [record(abstract=f"Plot {number}") for number in range(1000)]
     assert kept(*records, *records) == [*range(1000)] * 2
     assert len(comparisons) < 20 * 1000
 
 
-@given(st.text("abc", min_size=33, max_size=70), st.floats(0, 1), st.sampled_from(["", "x"]))
-def test_keys_one_edit_apart_share_a_half(key, where, letter):
-    at = int(where * (len(key) - 1))
-    edited = key[:at] + letter + key[at + 1 :]
-    assert string_similarity.one_edit_apart(key, edited) and string_similarity.one_edit_apart(edited, key)
-    assert set(string_similarity.halves(key)) & set(string_similarity.halves(edited))
-
-
-@given(
-    st.lists(
-        st.tuples(
-            *map(st.sampled_from, ([TITLE, "Editorial", ""], [TEXT, OTHER, ""], ["a", "b", ""], [""], [""]))
-        ),
-        max_size=12,
-    )
+FIELDS = {
+    "title": [TITLE, f"{TITLE}: a review", TITLE.upper(), "Editorial", ""],
+    "abstract": [TEXT, OTHER, ""],
+    "authors": ["Quill, A", "Tanaka, K", ""],
+    "year": ["2019", "2020", "2021", ""],
+    "doi": ["a", "b", "", ""],
+    "journal": ["Owl Notes", ""],
+    "volume": ["7", ""],
+    "pages": ["100-112", "S14", ""],
+}
+RECORDS = st.lists(
+    st.builds(Reference, **{name: st.sampled_from(values) for name, values in FIELDS.items()}), max_size=12
 )
-def test_groups_are_closed_and_hold_one_doi(records):
-    copies = kept(*records)
-    for row, copy in enumerate(copies):
-        group = [records[other] for other, its in enumerate(copies) if its == copy]
-        assert copies[copy] == copy
-        assert len({member[2] for member in group} - {""}) <= 1
-        assert records[copy][1] or not records[row][1]
+
+
+@given(RECORDS, st.randoms())
+def test_the_order_of_the_records_changes_no_work(records, chance):
+    def contents(given):
+        found = works(*given)
+        copies = found.kept.tolist()
+        assert all(copies[copy] == copy for copy in copies)
+        return sorted(
+            sorted(one for one, its in zip(given, copies, strict=True) if its == copy) for copy in set(copies)
+        )
+
+    assert contents(chance.sample(records, len(records))) == contents(records)

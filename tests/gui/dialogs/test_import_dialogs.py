@@ -1,11 +1,11 @@
-"""Mapping columns, the import report and the review of duplicates."""
+"""Mapping columns, and the import report."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from kldgui.gui.dialogs.columns import ColumnsDialog
 from kldgui.gui.dialogs.duplicates import DuplicatesDialog
-from tests.formats.samples import PAPERS, TEXTS
+from tests.formats.samples import TEXTS
 
 STORY = "the meadow dried out before the herbs had set their seed"
 UNNAMED = f"nr,line,story\n1,Herbs in <b>dry</b> years,{STORY}\n2,Roots under deep snow,{STORY} again\n"
@@ -81,58 +81,3 @@ def test_the_report_counts_each_file_and_places_each_problem(app, tmp_path):
     assert isinstance(dialog_of(app), DuplicatesDialog)
     app.window.files.close()
     assert dialog_of(app) is None
-
-
-def test_duplicates_are_compared_separated_and_joined(app, tmp_path):
-    app.open(*written(tmp_path, a_ris=TEXTS["ris"], b_csv=TEXTS["csv"].replace("left early", "left soon")))
-    dialog = dialog_of(app, "duplicates")
-    assert [row[2:] for row in shown(dialog.table)] == [["Title", "Duplicate"], *[["DOI", "Duplicate"]] * 2]
-    app.keys(dialog.table, Qt.Key.Key_Down)
-    assert dialog.kept.text.record.title == dialog.copy.text.record.title == PAPERS[0].title
-    assert dialog.kept.facts.text().startswith("a.ris") and dialog.copy.facts.text().startswith("b.csv")
-    panes = dialog.kept.text, dialog.copy.text
-    assert [[mark.cursor.selectedText() for mark in pane.extraSelections()] for pane in panes] == [
-        ["early"],
-        ["soon"],
-    ]
-
-    app.click(dialog.separate)
-    assert list(app.session.state.separated) == [3]
-    assert (dialog.summary.text(), dialog.table.current_item) == ("2 duplicates, 1 separated", 3)
-    assert shown(dialog.table)[1][3] == "Separated" and not dialog.separate.isEnabled()
-    app.keys(dialog.table, "j")
-    assert not app.session.state.separated and not dialog.join.isEnabled()
-    dialog.table.selectAll()
-    app.keys(dialog.table, "s")
-    assert dialog.summary.text() == "0 duplicates, 3 separated"
-    app.keys(dialog, Qt.Key.Key_Escape)
-    app.window.run_command("undo")
-    assert not app.session.state.separated
-
-
-def test_joining_restores_the_record_that_linked_two_copies(app, tmp_path):
-    rows = "title,doi\nOwls hunt voles at night,\nOwls hunt voles at night,10.1000/a\n"
-    rows += "Eulen jagen nachts,10.1000/a\n"
-    app.open(*written(tmp_path, a_csv=rows))
-    dialog = dialog_of(app, "duplicates")
-    app.click_row(dialog.table, dialog.table.listing.items.tolist().index(1))
-    app.click(dialog.separate)
-    assert dialog.summary.text() == "0 duplicates, 2 separated"
-    app.click_row(dialog.table, dialog.table.listing.items.tolist().index(2))
-    app.click(dialog.join)
-    assert dialog.summary.text() == "2 duplicates"
-
-
-def test_a_collection_without_duplicates_says_so(app, tmp_path):
-    app.open(*written(tmp_path, a_ris=TEXTS["ris"]))
-    dialog = dialog_of(app, "duplicates")
-    assert dialog.summary.text() == "0 duplicates"
-    assert not (dialog.separate.isEnabled() or dialog.join.isEnabled() or dialog.kept.isVisible())
-
-
-def test_merging_files_offers_their_duplicates_for_review(app, tmp_path):
-    app.open(*written(tmp_path, a_ris=TEXTS["ris"], b_ris=TEXTS["ris"]))
-    assert app.window.windowTitle().startswith("a and 1 more")
-    assert "3 duplicates" in app.banner()
-    app.click(app.window.banner.offer)
-    assert isinstance(dialog_of(app), DuplicatesDialog)

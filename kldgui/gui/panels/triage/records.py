@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QMenu, QWidget
 
 from kldgui.gui.parts.decision_menu import add_decision_actions
+from kldgui.gui.parts.join_menu import add_join_action
 from kldgui.gui.parts.record_menu import add_record_actions
 from kldgui.gui.parts.search import NO_MATCH, LimitsBar, SearchBox
 from kldgui.gui.tasks.query import Query
@@ -82,4 +83,5 @@ class RecordsTab(QWidget):
 
     def _offer_selected(self, menu: QMenu) -> None:
         add_decision_actions(menu, self._session, self.table.selected_items)
+        add_join_action(menu, self, self._session, self.table.selected_items)
         add_record_actions(menu, self._session, self.table.selected_items, works=True)
