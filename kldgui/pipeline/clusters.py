@@ -4,19 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kldgui.engine.clusters.clustering import paper_tree, recommended_tree
-from kldgui.engine.clusters.cutting import suggest_count
 from kldgui.engine.clusters.evaluation import f_measure, nmi, one_cluster_score
-from kldgui.engine.clusters.grouping import Groups, group_records
-from kldgui.engine.clusters.kmeans import kmeans
 from kldgui.engine.clusters.shaping import Nesting, place, shape_tree
 from kldgui.engine.clusters.tree import Tree
 from kldgui.engine.keywords.naming import name_groups
-from kldgui.engine.neighbours.profiles import Profiles, find_profiles
 from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import categories, collection
-from kldgui.pipeline.stages import neighbours, phrases, space, vocabulary
+from kldgui.pipeline.grouping import profiles, run_kmeans, suggested_count, tree
+from kldgui.pipeline.stages import neighbours, phrases
 from kldgui.pipeline.topics.names import Given, Names, bearer, with_given
 
 
@@ -54,51 +50,6 @@ class Scores:
     @classmethod
     def of(cls, classes: Ints, labels: Ints) -> "Scores":
         return cls(nmi(classes, labels), f_measure(classes, labels), one_cluster_score(classes))
-
-
-@stage("Grouping")
-def groups(analysis: Analysis) -> Groups:
-    return group_records(vocabulary(analysis).counts, neighbours(analysis), analysis.progress)
-
-
-@stage("Clustering")
-def tree(analysis: Analysis) -> Tree:
-    counts, settings = vocabulary(analysis).counts, analysis.settings
-    if settings.preset == "paper":
-        return paper_tree(
-            space(analysis),
-            counts,
-            measure=settings.measure,
-            linkage=settings.linkage,
-            on_growth=analysis.publish,
-            progress=analysis.progress,
-        )
-    return recommended_tree(
-        groups(analysis),
-        measure=settings.measure,
-        linkage=settings.linkage,
-        on_growth=analysis.publish,
-        progress=analysis.progress,
-    )
-
-
-@stage("Suggesting a cut")
-def _profiles(analysis: Analysis) -> Profiles:
-    return find_profiles(vocabulary(analysis).counts, neighbours(analysis), analysis.progress)
-
-
-def profiles(analysis: Analysis) -> Profiles:
-    """The recommended tree's, under any recipe."""
-    settings = analysis.settings
-    recommended = settings.preset == "recommended" and settings.method == "tree"
-    return groups(analysis).profiles if recommended else _profiles(analysis)
-
-
-@stage("Suggesting a cut")
-def suggested_count(analysis: Analysis) -> int:
-    grown = tree(analysis)
-    recommended = analysis.settings.preset == "recommended"
-    return suggest_count(grown, groups(analysis).profiles if recommended else _profiles(analysis))
 
 
 @stage()
@@ -151,16 +102,7 @@ def clusters(analysis: Analysis) -> Clusters:
         return Clusters(labels, np.bincount(labels[labels >= 0]), shaped_tree(analysis))
     if nesting := kept(analysis):
         return Clusters(nesting.labels, np.bincount(nesting.labels[nesting.labels >= 0]))
-    result = kmeans(
-        space(analysis),
-        vocabulary(analysis).counts,
-        count,
-        settings.measure,
-        seed=settings.seed,
-        neighbours=neighbours(analysis),
-        on_step=analysis.publish,
-        progress=analysis.progress,
-    )
+    result = run_kmeans(analysis, count)
     return Clusters(
         result.labels, np.bincount(result.labels[result.labels >= 0]), totals=np.array(result.totals)
     )

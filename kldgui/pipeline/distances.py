@@ -8,6 +8,7 @@ from kldgui.engine.measures.vectors import sum_groups
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.grouping import profiles
 from kldgui.pipeline.stages import neighbours, space, vocabulary
 
 
@@ -18,7 +19,7 @@ def distance_matrix(analysis: Analysis, plain: bool = False) -> Floats:
     progress = analysis.progress.part(0, 1, "Measuring distances")
     if plain or settings.preset == "paper":
         return distances(space(analysis), counts, counts, settings.measure, progress)
-    return recommended_distances(counts, neighbours(analysis), settings.measure, progress)
+    return recommended_distances(counts, neighbours(analysis), profiles(analysis), settings.measure, progress)
 
 
 def summed_counts(analysis: Analysis, rows: Ints) -> Sparse:

@@ -11,19 +11,22 @@ from kldgui.engine.text.terms import Terms, find_terms
 from kldgui.engine.text.tokens import Tokens, tokenize
 from kldgui.engine.vocabulary.selection import RankedTerms, Vocabulary, fixed_terms, rank_terms
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.collection import collection
+from kldgui.pipeline.ordering import fixed_order, wordings
 from kldgui.project.settings import FEW_RECORDS
 
 
 @stage("Reading the words")
 def tokens(analysis: Analysis) -> Tokens:
-    rows = collection(analysis)
-    kept = [rows.records[record] for record in rows.record_of.tolist()]
+    # Spellings are numbered as they are met, and so are terms, whose numbers break ties.
+    order, records = fixed_order(analysis), wordings(analysis)
+    kept = [records[row] for row in order.rows.tolist()]
     texts = [
         analysis_text(record.title, record.abstract)
         for record in analysis.progress.part(0, 0.4).over(kept, 500)
     ]
-    return tokenize(texts, analysis.progress.part(0.4, 1))
+    found = tokenize(texts, analysis.progress.part(0.4, 1))
+    del texts
+    return found.reordered(order.places)
 
 
 @stage()
@@ -48,6 +51,8 @@ def terms(analysis: Analysis) -> Terms:
 def _ranking(analysis: Analysis) -> RankedTerms:
     counts, settings = terms(analysis).counts, analysis.settings
     least = settings.min_records or (1 if counts.shape[0] < FEW_RECORDS else 2)
+    if settings.term_score != "frequency":
+        counts = counts[fixed_order(analysis).rows]
     return rank_terms(counts, score=settings.term_score, min_records=least, progress=analysis.progress)
 
 
@@ -67,7 +72,8 @@ def space(analysis: Analysis) -> Space:
 
 @stage("Finding neighbours")
 def neighbours(analysis: Analysis) -> Neighbours:
-    return find_neighbours(vocabulary(analysis).counts, analysis.progress)
+    order = fixed_order(analysis)
+    return find_neighbours(vocabulary(analysis).counts[order.rows], analysis.progress).reordered(order.places)
 
 
 @stage("Finding phrases")

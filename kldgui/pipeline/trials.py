@@ -7,6 +7,7 @@ import numpy as np
 
 from kldgui.pipeline.analysis import Analysis, Cache
 from kldgui.pipeline.collection import categories, collection
+from kldgui.pipeline.ordering import fixed_order, wordings
 from kldgui.pipeline.stages import terms
 from kldgui.progress import Progress
 from kldgui.project.settings import with_implied
@@ -31,11 +32,11 @@ class Bench:
             # The trials then share the terms, and the analysis notes what those depend on.
             terms(analysis)
             return cls(replace(analysis.snapshot, options=options, vocabulary={}), analysis.cache.fork())
-        drawn = np.random.default_rng(options["seed"]).permutation(len(rows))
+        drawn = np.random.default_rng(options["seed"]).permutation(fixed_order(analysis).rows)
         chosen = np.sort(drawn[np.argsort(known.classes[drawn] < 0, kind="stable")[:most]])
-        names = (*known.names, "")
+        names, records = (*known.names, ""), wordings(analysis)
         state = State(
-            records=tuple(rows.record(row)._replace(category=names[known.classes[row]]) for row in chosen),
+            records=tuple(records[row]._replace(category=names[known.classes[row]]) for row in chosen),
             options=options,
             ignored=analysis.state.ignored,
             merged=analysis.state.merged,

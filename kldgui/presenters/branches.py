@@ -11,8 +11,9 @@ from kldgui.engine.measures.vectors import sum_groups
 from kldgui.engine.neighbours.typicality import typicality
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.clusters import Clusters, Scores, cluster_names, clusters, scores, suggested_count
+from kldgui.pipeline.clusters import Clusters, Scores, cluster_names, clusters, scores
 from kldgui.pipeline.collection import Categories, Collection, categories, collection, decisions
+from kldgui.pipeline.grouping import suggested_count
 from kldgui.pipeline.stages import neighbours, phrases, vocabulary
 from kldgui.pipeline.topics.names import Names
 from kldgui.presenters.reading import Mark, headline, mark_terms

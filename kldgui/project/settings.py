@@ -116,6 +116,12 @@ class Settings:
             "single": "Nearest pair (single)",
         },
     )
+    kmeans_start: str = _option(
+        "profiles",
+        "K-means starts from",
+        "profiles: groups of the smoothed records. random: records dealt at random, to watch it converge.",
+        choices={"profiles": "Similar records", "random": "Random groups"},
+    )
     clusters: int = _option(
         0,
         "Clusters",
@@ -175,7 +181,9 @@ class Settings:
         least=0.5,
         most=1,
     )
-    seed: int = _option(0, "Random seed", "Seeds k-means, Swap and random samples.", most=2**31 - 1)
+    seed: int = _option(
+        0, "Random seed", "Seeds k-means, Swap and random samples. A tree has no use for it.", most=2**31 - 1
+    )
 
     def __post_init__(self) -> None:
         for name, option in OPTIONS.items():

@@ -12,7 +12,7 @@ from scipy.spatial.distance import squareform
 
 import kldgui
 from kldgui import Corpus, KldError
-from kldgui.pipeline import clusters, stages
+from kldgui.pipeline import grouping, stages
 from kldgui.project import edits
 from kldgui.project.deciding import decide
 from kldgui.project.opening import read_files, start_untitled
@@ -170,7 +170,7 @@ def test_too_many_probabilities_are_refused(bees, monkeypatch):
 
 def test_a_changed_setting_reuses_the_stages_before_it_and_does_not_stick(monkeypatch):
     monkeypatch.setattr(stages, "find_terms", count := Mock(wraps=stages.find_terms))
-    monkeypatch.setattr(clusters, "recommended_tree", grow := Mock(wraps=clusters.recommended_tree))
+    monkeypatch.setattr(grouping, "recommended_tree", grow := Mock(wraps=grouping.recommended_tree))
     corpus = kldgui.example(clusters=5, ignore=["bee"])
     found = [corpus.clusters(np.int64(3)), corpus.with_settings(clusters=4).clusters(), corpus.clusters()]
     assert [len(one.names) for one in found] == [3, 4, 5]

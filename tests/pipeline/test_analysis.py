@@ -14,8 +14,9 @@ from hypothesis import strategies as st
 from kldgui.formats.reading import Imported
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis, Cache, stage
-from kldgui.pipeline.clusters import clusters, tree
+from kldgui.pipeline.clusters import clusters
 from kldgui.pipeline.collection import categories, collection, record_ids
+from kldgui.pipeline.grouping import tree
 from kldgui.pipeline.stages import neighbours, terms, tokens
 from kldgui.presenters.tables import Column, Listing
 from kldgui.progress import Progress

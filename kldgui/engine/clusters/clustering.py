@@ -1,7 +1,6 @@
 """The tree of a collection, under either preset."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -13,7 +12,8 @@ from kldgui.engine.measures.divergence import distances, is_symmetric
 from kldgui.engine.measures.vectors import Space, has_terms
 from kldgui.engine.neighbours.copies import check_variety, distinct, find_originals
 from kldgui.engine.neighbours.graph import Neighbours
-from kldgui.engine.neighbours.profiles import Profiles, find_profiles
+from kldgui.engine.neighbours.profiles import Profiles
+from kldgui.engine.neighbours.spherical_kmeans import unit
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.engine.numeric.matmul import membership, multiply
 from kldgui.engine.numeric.parallel import CELLS_A_SLICE, in_slices
@@ -62,7 +62,7 @@ def recommended_tree(
     """
     _check_measure(measure)
     rows, forest = distinct(groups.originals), Forest(groups.originals)
-    nodes, centres = forest.starts, groups.profiles.directions[rows]
+    nodes, centres = forest.starts, groups.settled
     sizes = np.bincount(groups.originals + 1)[rows + 1]
 
     def link_records(part: Ints) -> Floats:
@@ -76,8 +76,11 @@ def recommended_tree(
         merges[:, 2] **= 0.5
         return merges
 
+    def metric(some: Floats, others: Floats) -> Floats:
+        # At length 1, a wide cluster lies as far from the collection as a narrow one, and is not near to all.
+        return groups.profiles.distances(unit(some.copy()), unit(others.copy()), measure)
+
     def link_groups(part: Ints) -> Floats:
-        metric = partial(groups.profiles.distances, measure=measure)
         if linkage == "ward":
             return link_centres(centres[part], sizes[part], metric)
         square = metric(centres[part], centres[part])
@@ -98,7 +101,7 @@ def recommended_tree(
 
 
 def recommended_distances(
-    counts: Sparse, neighbours: Neighbours, measure: str, progress: Progress = SILENT
+    counts: Sparse, neighbours: Neighbours, profiles: Profiles, measure: str, progress: Progress = SILENT
 ) -> Floats:
     """(N, N) float32: D(row‖column) as the recommended tree sees it; NaN for a record without terms."""
     check_matrix(counts.shape[0])
@@ -106,8 +109,7 @@ def recommended_distances(
     everyone = np.arange(len(originals))
     if not counts.nnz:
         return np.full((len(everyone),) * 2, np.nan, np.float32)
-    profiles = find_profiles(counts, neighbours, progress.part(0, 0.1))
-    square = _blend(profiles, neighbours, originals, everyone, measure, progress.part(0.1, 0.8))
+    square = _blend(profiles, neighbours, originals, everyone, measure, progress.part(0, 0.8))
 
     def settle(start: int, stop: int) -> None:
         # Copies take their originals' columns, then their rows.

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kldgui.engine.clusters.refining import fits
+from kldgui.engine.clusters.settling import settle
 from kldgui.engine.neighbours.copies import check_variety, distinct, find_originals
 from kldgui.engine.neighbours.graph import Neighbours
-from kldgui.engine.neighbours.profiles import Profiles, own_probabilities, smooth
-from kldgui.engine.neighbours.spherical_kmeans import lloyd, renumber, spherical_kmeans
+from kldgui.engine.neighbours.profiles import Profiles, find_profiles
+from kldgui.engine.neighbours.spherical_kmeans import renumber, spherical_kmeans
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.engine.numeric.matmul import membership
 from kldgui.progress import SILENT, Progress
@@ -17,7 +17,6 @@ TOP_GROUPS = 50
 LARGEST_GROUP = 500
 USUAL_GROUP = 200
 """A group that is larger than the largest is split into groups of about this size."""
-REFINING_ROUNDS = 3
 VERY_NEAR = 0.5
 """Two records that are each other's nearest, and more similar than this, always share a group."""
 
@@ -30,36 +29,35 @@ class Groups:
     profiles: Profiles
     originals: Ints
     """(N,) the first row with the same counts as each row; −1 for a row that is set aside."""
+    settled: Floats
+    """(distinct rows, T): the directions by which the groups are made and linked."""
     levels: tuple[Ints, ...]
     """The distinct rows' groups, numbered from 0. Each level splits the large groups of the one before."""
 
 
-def group_records(counts: Sparse, neighbours: Neighbours, progress: Progress = SILENT) -> Groups:
-    """Group the records by their profiles. Records without a neighbour are set aside.
+def group_records(
+    counts: Sparse, neighbours: Neighbours, profiles: Profiles | None = None, progress: Progress = SILENT
+) -> Groups:
+    """Group the records by their profiles, found here unless given. Those without a neighbour are set aside.
 
     Raises `KldError` if the collection cannot be clustered.
     """
     originals = find_originals(counts, neighbours.indices[:, 0] >= 0)
     check_variety(originals)
     rows = distinct(originals)
-    progress(0.03)
-    own = own_probabilities(counts, neighbours)
-    progress(0.06)
-    profiles = smooth(own, neighbours.walk, rows, progress.part(0.1, 0.6))
-
-    own, points = own[rows], profiles.directions[rows]
-    labels = spherical_kmeans(points, TOP_GROUPS, progress.part(0.6, 0.65))
-    if len(points) > TOP_GROUPS:
-        steps = progress.part(0.65, 0.9).steps(REFINING_ROUNDS)
-        labels = lloyd(labels, lambda old, step: renumber(fits(own, points, old, step).argmax(axis=1)), steps)
-    levels = [labels]
+    profiles = profiles or find_profiles(counts, neighbours, progress.part(0, 0.1))
+    points = profiles.directions[rows]
+    settled = settle(points, progress.part(0.1, 0.7))
+    levels = [spherical_kmeans(settled, TOP_GROUPS, progress.part(0.7, 0.9))]
     while np.bincount(levels[-1]).max() > LARGEST_GROUP:
         levels.append(_split_large(points, levels[-1], progress.part(0.9, 0.9)))
 
     nearest = originals[neighbours.indices[:, 0]]
     tied = (nearest[nearest[rows]] == rows) & (neighbours.similarities[rows, 0] > VERY_NEAR)
     leaders = np.searchsorted(rows, np.where(tied, np.minimum(rows, nearest[rows]), rows))
-    return Groups(neighbours, profiles, originals, tuple(renumber(labels[leaders]) for labels in levels))
+    return Groups(
+        neighbours, profiles, originals, settled, tuple(renumber(labels[leaders]) for labels in levels)
+    )
 
 
 def split(labels: Ints) -> list[Ints]:

@@ -13,7 +13,7 @@ from kldgui.progress import SILENT, Progress
 LINKAGES = ("single", "complete", "average", "ward")
 SINGLE, COMPLETE, AVERAGE, WARD = range(4)
 
-SIZE_POWER = 0.4
+SIZE_POWER = 0.2
 
 REPORTS = 20
 """How often the merges so far are handed over while a tree grows."""

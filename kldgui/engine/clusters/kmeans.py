@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kldgui.engine.clusters.kmeans_start import fill_empty_clusters, starting_labels
+from kldgui.engine.clusters.kmeans_start import fill_empty_clusters
 from kldgui.engine.measures.divergence import Index, coordinates
 from kldgui.engine.measures.vectors import Space, has_terms, scale_rows, sum_groups, unit_rows, with_values
-from kldgui.engine.neighbours.graph import Neighbours, find_neighbours
 from kldgui.engine.neighbours.spherical_kmeans import lloyd
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.engine.numeric.parallel import in_slices
@@ -30,32 +29,25 @@ class KMeans:
 def kmeans(
     space: Space,
     counts: Sparse,
-    count: int,
+    start: Ints,
     measure: str,
     *,
-    seed: int = 0,
-    neighbours: Neighbours | None = None,
-    start: Ints | None = None,
+    settled: float = 0,
     on_step: Callable[[KMeans], None] | None = None,
     progress: Progress = SILENT,
 ) -> KMeans:
     """Move each record to its nearest centre, and each centre to its members' mean, until nothing moves.
 
     The mean is the best centre for `kl` and `cosine`. For the other measures a step can raise the total;
-    the run then ends before that step. There are `count` clusters, or one a record if the records are fewer.
-    `start` gives (N,) first labels that leave no cluster empty, in place of the seeded ones. Those rest on
-    the rows' `neighbours`, which are searched for unless they are given.
+    the run then ends before that step. It also ends once under the share `settled` of the rows would move.
+    `start` gives (N,) first labels from 0, which leave no cluster empty.
     """
     filled = has_terms(counts)
     if not filled.any():
         raise KldError("No record holds a term of the vocabulary. Keep more terms, or add records with text.")
     members = counts if filled.all() else counts[filled]
-    count = min(max(count, 1), members.shape[0])
-    if start is None:
-        neighbours = neighbours or find_neighbours(counts, progress.part(0, 0.3))
-        labels = starting_labels(counts, neighbours, count, seed, progress.part(0.3, 0.5))
-    else:
-        labels = start[filled]
+    labels = start[filled]
+    count = int(labels.max()) + 1
     vectors, floor = coordinates(space, members, measure)
     result = KMeans(np.empty(0, np.int64), np.empty(0))
 
@@ -69,10 +61,12 @@ def kmeans(
         result.labels[filled] = labels
         if on_step:
             on_step(result)
+        if np.mean(least < own) < settled:
+            return labels
         return fill_empty_clusters(np.where(least < own, nearest, labels), least, count)
 
     # The number of steps is unknown, so each takes a share of what is left of the bar.
-    lloyd(labels, reassign, (progress.part(1 - 0.5 * 0.8**n, 1 - 0.4 * 0.8**n) for n in itertools.count()))
+    lloyd(labels, reassign, (progress.part(1 - 0.9**n, 1 - 0.9 ** (n + 1)) for n in itertools.count()))
     return result
 
 

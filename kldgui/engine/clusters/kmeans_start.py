@@ -1,15 +1,14 @@
 """Where k-means starts.
 
 A short text's rare terms tie it to whichever centre it is part of, so few records ever move, and a start
-from chance stays close to chance. The start is therefore a clustering of the records' smoothed profiles.
+from chance stays close to chance. The usual start is therefore a clustering of the records' profiles.
 """
 
 import numpy as np
 
 from kldgui.engine.measures.vectors import has_terms
-from kldgui.engine.neighbours.graph import Neighbours
-from kldgui.engine.neighbours.profiles import own_probabilities, smooth
-from kldgui.engine.neighbours.spherical_kmeans import spherical_kmeans
+from kldgui.engine.neighbours.profiles import Profiles
+from kldgui.engine.neighbours.spherical_kmeans import centres_of, spherical_kmeans
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.engine.numeric.matmul import membership, multiply
 from kldgui.progress import SILENT, Progress
@@ -19,25 +18,34 @@ _PAIRS_TRIED = 10_000_000
 """Records times clusters times tries. Many clusters need fewer tries, as their luck evens out."""
 
 
+def random_start(counts: Sparse, count: int, seed: int) -> Ints:
+    """(N,) the rows that have terms, dealt evenly into `count` clusters at random; −1 for the others."""
+    filled, labels = has_terms(counts), np.full(counts.shape[0], -1)
+    labels[filled] = np.random.default_rng(seed).permutation(np.count_nonzero(filled)) % count
+    return labels
+
+
 def starting_labels(
-    counts: Sparse, neighbours: Neighbours, count: int, seed: int, progress: Progress = SILENT
+    counts: Sparse, profiles: Profiles, count: int, seed: int, progress: Progress = SILENT
 ) -> Ints:
-    """First clusters for the rows that have terms: the tightest of several seeded tries, with none empty."""
-    rows = np.flatnonzero(has_terms(counts))
-    points = smooth(
-        own_probabilities(counts, neighbours), neighbours.walk, rows, progress.part(0, 0.5)
-    ).directions
+    """(N,) the tightest of several seeded tries, with no cluster empty; −1 for a row without terms."""
+    filled, start = has_terms(counts), np.full(counts.shape[0], -1)
+    points = profiles.directions[filled]
+    if not (count := min(count, len(points))):
+        return start
     random = np.random.default_rng(seed)
-    tries = int(np.clip(_PAIRS_TRIED // (len(rows) * count), 1, _MOST_TRIES))
+    tries = int(np.clip(_PAIRS_TRIED // (len(points) * count), 1, _MOST_TRIES))
     attempts = []
-    for step in progress.part(0.5, 1).steps(tries):
-        order = random.permutation(len(rows))
-        labels = np.empty(len(rows), np.int64)
-        labels[order] = spherical_kmeans(points[rows[order]], count, step)
-        tightness = np.linalg.norm(multiply(membership(labels), points[rows]), axis=1).sum()
+    for step in progress.steps(tries):
+        order = random.permutation(len(points))
+        labels = np.empty(len(points), np.int64)
+        labels[order] = spherical_kmeans(points[order], count, step)
+        tightness = np.linalg.norm(multiply(membership(labels), points), axis=1).sum()
         attempts.append((tightness, labels))
     labels = max(attempts, key=lambda attempt: attempt[0])[1]
-    return fill_empty_clusters(labels, -neighbours.similarities[rows, 0], count)
+    misfits = -np.einsum("ij,ij->i", points, centres_of(points, labels)[labels])
+    start[filled] = fill_empty_clusters(labels, misfits, count)
+    return start
 
 
 def fill_empty_clusters(labels: Ints, misfits: Floats, count: int) -> Ints:

@@ -41,6 +41,22 @@ class Tree:
         order[first[:leaves]] = rows
         return cls(linkage, rows, order, first, sizes, middle)
 
+    def renamed(self, rows: Ints) -> "Tree":
+        """The same tree, drawn alike, in which row i is called `rows[i]`. Its leaves follow the new rows."""
+        leaves = np.argsort(rows[self.rows])
+        nodes = np.concatenate([leaves, np.arange(self.leaves, len(self.sizes))])
+        numbers = np.empty_like(nodes)
+        numbers[nodes] = np.arange(len(nodes))
+        linkage = np.c_[numbers[self.linkage[:, :2].astype(np.int64)], self.linkage[:, 2:]]
+        return Tree(
+            linkage,
+            rows[self.rows[leaves]],
+            rows[self.order],
+            self.first[nodes],
+            self.sizes,
+            self.middle[nodes],
+        )
+
     @property
     def leaves(self) -> int:
         return len(self.rows)

@@ -39,7 +39,7 @@ def name_groups(
     are parts of `wholes`, also (N,), a phrase must set a part apart from the rest of its whole too. A group
     whose records share no phrase is named by its number.
     """
-    rows = np.argsort(labels, kind="stable")
+    rows = np.lexsort((phrases.terms.tokens.turns, labels))
     bounds = run_offsets(labels[rows], count)
     names: dict[str, None] = {}
     for first in progress.over(range(0, count, _GROUPS_AT_ONCE)):

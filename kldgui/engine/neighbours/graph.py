@@ -73,6 +73,11 @@ class Neighbours:
         lowest, usual = np.quantile(closeness, [OUTLIER_SHARE, 0.5]) if len(closeness) else (0, 0)
         return np.asarray(closeness <= min(lowest, OUTLIER_CLOSENESS * usual))
 
+    def reordered(self, rows: Ints) -> "Neighbours":
+        """The same neighbours, for a collection that has all these rows in this order."""
+        places = np.append(np.argsort(rows), -1).astype(np.int32)
+        return Neighbours(places[self.indices[rows]], self.similarities[rows], self.topicality)
+
 
 def find_neighbours(counts: Sparse, progress: Progress = SILENT) -> Neighbours:
     """Find each row's K = 1.2·√N most similar rows, K held between 3 and 25."""

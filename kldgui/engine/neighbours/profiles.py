@@ -12,13 +12,15 @@ from kldgui.engine.measures.divergence import dense_distances, greatest_parts
 from kldgui.engine.measures.vectors import damped, has_terms
 from kldgui.engine.neighbours.copies import distinct, find_originals
 from kldgui.engine.neighbours.graph import Neighbours, normalised
-from kldgui.engine.neighbours.spherical_kmeans import spherical_kmeans, unit
+from kldgui.engine.neighbours.spherical_kmeans import centres_of, shares, spherical_kmeans, unit
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.engine.numeric.matmul import multiply, multiply_dense
 from kldgui.progress import SILENT, Progress
 
 THEMES = 64
-THEME_BACK_OFF = 0.5
+THEME_SHARPNESS = 12.0
+"""A record belongs to each theme in proportion to exp(this · cosine), so no theme has a sharp edge."""
+THEME_BACK_OFF = 2
 """The collection's weight in a theme, whose own terms weigh 1."""
 SMOOTHING_STEPS = 2
 RECORDS_A_FURTHER_STEP = 2500
@@ -62,20 +64,18 @@ class Profiles:
 
 
 def find_profiles(counts: Sparse, neighbours: Neighbours, progress: Progress = SILENT) -> Profiles:
-    """The profiles of all N records, of which at least one must have terms."""
+    """The profiles of all N records. The first rows should be a fair sample of them."""
     rows = distinct(find_originals(counts, has_terms(counts)))
-    return smooth(own_probabilities(counts, neighbours), neighbours.walk, rows, progress)
+    if not len(rows):
+        return Profiles(np.zeros((counts.shape[0], 1), np.float32), np.ones(1, np.float32))
+    own = normalised(damped(counts, neighbours.topicality))
+    return _smooth(own, neighbours.walk, rows, progress)
 
 
-def own_probabilities(counts: Sparse, neighbours: Neighbours) -> Sparse:
-    """(N, V) float32: each record's distribution over its own terms, damped and weighed by topicality."""
-    return normalised(damped(counts, neighbours.topicality))
+def _smooth(own: Sparse, walk: Sparse, rows: Ints, progress: Progress) -> Profiles:
+    """The profiles of (N, V) distributions, over themes that are drawn from `rows`, which must have terms.
 
-
-def smooth(own: Sparse, walk: Sparse, rows: Ints, progress: Progress = SILENT) -> Profiles:
-    """The profiles of all N records, over themes that are drawn from `rows`, which must have terms.
-
-    The first themes are the surroundings of a seeded sample, and cover the collection unevenly. The profiles
+    The first themes are the surroundings of the first rows, and cover the collection unevenly. The profiles
     over them are grouped, and those groups are the themes that count.
     """
     progress(0)
@@ -84,18 +84,20 @@ def smooth(own: Sparse, walk: Sparse, rows: Ints, progress: Progress = SILENT) -
     collection /= collection.sum()
     progress(0.1)
 
-    def over(members: Ints, themes: Ints, widening: int, progress: Progress) -> Profiles:
-        """The profiles, where each member's theme spreads to the records within `widening` steps."""
-        weights = np.zeros((own.shape[0], themes.max() + 1), np.float32)
-        weights[members, themes] = 1
+    def over(weights: Floats, widening: int, progress: Progress) -> Profiles:
+        """The profiles, where each record's (N, T) part in the themes spreads over `widening` steps."""
         for step in progress.part(0, 0.2).steps(widening):
             weights = multiply(walk, weights, step)
         amounts = multiply(by_term, weights, progress.part(0.2, 0.4))
         return _profiles(own, walk, amounts, collection, progress.part(0.4, 1))
 
-    sample = np.random.default_rng(0).permutation(rows)[:THEMES]
-    rough = over(sample, np.arange(len(sample)), 2, progress.part(0.1, 0.5)).directions[rows]
-    return over(rows, spherical_kmeans(rough, THEMES, progress.part(0.5, 0.6)), 1, progress.part(0.6, 1))
+    sample = rows[:THEMES]
+    alone = np.zeros((own.shape[0], len(sample)), np.float32)
+    alone[sample, np.arange(len(sample))] = 1
+    rough = over(alone, 2, progress.part(0.1, 0.5)).directions
+    points = rough[rows]
+    centres = centres_of(points, spherical_kmeans(points, THEMES, progress.part(0.5, 0.6)))
+    return over(shares(rough, centres, THEME_SHARPNESS), 1, progress.part(0.6, 1))
 
 
 def _profiles(own: Sparse, walk: Sparse, themes: Floats, collection: Floats, progress: Progress) -> Profiles:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from kldgui.engine.numeric.arrays import Floats, Ints
-from kldgui.engine.numeric.matmul import membership, multiply, multiply_dense
+from kldgui.engine.numeric.matmul import membership, multiply
+from kldgui.engine.numeric.parallel import CELLS_A_SLICE, in_slices
 from kldgui.progress import SILENT, Progress
 
 ROUNDS = 5
@@ -17,17 +18,37 @@ def unit(vectors: Floats) -> Floats:
     return vectors
 
 
-def spherical_kmeans(points: Floats, count: int, progress: Progress = SILENT) -> Ints:
-    """Label float32 points with at most `count` groups of like direction, numbered from 0, none empty."""
+def spherical_kmeans(points: Floats, count: int, progress: Progress = SILENT, rounds: int = ROUNDS) -> Ints:
+    """Label float32 points with at most `count` groups of like direction, numbered from 0, none empty.
+
+    The centres start on the first points, which should be a fair sample.
+    """
     if len(points) <= count:
         return np.arange(len(points))
 
     def nearest(centres: Floats, step: Progress) -> Ints:
-        return renumber(multiply_dense(points, unit(centres).T, step).argmax(axis=1))
+        def choose(start: int, stop: int) -> Ints:
+            return np.asarray((points[start:stop] @ centres.T).argmax(axis=1))
 
-    steps = iter(progress.steps(ROUNDS))
-    start = nearest(points[np.random.default_rng(0).permutation(len(points))[:count]], next(steps))
-    return lloyd(start, lambda labels, step: nearest(multiply(membership(labels), points), step), steps)
+        return renumber(np.concatenate(in_slices(len(points), CELLS_A_SLICE // count, choose, step)))
+
+    steps = iter(progress.steps(rounds))
+    start = nearest(points[:count], next(steps))
+    return lloyd(start, lambda labels, step: nearest(centres_of(points, labels), step), steps)
+
+
+def centres_of(points: Floats, labels: Ints) -> Floats:
+    """Each group's mean direction, at length 1."""
+    return unit(multiply(membership(labels), points))
+
+
+def shares(points: Floats, centres: Floats, sharpness: float, sizes: Floats | float = 1.0) -> Floats:
+    """(points, centres): each point shared out in proportion to size · exp(sharpness · cosine)."""
+    pulls = points @ (sharpness * centres.T)
+    np.exp(pulls, out=pulls)
+    pulls *= sizes
+    pulls /= pulls.sum(axis=1, keepdims=True)
+    return np.asarray(pulls)
 
 
 def lloyd(labels: Ints, reassign: Callable[[Ints, Progress], Ints], steps: Iterable[Progress]) -> Ints:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -41,6 +41,8 @@ class Tokens:
     """(S,) each spelling through `fold`."""
     frequencies: Ints
     """(S,) how often each spelling occurs."""
+    turns: Ints
+    """(N,) when each text was read. Ties between texts go to the earlier."""
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -48,6 +50,16 @@ class Tokens:
     def are(self, listed: Set[str]) -> Bools:
         """(S,) which spellings are among these folded words."""
         return among(self.words, listed)
+
+    def reordered(self, texts: Ints) -> "Tokens":
+        """These texts in this order. The spellings keep their numbers."""
+        runs = list(map(slice, self.offsets[texts].tolist(), self.offsets[texts + 1].tolist()))
+        stream, gaps = (
+            np.concatenate([values[:0], *map(values.__getitem__, runs)])
+            for values in (self.stream, self.gaps)
+        )
+        offsets = offsets_of(np.diff(self.offsets)[texts])
+        return replace(self, stream=stream, gaps=gaps, offsets=offsets, turns=self.turns[texts])
 
     def batches(self, progress: Progress = SILENT, size: int = _BATCH) -> Iterator[tuple[int, int]]:
         """Ranges of texts with about `size` tokens each."""
@@ -109,7 +121,9 @@ def tokenize(texts: Sequence[str], progress: Progress = SILENT) -> Tokens:
         offsets[first + 1 : last + 1] = offsets[first] + np.searchsorted(found.starts, ends)
     stream = np.frombuffer(numbered, np.int32)
     frequencies = bincount(stream, len(words), progress.part(1, 1))
-    return Tokens(stream, np.frombuffer(gaps, np.uint8), offsets, spellings, words, frequencies)
+    return Tokens(
+        stream, np.frombuffer(gaps, np.uint8), offsets, spellings, words, frequencies, np.arange(len(texts))
+    )
 
 
 def among(words: Sequence[str], listed: Set[str]) -> Bools:

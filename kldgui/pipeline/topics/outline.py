@@ -10,7 +10,9 @@ from kldgui.engine.keywords.naming import name_groups
 from kldgui.engine.neighbours.spherical_kmeans import spherical_kmeans
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.clusters import cluster_names, clusters, profiles
+from kldgui.pipeline.clusters import cluster_names, clusters
+from kldgui.pipeline.grouping import profiles
+from kldgui.pipeline.ordering import fixed_order
 from kldgui.pipeline.stages import phrases
 from kldgui.pipeline.topics.names import with_given
 
@@ -39,8 +41,9 @@ def divide(analysis: Analysis, rows: Ints, count: int) -> list[Ints]:
     """A cluster's or a branch's rows in up to `count` parts: by the tree, or else by their profiles."""
     if tree := clusters(analysis).tree:
         return [np.sort(tree.members(node)) for node in parts(tree, tree.node_of(rows), count)]
+    rows = rows[np.argsort(fixed_order(analysis).places[rows])]
     labels = spherical_kmeans(profiles(analysis).directions[rows], count, analysis.progress)
-    return [rows[labels == label] for label in np.unique(labels)]
+    return [np.sort(rows[labels == label]) for label in np.unique(labels)]
 
 
 def name_parts(analysis: Analysis, labels: Ints, wholes: Ints) -> list[str]:

@@ -111,7 +111,7 @@ def kmeans_rounds(lesson: Lesson, seeds: Sequence[int], measure: str) -> Rounds:
     matrix = distances(space, counts, counted.terms.counts[seeds], measure)
     steps: list[KMeans] = []
     start = fill_empty_clusters(matrix.argmin(axis=1), matrix.min(axis=1), count)
-    kmeans(space, counts, count, measure, start=start, on_step=steps.append)
+    kmeans(space, counts, start, measure, on_step=steps.append)
 
     frames = [Round(names, matrix, None, None, np.empty(0))]
 

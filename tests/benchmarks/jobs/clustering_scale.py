@@ -11,6 +11,7 @@ from kldgui.engine.clusters.tree import Tree
 from kldgui.engine.measures.vectors import has_terms
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection
+from kldgui.pipeline.grouping import profiles
 from kldgui.pipeline.stages import neighbours, vocabulary
 from kldgui.project.opening import open_in_memory
 from tests.benchmarks.table import Table
@@ -40,6 +41,8 @@ def one_level(path, count):
     analysis = Analysis(open_in_memory([path], {}).state)
     counts = vocabulary(analysis).counts
     rows = np.flatnonzero(has_terms(counts))
-    square = recommended_distances(counts, neighbours(analysis), "jeffreys")[np.ix_(rows, rows)]
+    square = recommended_distances(counts, neighbours(analysis), profiles(analysis), "jeffreys")[
+        np.ix_(rows, rows)
+    ]
     tree = Tree.of(link(np.sqrt(np.maximum(square, square.T)), "ward"), rows)
     return tree.labels(count, counts.shape[0])[collection(analysis).row_of]

@@ -16,14 +16,20 @@ from kldgui.engine.clusters.hierarchy import LINKAGES
 from kldgui.engine.measures.divergence import MEASURES, SYMMETRIC_MEASURES, distances
 from kldgui.engine.measures.vectors import Space
 from kldgui.engine.neighbours.graph import find_neighbours
+from kldgui.engine.neighbours.profiles import find_profiles
 from kldgui.engine.numeric import parallel
 from kldgui.errors import Cancelled, KldError
 from kldgui.progress import SILENT, Progress
 from tests.topics import as_counts, planted, scattered
 
 
+def blended(counts, measure):
+    near = find_neighbours(counts)
+    return recommended_distances(counts, near, find_profiles(counts, near), measure)
+
+
 def recommended(counts, measure="jeffreys", linkage="ward", progress=SILENT, **options):
-    groups = group_records(counts, find_neighbours(counts, progress), progress)
+    groups = group_records(counts, find_neighbours(counts, progress), progress=progress)
     return recommended_tree(groups, measure=measure, linkage=linkage, progress=progress, **options)
 
 
@@ -183,14 +189,14 @@ def test_only_a_matrix_has_a_limit(monkeypatch):
     with pytest.raises(KldError, match="limit is 20"):
         paper(counts)
     with pytest.raises(KldError, match="limit is 20"):
-        recommended_distances(counts, find_neighbours(counts), "jeffreys")
+        blended(counts, "jeffreys")
     assert recommended(counts).leaves == 21
 
 
 @given(st.integers(0, 30), st.integers(1, 10), st.integers(0, 1000), st.sampled_from(MEASURES))
 def test_distances_are_zero_between_copies_and_blank_without_terms(records, terms, seed, measure):
     counts = scattered(records, terms, seed)
-    square, dense = recommended_distances(counts, find_neighbours(counts), measure), counts.toarray()
+    square, dense = blended(counts, measure), counts.toarray()
     both = np.outer(dense.any(axis=1), dense.any(axis=1))
     np.testing.assert_array_equal(np.isfinite(square), both)
     assert (square[both & (dense[:, None] == dense).all(axis=2)] == 0).all()
@@ -201,6 +207,6 @@ def test_distances_are_zero_between_copies_and_blank_without_terms(records, term
 
 def test_the_first_merges_are_made_at_the_roots_of_the_distances():
     counts, _ = planted(200)
-    square = recommended_distances(counts, find_neighbours(counts), "jeffreys")
+    square = blended(counts, "jeffreys")
     pairs = np.array([merge for merge in recommended(counts).linkage[:20] if merge[3] == 2])
     np.testing.assert_allclose(pairs[:, 2] ** 2, square[tuple(pairs[:, :2].astype(int).T)], atol=1e-4)

@@ -9,8 +9,11 @@ from numpy.testing import assert_array_equal
 
 from kldgui.engine.clusters.evaluation import nmi
 from kldgui.engine.clusters.kmeans import kmeans
+from kldgui.engine.clusters.kmeans_start import random_start, starting_labels
 from kldgui.engine.measures.divergence import MEASURES
 from kldgui.engine.measures.vectors import Space
+from kldgui.engine.neighbours.graph import find_neighbours
+from kldgui.engine.neighbours.profiles import find_profiles
 from kldgui.errors import Cancelled, KldError
 from kldgui.progress import Progress
 from tests.engine.dense_method import FORMULAS, count_tables, dense_vectors, sparse_counts, topical_counts
@@ -24,10 +27,15 @@ def dense_distances(table, labels, measure, epsilon):
     return np.array([[FORMULAS[measure](vector, centre) for centre in centres] for vector in vectors])
 
 
+def seeded(counts, count, measure, seed=0):
+    start = starting_labels(counts, find_profiles(counts, find_neighbours(counts)), count, seed)
+    return kmeans(Space.of(counts), counts, start, measure)
+
+
 def test_a_run_worked_on_paper():
     # With ε = 0.1 the vectors are (0.9, 0.1) twice and (0.1, 0.9); the mixed cluster's centre is (0.5, 0.5).
     counts = sparse_counts([[1, 0], [1, 0], [0, 1]])
-    found = kmeans(Space.of(counts, 0.1), counts, 2, "kl", start=np.array([0, 1, 1]))
+    found = kmeans(Space.of(counts, 0.1), counts, np.array([0, 1, 1]), "kl")
     assert found.labels.tolist() == [0, 0, 1]
     assert found.totals == pytest.approx([2 * (0.9 * log(1.8) + 0.1 * log(0.2)), 0])
 
@@ -37,7 +45,7 @@ def test_a_run_worked_on_paper():
 def test_every_step_has_the_dense_total_and_no_empty_cluster(measure, table, count):
     counts, steps = sparse_counts(table), []
     space, start = Space.of(counts), np.arange(len(table)) % count
-    found = kmeans(space, counts, count, measure, start=start, on_step=steps.append)
+    found = kmeans(space, counts, start, measure, on_step=steps.append)
     assert steps[-1] is found
     assert (np.diff(found.totals) < 0).all()
     for step in steps:
@@ -50,7 +58,7 @@ def test_every_step_has_the_dense_total_and_no_empty_cluster(measure, table, cou
 def test_under_kl_no_rise_cuts_the_run_short(table, count):
     counts = sparse_counts(table)
     space = Space.of(counts)
-    labels = kmeans(space, counts, count, "kl", start=np.arange(len(table)) % count).labels
+    labels = kmeans(space, counts, np.arange(len(table)) % count, "kl").labels
     matrix = dense_distances(table, labels, "kl", space.epsilon)
     assert matrix[np.arange(len(table)), labels] == pytest.approx(matrix.min(axis=1), abs=1e-9)
 
@@ -58,15 +66,13 @@ def test_under_kl_no_rise_cuts_the_run_short(table, count):
 @given(count_tables(least_rows=1), st.integers(1, 20))
 def test_the_seeded_start_leaves_no_cluster_empty(table, count):
     counts = sparse_counts(table)
-    assert set(kmeans(Space.of(counts), counts, count, "jeffreys").labels) == set(
-        range(min(count, len(table)))
-    )
+    assert set(seeded(counts, count, "jeffreys").labels) == set(range(min(count, len(table))))
 
 
 @pytest.mark.parametrize("measure", MEASURES)
 def test_topics_are_found_and_the_seed_fixes_the_result(measure):
     counts, classes = topical_counts(150, 5)
-    first, again = (kmeans(Space.of(counts), counts, 5, measure, seed=3).labels for _ in range(2))
+    first, again = (seeded(counts, 5, measure, seed=3).labels for _ in range(2))
     assert_array_equal(first, again)
     assert nmi(classes, first) > 0.8
 
@@ -74,14 +80,32 @@ def test_topics_are_found_and_the_seed_fixes_the_result(measure):
 @pytest.mark.parametrize("measure", MEASURES)
 def test_identical_records_still_fill_every_cluster(measure):
     counts = sparse_counts([[1, 2]] * 30 + [[0, 0]])
-    labels = kmeans(Space.of(counts), counts, 3, measure).labels
+    labels = seeded(counts, 3, measure).labels
     assert (set(labels[:-1]), labels[-1]) == ({0, 1, 2}, -1)
+
+
+@given(count_tables(least_rows=1), st.integers(1, 20), st.integers(0, 9))
+def test_a_random_start_deals_the_records_with_terms_evenly(table, count, seed):
+    start = random_start(sparse_counts([*table, 0 * table[0]]), count, seed)
+    sizes = np.bincount(start[:-1])
+    assert (start[-1], len(sizes)) == (-1, min(count, len(table)))
+    assert np.ptp(sizes) <= 1
+
+
+def test_a_settled_run_is_the_beginning_of_the_full_one():
+    counts, _ = topical_counts(300, 5)
+    start = random_start(counts, 5, 0)
+    full, early = (
+        kmeans(Space.of(counts), counts, start, "cosine", settled=share).totals for share in (0, 0.1)
+    )
+    assert 1 < len(early) < len(full)
+    assert_array_equal(early, full[: len(early)])
 
 
 def test_without_terms_there_is_nothing_to_cluster():
     counts = sparse_counts([[0, 0], [0, 0]])
     with pytest.raises(KldError, match="No record holds a term"):
-        kmeans(Space.of(counts), counts, 2, "kl")
+        seeded(counts, 2, "kl")
 
 
 def test_a_run_can_be_cancelled_between_steps():
@@ -90,9 +114,8 @@ def test_a_run_can_be_cancelled_between_steps():
         kmeans(
             Space.of(counts),
             counts,
-            2,
+            np.arange(90) % 2,
             "cosine",
-            start=np.arange(90) % 2,
             on_step=lambda _: stop.set(),
             progress=Progress(stop=stop),
         )

@@ -7,6 +7,7 @@ from kldgui.engine.clusters.clustering import paper_tree, recommended_tree
 from kldgui.engine.clusters.evaluation import nmi
 from kldgui.engine.clusters.grouping import group_records
 from kldgui.engine.clusters.kmeans import kmeans
+from kldgui.engine.clusters.kmeans_start import starting_labels
 from kldgui.engine.measures import divergence
 from kldgui.engine.measures.explanation import explain
 from kldgui.engine.measures.vectors import Space
@@ -58,7 +59,12 @@ def test_it_clusters():
     for labels in (
         recommended_tree(groups, measure="variation", linkage="ward").labels(4, 40),
         paper_tree(SPACE, COUNTS, measure="variation", linkage="ward").labels(4, 40),
-        kmeans(SPACE, COUNTS, 4, "variation").labels,
+        kmeans(
+            SPACE,
+            COUNTS,
+            starting_labels(COUNTS, find_profiles(COUNTS, find_neighbours(COUNTS)), 4, 0),
+            "variation",
+        ).labels,
     ):
         assert nmi(CLASSES, labels) > 0.9
 

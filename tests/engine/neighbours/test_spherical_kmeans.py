@@ -8,7 +8,7 @@ def test_a_row_of_zeros_has_no_direction():
 
 
 def test_kmeans_leaves_no_group_empty():
-    points = np.repeat(np.eye(2, dtype=np.float32), 20, axis=0)
+    points = np.tile(np.eye(2, dtype=np.float32), (20, 1))
     assert sorted(np.bincount(spherical_kmeans(points, 10))) == [20, 20]
 
 
