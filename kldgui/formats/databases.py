@@ -7,8 +7,13 @@ from kldgui.formats.fields import original_fields
 from kldgui.formats.record import Record
 
 _SAMPLE = 200
+_EMBASE = r"https?://(www\.)?embase\.com/"
 _BY_FORMAT = {"pubmed-xml": "PubMed", "wos-plain": "Web of Science", "wos-tab": "Web of Science"}
 _SIGNS = {
+    "UR": {"Embase": _EMBASE, "Cochrane CENTRAL": r"https?://www\.cochranelibrary\.com/central/"},
+    "EMBASE LINK": {"Embase": _EMBASE},
+    "LENS ID": {"Lens": r"\d"},
+    "NIHMS ID": {"PubMed": ""},
     "DB": {
         "Embase": "embase",
         "MEDLINE": r"(ovid )?medline",
@@ -26,7 +31,8 @@ _SIGNS = {
     "OWN": {"PubMed": "nlm$", "ERIC": "eric$"},
     "DOCUMENT IDENTIFIER": {"IEEE Xplore": "ieee "},
 }
-"""For a field, how each database begins its value."""
+"""For a field, how each database begins its value. The link comes first, since Embase calls some of its
+records MEDLINE's."""
 
 
 def guess_database(records: Sequence[Record]) -> str:
@@ -38,11 +44,11 @@ def guess_database(records: Sequence[Record]) -> str:
 def _named_by(record: Record) -> str:
     if record.format in _BY_FORMAT:
         return _BY_FORMAT[record.format]
+    fields = {name.upper(): value.strip() for name, value in reversed(original_fields(record))}
     found = (
         database
-        for name, value in original_fields(record)
-        for database, start in _SIGNS.get(name.upper(), {}).items()
-        if re.match(start, value.strip(), re.IGNORECASE)
+        for name, signs in _SIGNS.items()
+        for database, start in signs.items()
+        if name in fields and re.match(start, fields[name], re.IGNORECASE)
     )
-    # Embase names itself, and then MEDLINE where that has the record too.
     return next(found, "")

@@ -7,7 +7,9 @@ import pytest
 
 import kldgui
 from kldgui.errors import KldError
+from kldgui.formats.correcting import rewritten
 from kldgui.formats.reading import read_file
+from kldgui.formats.record import Record
 from kldgui.pipeline import tidying
 from kldgui.pipeline.analysis import Analysis, Cache
 from kldgui.pipeline.collection import categories, collection, decisions, record_ids
@@ -108,6 +110,19 @@ def test_corrections_reach_every_export_beside_the_original(tmp_path, name, endi
     assert project.state.records[0].title == "Old title"
 
 
+def test_a_correction_spares_fields_that_say_something_else(tmp_path):
+    (tmp_path / "a.ris").write_text("TY  - JOUR\nTI  - Old\nT1  - Alt\nY1  - 2001/05/03\nER  - \n")
+    (tagged,) = read_file(tmp_path / "a.ris").records
+    assert rewritten(tagged, {"title": "New", "year": "2002"}).raw.split("\n")[1:-1] == [
+        "TI  - New",
+        "T1  - Alt",
+        "PY  - 2002",
+        "Y1  - 2002/05/03",
+    ]
+    row = Record(title="T", category="Bees", format="csv", names=("label", "category"), values=("Bees", "B"))
+    assert rewritten(row, {"category": "Wasps"}).values == ("Wasps", "B")
+
+
 def test_a_correction_reaches_the_analysis_and_the_duplicates(tmp_path):
     project = open_in_memory([part(tmp_path / "a.csv", [0, 1, 2, 0])], {})
     title = project.state.records[0].title
@@ -162,6 +177,7 @@ def test_a_further_project_brings_its_corrections_and_not_what_it_removed(tmp_pa
         (["Ovid MEDLINE(R)"], "MEDLINE"),
         (["Scopus", "Embase"], ""),
         (["Mine"], ""),
+        (["Medline\nUR  - https://www.embase.com/search"], "Embase"),
     ],
 )
 def test_a_database_is_guessed_only_where_the_records_agree(tmp_path, names, database):

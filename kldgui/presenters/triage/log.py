@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kldgui.pipeline.analysis import Analysis
+from kldgui.engine.numeric.arrays import Ints
+from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import collection, decisions
 from kldgui.pipeline.searching import Limits, search
 from kldgui.presenters.reading import headline
@@ -58,13 +59,8 @@ def _described(one: Judgement) -> str:
 
 def decision_listing(analysis: Analysis, kind: str, query: str, limits: Limits | None = None) -> Listing:
     """The items are the records kept, the latest decision first. The search takes in notes and categories."""
-    rows, decided, wanted = collection(analysis), decisions(analysis), _KINDS[kind][1]
-    shown, times = np.full(len(rows), bool(wanted(Decision()))), np.zeros(len(rows))
-    found = search(analysis, query, limits, works=True, notes=True)
-    for row in analysis.progress.over(list(decided), 2000):
-        decision = decided[row]
-        shown[row], times[row] = bool(wanted(decision)), decision.time
-    listed = np.flatnonzero(shown & found)
+    rows, decided, listed = collection(analysis), decisions(analysis), _of_kind(analysis, kind)
+    listed = listed[search(analysis, query, limits, works=True, notes=True)[listed]]
 
     def of(record: int) -> Decision:
         return decided.get(int(rows.row_of[record]), Decision())
@@ -75,4 +71,15 @@ def decision_listing(analysis: Analysis, kind: str, query: str, limits: Limits |
     ]
     if any(decision.note for decision in decided.values()):
         columns.append(Column("Note", lambda record: of(record).note, width=16, wraps=True))
-    return Listing(columns, rows.record_of[listed[np.argsort(-times[listed], kind="stable")]])
+    return Listing(columns, rows.record_of[listed])
+
+
+@stage()
+def _of_kind(analysis: Analysis, kind: str) -> Ints:
+    """The rows, the latest decision first. Each key typed into the search asks for them again."""
+    count, decided, wanted = len(collection(analysis)), decisions(analysis), _KINDS[kind][1]
+    shown, times = np.full(count, bool(wanted(Decision()))), np.zeros(count)
+    for row in analysis.progress.over(list(decided), 2000):
+        shown[row], times[row] = bool(wanted(decided[row])), decided[row].time
+    listed = np.flatnonzero(shown)
+    return listed[np.argsort(-times[listed], kind="stable")]
