@@ -5,10 +5,11 @@ import gc
 import io
 import os
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from kldgui.engine.numeric import compiling
+from kldgui.errors import OutOfMemory
 
 
 def main() -> None:
@@ -30,7 +31,10 @@ def main() -> None:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
         with closing(compiling.Compiler(_explain_wait)):
-            commands(prog_name="kldgui")
+            with suppress(MemoryError):
+                commands(prog_name="kldgui")
+            # A command that ends in any other way exits. By now its records have been let go.
+            sys.exit(f"Error: {OutOfMemory()}")
 
 
 def _explain_wait() -> None:

@@ -5,6 +5,15 @@ class KldError(Exception):
     """A failure whose message names the cause and the remedy. It is shown without a traceback."""
 
 
+class OutOfMemory(KldError):
+    """What the user sees of a `MemoryError`."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "There is not enough memory for this. Close other programs, or work on fewer records at a time."
+        )
+
+
 class Cancelled(Exception):
     """The user cancelled the work, or a newer request replaced it."""
 

@@ -14,35 +14,40 @@ _USUAL_NAMES = {
     "record number, accession number, nct number, nct id, trial id, main id, pmid",
     "title": "title, article title, document title, item title, paper title, primary title, "
     "title primary, ti, t1, dc title, titles, titel, titre, titulo, titolo, tytul, "
-    "название, заглавие, 标题, 题名, 篇名, タイトル, 제목, headline, study title, brief title, "
+    "название, заглавие, 标题, 题名, 篇名, title 题名, title 篇名, "
+    "title 正标题, title 书名, title 专利名称, タイトル, 제목, headline, study title, brief title, "
     "project title, display name",
     "abstract": "abstract, abstract note, abstract text, abstracts, article abstract, paper abstract, "
     "ab, n2, notes abstract, dc description abstract, zusammenfassung, kurzfassung, "
     "resume, resumen, resumo, riassunto, samenvatting, streszczenie, аннотация, 摘要, 抄録, "
+    "summary 摘要, summary 快照, "
     "초록, summary, brief summary, text, full text, description, dc description, body, "
     "content, texte, texto, beschreibung",
     "authors": "authors, author, author names, authors primary, primary authors, "
     "authorships author display name, authorships raw author name, author string, "
     "first authors, au, a1, author full names, creator, creators, dc creator, "
-    "dc contributor author, contributors, autor, autoren, autores, auteur, auteurs, 作者",
+    "dc contributor author, contributors, autor, autoren, autores, auteur, auteurs, 作者, "
+    "author 作者, author 发明人",
     "year": "year, publication year, pub year, year published, published year, "
     "year of publication, py, y1, jahr, erscheinungsjahr, annee, ano, anno, 年份, "
     "publication date, pub date, date published, issued, dc date issued, date, dc date, "
-    "published",
+    "published, year 年, pubtime 发表时间, pubtime 出版时间, pubtime 出版日期",
     "doi": "doi, item doi, article doi, di, do, dc identifier doi, digital object identifier, "
-    "doi link, doi url",
+    "doi link, doi url, doi doi",
     "pmid": "pmid, pubmed id, medline pmid, ids pmid, pm",
     "category": "label, category, labels, categories, kategorie, categorie, categoria, label included, "
     "final included",
     "keywords": "keywords, author keywords, keyword, keyphrases, de, kw, manual tags, schlagworter, "
-    "schlagworte, stichworter, mots cles, palabras clave, 关键词, dc subject, keywords display name",
+    "schlagworte, stichworter, mots cles, palabras clave, 关键词, dc subject, keywords display name, "
+    "keyword 关键词",
     "journal": "journal, journal title, journal name, source title, publication title, container title, "
     "periodical full, journal book, primary location source display name, host venue display name, "
     "secondary title, title secondary, booktitle, venue, publication, periodical, periodical abbrev, "
-    "so, jf, t2, jo, zeitschrift, revue, revista, 文献来源, 刊名",
-    "volume": "volume, vol, volume number, journal volume, biblio volume, vl, band, 卷",
-    "issue": "issue, issue number, journal issue, biblio issue, is, heft, 期",
-    "pages": "pages, page, page range, page numbers, pagination, page info, seiten, 页码",
+    "so, jf, t2, jo, zeitschrift, revue, revista, 文献来源, 刊名, source 文献来源, source 刊名",
+    "volume": "volume, vol, volume number, journal volume, biblio volume, vl, band, 卷, volume 卷, roll 卷",
+    "issue": "issue, issue number, journal issue, biblio issue, is, heft, 期, period 期",
+    "pages": "pages, page, page range, page numbers, pagination, page info, seiten, 页码, page 页码, "
+    "pagecount 页码",
     "kind": "kind, document type, publication type, publication types, item type, reference type, "
     "type of reference, doctype, pub type, content type, dt, dc type, type, ty",
     "subjects": "subjects, subject headings, subject terms, mesh, mesh terms, mesh headings, mesh heading, "
@@ -104,7 +109,7 @@ _RANKS = {
     field: {name_key(name): rank for rank, name in enumerate(names.split(","))}
     for field, names in (_USUAL_NAMES | _PARTS_OF_PAGES).items()
 }
-_LAST_SURE_ABSTRACT = _RANKS["abstract"]["summary"] - 1
+_LAST_SURE_ABSTRACT = _RANKS["abstract"]["description"] - 1
 """Later names, such as Description, stand for the abstract only where no column has an earlier one."""
 
 
@@ -172,7 +177,8 @@ def choose_columns(
         or (chosen and "title" in columns and chosen.keys() & {"title", "abstract"})
     ):
         return columns
-    return columns | _unnamed_text(path, header, rows, columns)
+    text = _unnamed_text(path, header, rows, columns)
+    return {field: found for field, found in columns.items() if found != text.get("abstract")} | text
 
 
 def _find(name: str, header: Sequence[str], wanted: str) -> int:
@@ -188,7 +194,9 @@ def _unnamed_text(
 ) -> dict[str, list[int]]:
     """The text column of a table in which no column is named like an abstract."""
     name = path.name
-    named = {column for found in columns.values() for column in found}
+    # Without a title, a column named "Issue" or "Journal" may well be the text.
+    taken = FIELDS if "title" in columns else FIELDS[: FIELDS.index("journal")]
+    named = {column for field in taken for column in columns.get(field, [])}
     words = {
         column: typical_words([row[column] for row in rows])
         for column in range(len(header))

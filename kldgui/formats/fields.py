@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from kldgui.formats.parsing import tables
-from kldgui.formats.readers import bibtex, dublin_core, endnote, marc, medline, pubmed, refer, ris, wos
+from kldgui.formats.readers import bibtex, marc, medline, refer, ris, wos
+from kldgui.formats.readers.xml import dublin_core, endnote, pubmed
 from kldgui.formats.record import Record
 
 _TAGGED = {ris.NAME: ris.fields} | {format.NAME: format.DIALECT.fields for format in (medline, refer, wos)}

@@ -1,6 +1,7 @@
 """Stages that say what is analysed: the records' ids, the rows without duplicates, and their categories."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -233,7 +234,7 @@ def first_spellings(names: Iterable[str]) -> dict[str, str]:
 
 def _category_key(name: str) -> str:
     whole = _WHOLE_NUMBER.fullmatch(name)
-    return whole[1] if whole else name.casefold()
+    return whole[1] if whole else unicodedata.normalize("NFC", name.casefold())
 
 
 def _with_categories(earlier: Categories, given: Mapping[int, str]) -> Categories:

@@ -12,7 +12,19 @@ from kldgui.pipeline.records import corrected_records, is_removed, of_removed_fi
 from kldgui.presenters.tables import Column, Listing
 
 _FORMAT_NAMES = {
+    "atom": "Atom",
     "bibtex": "BibTeX",
+    "europepmc-json": "Europe PMC",
+    "marc-text": "MARC 21",
+    "noteexpress": "NoteExpress",
+    "openalex-json": "OpenAlex",
+    "ovid-text": "Ovid text",
+    "proquest-text": "ProQuest text",
+    "pubmed-text": "PubMed text",
+    "refworks": "RefWorks",
+    "scopus-text": "Scopus text",
+    "zip": "Zip archive",
+    "zotero-rdf": "Zotero RDF",
     "endnote-tagged": "EndNote",
     "endnote-xml": "EndNote XML",
     "marc21": "MARC 21",

@@ -9,6 +9,7 @@ from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection
 from kldgui.pipeline.records import corrected_records
 from kldgui.pipeline.stages import neighbours, terms
+from kldgui.presenters.typesetting import typeset
 
 SHOWN_LETTERS = 20_000
 _NEAREST = 5
@@ -25,13 +26,17 @@ class Mark(NamedTuple):
 
 
 def reading_text(record: Record) -> str:
-    """The title, a line break, and as much of the abstract as the reader shows."""
-    return f"{record.title[:SHOWN_LETTERS]}\n{record.abstract[:SHOWN_LETTERS]}"
+    """The title on one line, then as much of the abstract as the reader shows. Both are typeset."""
+    return f"{_line(record.title[:SHOWN_LETTERS])}\n{typeset(record.abstract[:SHOWN_LETTERS])}"
 
 
 def headline(record: Record) -> str:
     """The title, or else the start of the abstract."""
-    return record.title or record.abstract[:200] or "(no text)"
+    return _line(record.title[:SHOWN_LETTERS] or record.abstract[:200]) or "(no text)"
+
+
+def _line(text: str) -> str:
+    return typeset(text).replace("\n", " ")
 
 
 def mark_terms(analysis: Analysis, record: int, tones: Mapping[int, tuple[int | str, float]]) -> list[Mark]:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from pathlib import Path
 from typing import NamedTuple
@@ -59,7 +60,7 @@ def each(papers, template, author="{}", between="", quote=str):
         names = paper.authors.split("; ")
         fields["authors"] = between.join(author.format(name, *name.split(", ")) for name in names)
         empty = [f"{{{name}}}" for name, value in fields.items() if not value]
-        lines = [line for line in template.splitlines(True) if not any(name in line for name in empty)]
+        lines = [line for line in re.findall(".*\n|.+", template) if not any(name in line for name in empty)]
         yield "".join(lines).format(number=number, **fields)
 
 
@@ -97,6 +98,123 @@ def marc_record(paper):
         field("520", paper.abstract), *(field("700", name) for name in paper.authors.split("; "))
     )
     return record
+
+
+def labelled(papers):
+    def text(template, author="{}", between="; "):
+        return "".join(each(papers, template, author, between))
+
+    rule = "_" * 60 + "\n\n"
+    return {
+        "refworks": text(
+            "RT Journal Article\nSR Print(0)\n{authors}T1 {title}\nYR {year}\nAB {abstract}\nDO {doi}\n\n",
+            "A1 {}\n",
+            "",
+        ),
+        "noteexpress": text(
+            "{{Reference Type}}: Journal Article\n{{Title}}: {title}\n{{Author}}: {authors};\n"
+            "{{Year}}: {year}\n{{Abstract}}: {abstract}\n{{DOI}}: {doi}\n\n"
+        ),
+        "ovid-text": "Database: An index\nSearch Strategy:\n1  alps.mp. (3)\n\n"
+        + text(
+            "<{number}>\nTitle\n  {title}\nAuthors\n  {authors}\nAbstract\v  {abstract}\n"
+            "Digital Object Identifier\v  https://dx.doi.org/{doi}\nYear of Publication\n  {year}\n\n",
+            between="\n  ",
+        ).replace("\v", "\n"),
+        "scopus-text": "Scopus\nEXPORT DATE: 01 May 2024\n\n"
+        + text(
+            "Doe A.\nAUTHOR FULL NAMES: {authors}\n1; 2\n{title}\n({year}) Alpine Notes, 3 (1), pp. 1 - 9\n"
+            "DOI: {doi}\n\nABSTRACT: {abstract}\nSOURCE: Scopus\n\n",
+            "{} (1)",
+        ),
+        "proquest-text": text(
+            rule + "Document {number} of 3\n\n{title}\n\nAuthor: {authors}\n\nAbstract: {abstract}\n\n"
+            "Publication year: {year}\n\nDOI: {doi}\n\n"
+        )
+        + f"{rule}Contact us at: a help desk\n",
+    }
+
+
+def pubmed_text(papers):
+    """Its authors have only initials."""
+    template = "{number}. Alp Notes. {year} May;3(1):1-9.\n\n{title}\n\nDoe A(1), Roe B.\n\n{abstract}\n\n"
+    return "".join(each(papers, template + "DOI: {doi}\nPMID: {number} [Indexed for MEDLINE]\n\n\n"))
+
+
+def cnki_text(papers):
+    """It needs an encoding that has Chinese."""
+    template = (
+        "SrcDatabase-来源库: 期刊\nTitle-题名: {title}\nAuthor-作者: {authors};\nSummary-摘要: {abstract}\n"
+    )
+    return "".join(each(papers, template + "PubTime-发表时间: {year}-05-01\nDOI-DOI: {doi}\n", between=";"))
+
+
+def openalex(paper):
+    index = {}
+    for place, word in enumerate(paper.abstract.split()):
+        index.setdefault(word, []).append(place)
+    return {
+        "doi": paper.doi and f"https://doi.org/{paper.doi}",
+        "title": paper.title,
+        "publication_year": int(paper.year),
+        "authorships": [{"author": {"id": "A1", "display_name": name}} for name in paper.authors.split("; ")],
+        "abstract_inverted_index": index or None,
+    }
+
+
+def europe_pmc(paper):
+    names = [name.split(", ") for name in paper.authors.split("; ")]
+    return {
+        "doi": paper.doi,
+        "title": paper.title,
+        "authorList": {"author": [{"lastName": last, "firstName": first} for last, first in names]},
+        "pubYear": paper.year,
+        "abstractText": paper.abstract,
+    }
+
+
+def answers(papers):
+    def dumped(value, indent=1):
+        return json.dumps(value, indent=indent, ensure_ascii=False)
+
+    return {
+        "openalex-json": dumped({"meta": {"count": 3}, "results": list(map(openalex, papers))}, None),
+        "europepmc-json": dumped({"hitCount": 3, "resultList": {"result": list(map(europe_pmc, papers))}}),
+        "atom": xml(
+            papers,
+            'feed xmlns="http://www.w3.org/2005/Atom"',
+            "<entry><title>{title}</title><published>{year}-05-01T10:00:00Z</published>{authors}\n"
+            "<summary>{abstract}</summary>\n<arxiv:doi>{doi}</arxiv:doi>\n</entry>\n",
+            "<author><name>{}</name></author>",
+        ),
+        "mods": xml(
+            papers,
+            "modsCollection",
+            "<mods><titleInfo><title>{title}</title></titleInfo>{authors}\n<abstract>{abstract}</abstract>\n"
+            '<identifier type="doi">{doi}</identifier>\n'
+            "<originInfo><dateIssued>{year}</dateIssued></originInfo></mods>\n",
+            '<name><namePart type="given">{2}</namePart><namePart type="family">{1}</namePart></name>',
+        ),
+        "zotero-rdf": xml(
+            papers,
+            "rdf:RDF",
+            "<bib:Article><z:itemType>journalArticle</z:itemType><dcterms:isPartOf><bib:Journal>\n"
+            "<dc:identifier>DOI {doi}</dc:identifier>\n<dc:title>Alpine Notes</dc:title></bib:Journal>\n"
+            "</dcterms:isPartOf><bib:authors><rdf:Seq>{authors}</rdf:Seq></bib:authors>\n"
+            "<dcterms:abstract>{abstract}</dcterms:abstract>\n"
+            "<dc:title>{title}</dc:title><dc:date>{year}</dc:date></bib:Article>\n",
+            "<rdf:li><foaf:Person><foaf:surname>{1}</foaf:surname><foaf:givenName>{2}</foaf:givenName>"
+            "</foaf:Person></rdf:li>",
+        ),
+    }
+
+
+def zipped(members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
 
 
 def texts(papers):
@@ -176,6 +294,9 @@ def texts(papers):
             "<dc:identifier>https://doi.org/{doi}</dc:identifier>\n</oai_dc:dc></metadata></record>\n",
             "<dc:creator>{}</dc:creator>",
         ),
+        **labelled(papers),
+        **answers(papers),
+        "marc-text": "".join(f"{marc_record(paper)}\n" for paper in papers),
         "marcxml": "<collection>\n"
         + "".join(pymarc.record_to_xml(marc_record(paper)).decode() + "\n" for paper in papers)
         + "</collection>\n",
@@ -219,6 +340,7 @@ def files(papers):
         "marc21": b"".join(marc_record(paper).as_marc() for paper in papers),
         "xlsx": xlsx([HEADER, *papers]),
         "ods": ods([HEADER, *papers]),
+        "zip": zipped({"a.csv": table(",", papers=papers[:1]), "b.csv": table(";", papers=papers[1:])}),
     }
 
 

@@ -14,7 +14,7 @@ from kldgui.formats import limits
 from kldgui.formats.parsing import input_file
 from kldgui.formats.reading import read_file
 from kldgui.progress import Progress
-from tests.formats.samples import FILES, HEADER, PAPERS, TEXTS, papers_of, read, xlsx
+from tests.formats.samples import FILES, HEADER, PAPERS, TEXTS, papers_of, read, xlsx, zipped
 
 FORMS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
@@ -150,7 +150,12 @@ def test_the_size_limit_holds_after_unpacking(tmp_path, monkeypatch):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("content.xml", " " * 60_000)
-    for content in (FILES["ris"] * 200, gzip.compress(FILES["ris"] * 200), packed.getvalue()):
+    for content in (
+        zipped({"a": FILES["ris"] * 70, "b": FILES["ris"] * 70}),
+        FILES["ris"] * 200,
+        gzip.compress(FILES["ris"] * 200),
+        packed.getvalue(),
+    ):
         with pytest.raises(KldError, match="limit for one file"):
             read(tmp_path, content)
     assert len(read(tmp_path, gzip.compress(FILES["ris"] * 30)).records) == 90

@@ -11,17 +11,17 @@ _TAG_NAMES = (
     "tbody|td|tex|tex-math|th|title|tr|tt|u|ul|underline|abstracttext|html|body"
 )
 # Only known names, since "x<y and z>0" and a company's "<ABC>" are text.
-_TAG = re.compile(
+TAG = re.compile(
     rf"</?(?:[a-z]+:([\w-]+)|({_TAG_NAMES}))"
     r"(?:\s+[\w:-]+=(?:\"[^\"<]*\"|'[^'<]*'|[^\s<>]+))*\s*/?>",
     re.IGNORECASE,
 )
-_INLINE = frozenset(
+INLINE = frozenset(
     """
     b bold em emph i inf it italic sc scp small span strong sub sup tt u underline
     """.split()  # noqa: SIM905
 )
-_ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,10};)")
+ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,10};)")
 _LINK = re.compile(r"https?://[^\s<>{}]*[^\s<>{}.,;)]")
 # As in Pandoc, a formula hugs its dollar signs and no digit follows it, which tells it from two prices.
 _FORMULA = re.compile(r"\$(?:\$[^$]{1,500}\$\$|(?!\s)[^$]{1,300}(?<![\s\\])\$(?!\d))|\\\(.{1,300}?\\\)")
@@ -75,9 +75,9 @@ def without_markup(text: str) -> str:
     """The text without HTML tags, character entities, web addresses and LaTeX commands."""
     # Each test of one character is far quicker than the search that it saves.
     if "&" in text:
-        text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
+        text = ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
     if "<" in text:
-        text = _TAG.sub(lambda tag: "" if (tag[1] or tag[2]).lower() in _INLINE else "\n", text)
+        text = TAG.sub(lambda tag: "" if (tag[1] or tag[2]).lower() in INLINE else "\n", text)
     if "/" in text and "://" in text:
         text = _LINK.sub("", text)
     if "$" in text or "\\" in text:

@@ -29,12 +29,12 @@ def to_utf8(name: str, data: bytes, progress: Progress) -> tuple[bytes, list[Pro
     encoding, blocks = _encoding(name, data, progress), _blocks(data, progress)
     if re.match("utf-16|utf-32|iso-?2022", encoding.lower()):
         blocks = (piece.encode() for piece in codecs.iterdecode(blocks, encoding))
-    elif all(_is_utf8(block) and codecs.BOM_UTF8 not in block for block in _blocks(data, progress)):
+    elif all(is_utf8(block) and codecs.BOM_UTF8 not in block for block in _blocks(data, progress)):
         return data, []
     text, has_utf8, has_other = io.BytesIO(), False, False
     try:
         for block in blocks:
-            if _is_utf8(block):
+            if is_utf8(block):
                 has_utf8 = has_utf8 or not block.isascii()
             elif _is_mostly_utf8(block) or _has_mojibake(block, encoding):
                 has_utf8 = has_other = True
@@ -56,7 +56,7 @@ def _encoding(name: str, data: bytes, progress: Progress) -> str:
     sample = data[:_BLOCK]
     # UTF-16 has a NUL in every line end and every space. Fewer are strays.
     if sample[:2] not in (b"\xff\xfe", b"\xfe\xff") and sample.count(0) <= max(1, sample.count(b"\n")):
-        others = islice(filterfalse(_is_utf8, _blocks(data, progress)), _SAMPLED_BLOCKS)
+        others = islice(filterfalse(is_utf8, _blocks(data, progress)), _SAMPLED_BLOCKS)
         sample = (b"".join(map(_without_utf8, others)) or sample).replace(b"\0", b"")
     eras = chardet.EncodingEra
     found = chardet.detect(
@@ -86,7 +86,7 @@ def _blocks(data: bytes, progress: Progress) -> Iterator[bytes]:
         start = end
 
 
-def _is_utf8(data: bytes) -> bool:
+def is_utf8(data: bytes) -> bool:
     try:
         data.decode()
     except UnicodeError:
@@ -101,7 +101,7 @@ def _is_mostly_utf8(block: bytes) -> bool:
 
 def _has_mojibake(block: bytes, encoding: str) -> bool:
     """Whether any line is UTF-8. A few letters of another encoding can be so by chance: ftfy judges those."""
-    for line in filter(_is_utf8, filterfalse(bytes.isascii, block.splitlines())):
+    for line in filter(is_utf8, filterfalse(bytes.isascii, block.splitlines())):
         import ftfy
 
         text, misread = line.decode(), line.decode(encoding, "replace")
@@ -113,19 +113,19 @@ def _has_mojibake(block: bytes, encoding: str) -> bool:
 def _without_utf8(block: bytes) -> bytes:
     """Left in, the UTF-8 decides chardet's guess."""
     if _is_mostly_utf8(block):
-        return _WORD.sub(lambda word: b"" if _is_utf8(word[0]) else word[0], block)
-    return b"".join(line for line in block.splitlines(True) if line.isascii() or not _is_utf8(line))
+        return _WORD.sub(lambda word: b"" if is_utf8(word[0]) else word[0], block)
+    return b"".join(line for line in block.splitlines(True) if line.isascii() or not is_utf8(line))
 
 
 def _recoded(word: bytes, encoding: str) -> bytes:
-    return word if _is_utf8(word) else word.decode(encoding, "replace").encode()
+    return word if is_utf8(word) else word.decode(encoding, "replace").encode()
 
 
 def _mixture(data: bytes, encoding: str, progress: Progress) -> Problem:
     numbers, first = list[int](), 1
     for block in _blocks(data, progress):
         lines = block.splitlines()
-        numbers += [number for number, line in enumerate(lines, first) if not _is_utf8(line)]
+        numbers += [number for number, line in enumerate(lines, first) if not is_utf8(line)]
         first += len(lines) - (block[-1] not in b"\r\n")
     numbers = list(dict.fromkeys(numbers))
     more = f" and {len(numbers) - _NAMED_LINES:,} more" if len(numbers) > _NAMED_LINES else ""

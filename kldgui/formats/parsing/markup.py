@@ -8,15 +8,19 @@ or the rest of the file. On single records it reads the same as expat, and takes
 import html
 import re
 from collections.abc import Callable, Collection, Iterator
+from typing import TypeVar
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from kldgui.formats.parsing.inline import inner_text
 from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.scanner import Scanner
 from kldgui.formats.parsing.values import one_line
 from kldgui.formats.record import Entries, Record
 
 _SKIPPED = {"<!--": re.compile("-->"), "<![CDATA[": re.compile(r"\]\]>")}
+_Built = TypeVar("_Built")
+_OPENING = re.compile(r"<(?:!--|([A-Za-z_][\w.:-]*)(?=[\s>/]))")
 _TAG_END = re.compile(">")
 _ILLEGAL = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0*(?:1?[0-9A-Fa-f])|0*(?:[12]?\d|3[01]));"
@@ -34,18 +38,39 @@ def has_element(source: InputFile, names: str) -> bool:
 def read_elements(source: InputFile, names: str, build: Callable[[Element], Record | None]) -> Entries:
     """Build a record from each innermost element whose name matches `names`, unless `build` gives None."""
     for line, text in _texts(source, names):
-        try:
-            record = build(_parse(text)) if text else None
-        except expat.ExpatError as error:
-            yield (
-                line,
-                f"Its XML is broken on line {line + error.lineno - 1}: {expat.ErrorString(error.code)}.",
-            )
-        except RecursionError:
-            yield line, "Its XML is nested too deeply."
-        else:
-            if record or not text:
-                yield line, record or "Its XML is broken: the record is never closed."
+        if found := parsed(line, text, build):
+            yield line, found
+
+
+def parsed(line: int, text: str, build: Callable[[Element], _Built]) -> _Built | str:
+    """What `build` makes of the element that starts on this line, or the reason why it is unreadable."""
+    try:
+        return build(_parse(text)) if text else "Its XML is broken: the record is never closed."
+    except expat.ExpatError as error:
+        return f"Its XML is broken on line {line + error.lineno - 1}: {expat.ErrorString(error.code)}."
+    except RecursionError:
+        return "Its XML is nested too deeply."
+
+
+def children(source: InputFile, root: str) -> Iterator[tuple[int, str]]:
+    """The first line and the text of each element just below the root. It is empty if never closed."""
+    scanner, offset = Scanner(source), 0
+    while found := scanner.search(_OPENING, offset, keep=False):
+        name, depth, offset = found[1], 0, 0
+        is_child = name and name.rpartition(":")[2] != root
+        sign = re.compile(rf"<(?:!--|!\[CDATA\[|(/?){re.escape(name)}(?=[\s>/]))") if is_child else _OPENING
+        while tag := scanner.search(sign, offset):
+            opens, closes, length = tag[1] == "", tag[1] == "/", tag.end() - scanner.start
+            if not (end := scanner.search(_SKIPPED.get(tag[0], _TAG_END), length)):
+                return
+            offset = end.end() - scanner.start
+            depth += (opens and scanner.text[end.start() - 1] != "/") - closes
+            if not depth:
+                break
+        if is_child:
+            yield scanner.line, scanner.text[scanner.start : scanner.start + offset] if tag else ""
+        if not tag:
+            return
 
 
 def _texts(source: InputFile, names: str) -> Iterator[tuple[int, str]]:
@@ -104,7 +129,9 @@ def _parse_strictly(text: str) -> Element:
 
 def text_of(element: Element | None) -> str:
     """All the text inside an element, through its inline markup."""
-    return "" if element is None else one_line("".join(element.itertext()))
+    if element is None:
+        return ""
+    return one_line(inner_text(element) if len(element) else element.text or "")
 
 
 def texts_of(element: Element, path: str) -> list[str]:

@@ -1,6 +1,7 @@
 """A moving window on a file's text, for formats whose records are not made of lines."""
 
 import re
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from kldgui.formats import limits
@@ -57,3 +58,18 @@ class Scanner:
         if not keep:
             self.advance(found.start())
         return found
+
+
+def blocks(source: InputFile, starts: Callable[[str], Iterable[int]]) -> Iterator[tuple[int, str]]:
+    """The file cut wherever a record starts: each part's first line and its text. None is blank.
+
+    `starts` gives the places in a text that begins with a line end, and then with the file or a record.
+    """
+    scanner, more = Scanner(source), True
+    while more:
+        more = scanner.grow()
+        for end in chain(starts(scanner.text), () if more else [len(scanner.text) + 1]):
+            text = scanner.text[scanner.start : end - 1]
+            if body := text.strip():
+                yield scanner.line + text.count("\n", 0, text.index(body[0])), body
+            scanner.advance(max(scanner.start, end - 1))

@@ -17,6 +17,7 @@ from kldgui.formats.columns import (
     match_names,
     typical_words,
 )
+from kldgui.formats.parsing.unknown import has_repeated_fields, unknown_layout
 from kldgui.formats.parsing.values import (
     joined,
     page_range,
@@ -92,6 +93,10 @@ def read_table(
     if not readable:
         yield from ((line, str(reason)) for line, reason in first)
         return
+    if named_header([cells for _, cells in readable])[0] < 2 and has_repeated_fields(
+        cells[0] for _, cells in readable
+    ):
+        raise unknown_layout(path.name)
     header, start = _find_header([cells for _, cells in readable])
     above = readable[start - 1][0] if start else 0
     sample = [cells for _, cells in readable[start:]]

@@ -116,13 +116,37 @@ class Dialect:
     def read(self, source: InputFile, start: str, build: Callable[[str], Record]) -> Entries:
         """Build a record from each run of lines from a tag to the end tag or to the next `start` tag.
 
-        Untagged lines between records, such as a database's banners, are passed over.
+        Untagged lines between records, such as a database's banners, are passed over. Tagged lines that
+        follow the end tag and have no text of their own, as Ovid writes some, go in before it.
         """
+        line, raw, ended = 0, "", False
+        for next_line, next_raw, is_whole in self._runs(source, start):
+            if ended and not is_whole and (stray := self._stray_lines(next_raw, start)):
+                body, _, end = raw.rpartition("\n")
+                raw = "\n".join([body, *stray, end])
+                continue
+            if raw:
+                yield line, build(raw)
+            cut_off, ended = ended and not is_whole, is_whole
+            line, raw = next_line, next_raw
+        if raw:
+            yield line, build(raw)
+            if cut_off:
+                yield line, f"{READ_BUT} the file stops before its {self._end} line. It may be incomplete."
+
+    def _stray_lines(self, raw: str, start: str) -> list[str]:
+        lines = {
+            line: tag for line in raw.split("\n") if (tag := self.tag_of(line)) not in ("", *self._outside)
+        }
+        return list(lines) if {start, "TI", "T1", "AB", "N2"}.isdisjoint(lines.values()) else []
+
+    def _runs(self, source: InputFile, start: str) -> Iterator[tuple[int, str, bool]]:
+        """Each run's first line, its text, and whether it has the end tag."""
         bounds = "|".join(filter(None, (start, self._end)))
         # A match takes in its whole line, so that none is judged on a part of it.
         boundary = re.compile(rf"\n(?=[ \t]*(?i:{bounds})\b){self._pattern}.*(?=\n)")
         scanner = Scanner(source)
-        started, ended, offset = False, False, 0
+        started, offset = False, 0
         # Some databases put other tags before the start tag. Elsewhere those are another record's remains.
         start_is_first = [tag for tag in self.first_tags(source.head) if tag not in self._outside][:1] == [
             start
@@ -133,14 +157,11 @@ class Dialect:
             if is_end or ((started or start_is_first) and found.start() - scanner.start > 2):
                 line, raw = self._take(scanner, found.end() if is_end else found.start())
                 if raw:
-                    yield line, build(raw)
-                    ended = is_end
+                    yield line, raw, is_end
             started, offset = not is_end, found.end() - scanner.start
         line, raw = self._take(scanner, len(scanner.text))
-        if raw and (started or self._tag.search(raw)):
-            yield line, build(raw)
-            if ended:
-                yield line, f"{READ_BUT} the file stops before its {self._end} line. It may be incomplete."
+        if raw:
+            yield line, raw, False
 
     def _take(self, scanner: Scanner, stop: int) -> tuple[int, str]:
         """The first line and the text of the record that ends at `stop`, which is empty if there is none."""

@@ -2,12 +2,11 @@
 
 import logging
 import re
-import unicodedata
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kldgui.formats import limits
+from kldgui.formats.parsing.characters import without_latex
 from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.scanner import Scanner
 from kldgui.formats.parsing.values import (
@@ -25,16 +24,12 @@ from kldgui.formats.record import Entries, Record, names_and_values, stored
 _BROKEN = "Its BibTeX is broken: a brace, a quotation mark or a comma is missing or extra."
 _ENTRY = re.compile(r"^[ \t]*@\w+\s*[{(][^\n=]*,?\s*[\w-]+\s*=", re.MULTILINE)
 _COMMENT = re.compile(r"\n[ \t]*%+[ \t]*(?:[\w-]+[ \t]*=|@\w+[ \t]*[{(]|(?=\n)).*")
+_REMARK = re.compile(r"""(?:[}"],?|= ?\w+,)(\s*%.*(?:\n\s*%.*)*)(?=\n\s*(?:[\w-]+\s*=|[},]))""")
+_NO_KEY = re.compile(r"(@(?!(?i:string|comment|preamble))\w+ ?\{)\s(?=\s*[\w-]+\s*=)")
 _BRACE_OR_JOIN = re.compile(r'(?<!\\)[{}"#]')
-# A formula stays as it is. Everything else is decoded one command at a time, because a whole text
-# would be cut at the first bare per cent sign.
-_LATEX = re.compile(
-    r"""(?P<formula>(?<!\\)\$(?!\s)[^$]{1,200}(?<![\s\\])\$(?!\d))
-    |\\(?:[`'^"~=.]\s*|[cvuHkrdb](?:\s+|(?=\{)))(?:\{\\?\w\}|\\[ij]\b\ ?|\w)
-    |\\[a-zA-Z]+\ ?|\\.|[{}]|(?<=\w)~(?=\w)|-{2,3}|``|''""",
-    re.VERBOSE,
-)
-_SIGN_OF_LATEX = re.compile(r"[\\{~`]|--")
+_NEXT_FIELD = re.compile(r"\s*([A-Za-z][\w-]*)\s*=\s*")
+_SIGN_OF_LATEX = re.compile(r"[\\{~`$]|--")
+_INHERITED = ("booktitle", "journal", "year", "date", "volume", "number", "series", "publisher", "isbn")
 
 
 def recognises(source: InputFile) -> bool:
@@ -43,15 +38,32 @@ def recognises(source: InputFile) -> bool:
 
 
 def read(source: InputFile) -> Entries:
+    """An entry takes what it lacks from the one that its `crossref` names, which usually comes later."""
+    entries = []
+    for entry in _entries(source):
+        entries.append(entry)
+        limits.check_record_count(source.name, len(entries))
+    keyed = {found.id.casefold(): found for _, found in entries if isinstance(found, Record)}
+    for line, found in entries:
+        if isinstance(found, Record) and "crossref" in found.names:
+            whole = stored(keyed.get(stored(found)("crossref").casefold(), Record()))
+            taken = {name: whole(name) for name in _INHERITED} | {"booktitle": whole("booktitle", "title")}
+            fields = list(zip(found.names, found.values, strict=True))
+            yield line, _record(fields + [field for field in taken.items() if field[0] not in found.names])
+        else:
+            yield line, found
+
+
+def _entries(source: InputFile) -> Entries:
     from bibtexparser import model
     from bibtexparser.entrypoint import parse_string
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)
-    strings: dict[str, str] = {}
+    strings = _Strings(source)
     scanner, more = Scanner(source), True
     while more:
         more, after = scanner.grow(), 0
-        text = _COMMENT.sub(lambda comment: "\n".ljust(len(comment[0])), scanner.text)
+        text = _mended(scanner.text)
         blocks = parse_string(text, parse_stack=[]).blocks
         for block in blocks:
             scanner.advance(text.index(block.raw or "", after))
@@ -64,53 +76,101 @@ def read(source: InputFile) -> Entries:
             while isinstance(whole, model.ParsingFailedBlock):
                 whole = whole.ignore_error_block
             if isinstance(whole, model.Entry):
-                yield scanner.line, _record(whole, strings)
+                yield scanner.line, _record(list(_fields(whole, strings, scanner.line)))
             elif isinstance(whole, model.String):
-                strings[whole.key.lower()] = _value(whole.value, strings)
-                limits.check_record_size(source.name, scanner.line, len(strings[whole.key.lower()]))
+                strings.known[whole.key.lower()] = strings.spelt_out(_parts(whole.value)[0], scanner.line)
             elif whole is None:
                 yield scanner.line, _BROKEN
     scanner.advance(len(text))
 
 
-def _value(written: str, strings: Mapping[str, str]) -> str:
-    """A field's text without delimiters, with abbreviations spelt out and the parts around # joined."""
+def _mended(text: str) -> str:
+    """Without comments, and with a comma for each missing key. Every other character keeps its place."""
+
+    def blanked(remark: re.Match[str]) -> str:
+        # Unless it is balanced, it is a per cent sign within a field.
+        if remark[1].count("{") != remark[1].count("}") or remark[1].count('"') % 2:
+            return remark[0]
+        return remark[0].removesuffix(remark[1]).ljust(len(remark[0]))
+
+    if "%" in text:
+        text = _REMARK.sub(blanked, _COMMENT.sub(lambda comment: "\n".ljust(len(comment[0])), text))
+    return _NO_KEY.sub(r"\1,", text)
+
+
+class _Strings:
+    """A file's abbreviations, and how much text they have stood for."""
+
+    def __init__(self, source: InputFile) -> None:
+        self.known: dict[str, str] = {}
+        self._source, self._characters = source, 0
+
+    def spelt_out(self, parts: Sequence[str], line: int) -> str:
+        texts = [
+            part[1:-1] if part[:1] + part[-1:] in ("{}", '""') else self.known.get(part.lower(), part)
+            for part in parts
+        ]
+        if self.known:
+            self._characters += (size := sum(map(len, texts)))
+            limits.check_record_size(self._source.name, line, size)
+            limits.check_repetition(self._source.name, self._characters, len(self._source.data))
+        return "".join(texts)
+
+
+def _parts(written: str) -> tuple[list[str], re.Match[str] | None]:
+    """The parts around #, and the start of the next field if the comma before it is missing."""
     parts, start, depth, quoted = [], 0, 0, False
-    for sign in _BRACE_OR_JOIN.finditer(written) if "#" in written else ():
+    if (
+        written[:1] not in '{"'
+        and (bare := re.match(r"\w+(?=\s)", written))
+        and (after := _NEXT_FIELD.match(written, bare.end()))
+    ):
+        return [bare[0]], after
+    for sign in _BRACE_OR_JOIN.finditer(written) if "#" in written or "=" in written else ():
         depth += (sign[0] == "{") - (sign[0] == "}")
         quoted ^= sign[0] == '"' and not depth
-        if sign[0] == "#" and not depth and not quoted:
-            parts.append(written[start : sign.start()].strip())
-            start = sign.end()
-    parts.append(written[start:].strip())
-    return "".join(
-        part[1:-1] if part[:1] + part[-1:] in ("{}", '""') else strings.get(part.lower(), part)
-        for part in parts
-    )
+        if not depth and not quoted:
+            if sign[0] == "#":
+                parts.append(written[start : sign.start()].strip())
+                start = sign.end()
+            elif after := _NEXT_FIELD.match(written, sign.end()):
+                return [*parts, written[start : sign.end()].strip()], after
+    return [*parts, written[start:].strip()], None
 
 
-def _record(entry: Any, strings: Mapping[str, str]) -> Record:
-    # A comment after a field arrives as the start of the next one's name.
-    fields = [
-        (field.key.rpartition("\n")[2].strip().lower(), one_line(_value(field.value, strings)))
-        for field in entry.fields
-    ]
+def _fields(entry: Any, strings: _Strings, line: int) -> Iterator[tuple[str, str]]:
+    yield from (("entry type", entry.entry_type), ("citation key", entry.key))
+    for field in entry.fields:
+        # A comment after a field arrives as the start of the next one's name.
+        name, written = field.key.rpartition("\n")[2].strip(), field.value
+        while True:
+            parts, after = _parts(written)
+            yield name.lower(), one_line(strings.spelt_out(parts, line))
+            if not after:
+                break
+            name, written = after[1], written[after.end() :]
+
+
+def _record(fields: Sequence[tuple[str, str]]) -> Record:
     named = dict(reversed(fields))
-    names, values = names_and_values([("entry type", entry.entry_type), ("citation key", entry.key), *fields])
+    names, values = names_and_values(fields)
 
     def first(*keys: str) -> str:
         return next(filter(None, map(named.get, keys)), "")
 
+    authors = re.split(r" (?:and|AND) (?![^{]*\})", first("author", "editor"))
+    eprint = first("eprint") if first("eprinttype", "archiveprefix").lower() in ("pubmed", "pmid") else ""
+    noted = re.search(r"\bPMID: ?(\d+)", first("note", "annote"))
     keywords = _decoded(first("author_keywords", "author-keywords", "keywords", "keyword"))
     link = first("url")
     found = Record(
-        id=entry.key,
-        title=_decoded(first("title", "booktitle")),
+        id=first("citation key"),
+        title=": ".join(filter(None, map(_decoded, (first("title", "booktitle"), first("subtitle"))))),
         abstract=plain_abstract(_decoded(first("abstract", "abstractnote"))),
-        authors="; ".join(map(_decoded, re.split(r" (?:and|AND) (?![^{]*\})", first("author", "editor")))),
+        authors="; ".join(_decoded(name) for name in authors if name != "others"),
         year=plain_year(first("year", "date")),
         doi=plain_doi(first("doi") or (link if "doi.org/" in link else "")),
-        pmid=plain_pmid(first("pmid", "pubmed_id")),
+        pmid=plain_pmid(first("pmid", "pubmed_id") or eprint or (noted[1] if noted else "")),
         category=_decoded(first("category")),
         keywords=keywords if ";" in keywords else re.sub(r"\s*,\s*", "; ", keywords),
         format="bibtex",
@@ -137,19 +197,4 @@ def with_details(record: Record) -> Record:
 
 
 def _decoded(latex: str) -> str:
-    if not _SIGN_OF_LATEX.search(latex):
-        return latex
-    text = _LATEX.sub(lambda found: found["formula"] or _command_text(found[0]), latex)
-    return unicodedata.normalize("NFC", one_line(text))
-
-
-@lru_cache(maxsize=4096)
-def _command_text(command: str) -> str:
-    if command in "{}":
-        return ""
-    from pylatexenc.latex2text import LatexNodes2Text
-
-    logging.getLogger("pylatexenc").setLevel(logging.ERROR)
-    # The empty groups stand in for the arguments of a command that takes some.
-    text: str = LatexNodes2Text().latex_to_text(command + "{}{}")
-    return text + " " if command.endswith(" ") and not text.isalpha() else text
+    return one_line(without_latex(latex, surely=True)) if _SIGN_OF_LATEX.search(latex) else latex

@@ -1,4 +1,4 @@
-"""CSL-JSON, and other JSON whose objects name their fields as a table names its columns."""
+"""CSL-JSON, databases' answers, and any JSON whose objects name their fields as a table's header does."""
 
 import json
 import re
@@ -10,11 +10,13 @@ from kldgui.formats.columns import match_names
 from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.scanner import Scanner
 from kldgui.formats.parsing.tables import record_builder
+from kldgui.formats.readers.databases import flattened
 from kldgui.formats.record import Entries, Record, names_and_values
 
 _START = r'(?:\[\s*)?\{\s*"[^"]+"\s*:|\[\s*\]\s*$'
 _LIST_OF_ITEMS = re.compile(
-    r'\{(?:(?!"title").)*?"(?:items|references|records|results|data)"\s*:\s*\[(?=\s*\{)', re.DOTALL
+    r'\{(?:(?!"(?i:title|abstract|text|doi)").)*?"(items|references|records|results?|data)"\s*:\s*\[(?=\s*\{)',
+    re.DOTALL,
 )
 _OBJECT_OR_END = re.compile(r"[{\]]")
 _OBJECT = re.compile(r"\{")
@@ -35,13 +37,21 @@ def read(source: InputFile) -> Entries:
     """
     scanner = Scanner(source)
     wrapper = _LIST_OF_ITEMS.match(source.opening(_START))
-    if wrapper and scanner.search(_OBJECT, keep=False):
-        scanner.search(_OBJECT, wrapper.end(), keep=False)
-    while (found := scanner.search(_OBJECT_OR_END if wrapper else _OBJECT, keep=False)) and found[0] == "{":
+    if not wrapper:
+        yield from _objects(scanner, _OBJECT)
+        return
+    # The pages of one answer are often joined in one file.
+    opening = re.compile(rf'"{wrapper[1]}"\s*:\s*\[')
+    while scanner.search(opening, keep=False):
+        yield from _objects(scanner, _OBJECT_OR_END)
+
+
+def _objects(scanner: Scanner, sign: re.Pattern[str]) -> Entries:
+    while (found := scanner.search(sign, keep=False)) and found[0] == "{":
         line = scanner.line
         try:
             item, end = _decode(scanner)
-            record = _record(item)
+            records = list(map(_record, _works(item) or [item]))
         except (json.JSONDecodeError, RecursionError) as error:
             cause = error.msg.removesuffix(" at") if isinstance(error, ValueError) else "nested too deeply"
             yield line, f"Its JSON is broken: {cause.lower()}."
@@ -49,7 +59,21 @@ def read(source: InputFile) -> Entries:
                 return
         else:
             scanner.advance(end)
-            yield line, record
+            yield from ((line, record) for record in records)
+
+
+def _works(value: Any) -> list[dict[str, Any]]:
+    """The objects that describe a work, however they are wrapped."""
+    if isinstance(value, dict):
+        if _is_work(tuple(value)):
+            return [value]
+        value = list(value.values())
+    return [work for member in value for work in _works(member)] if isinstance(value, list) else []
+
+
+@lru_cache(maxsize=1024)
+def _is_work(names: tuple[str, ...]) -> bool:
+    return not match_names(names).keys().isdisjoint(("title", "abstract", "doi", "pmid", "authors"))
 
 
 def _decode(scanner: Scanner) -> tuple[dict[str, Any], int]:
@@ -70,13 +94,14 @@ def _skip_object(scanner: Scanner) -> bool:
 
 
 def _record(item: dict[str, Any]) -> Record:
-    names, values = names_and_values((_whole(name), _whole(_text(value))) for name, value in item.items())
-    return _builder(names)(names, values)
+    format, flat = flattened(item)
+    names, values = names_and_values((_whole(name), _whole(_text(value))) for name, value in flat.items())
+    return _builder(format, names)(names, values)
 
 
 @lru_cache(maxsize=1024)
-def _builder(names: tuple[str, ...]) -> Callable[[tuple[str, ...], tuple[str, ...]], Record]:
-    return record_builder("csl-json", match_names(names))
+def _builder(format: str, names: tuple[str, ...]) -> Callable[[tuple[str, ...], tuple[str, ...]], Record]:
+    return record_builder(format, match_names(names))
 
 
 def _whole(text: str) -> str:

@@ -1,5 +1,7 @@
-"""MARC 21, in its binary form and as MARCXML."""
+"""MARC 21: binary, as MARCXML, and as MarcEdit's text (.mrk)."""
 
+import html
+import html.entities
 import json
 import logging
 import re
@@ -8,13 +10,23 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from kldgui.formats.parsing.encoding import is_utf8
 from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.markup import has_element, read_elements, text_of
+from kldgui.formats.parsing.scanner import blocks
 from kldgui.formats.parsing.values import joined, one_line, page_range, plain_abstract, plain_doi, plain_year
-from kldgui.formats.record import Entries, Record, names_and_values, stored
+from kldgui.formats.record import READ_BUT, Entries, Record, names_and_values, stored
 
 _LEADER = re.compile(rb"\s*\d{5}[^\x1e]{7}\d{5}[^\x1e]{7}(?:\w{3}\d{9})+\x1e")
 _RECORD = re.compile(rb"[^\x1d\s\x00\x1a][^\x1d]*\x1d?")
+_TEXT_START = r"=(?:(?i:LDR)|00\d)  "
+_TEXT_RECORD = re.compile(r"\n(?==(?i:LDR|000)  )")
+_MNEMONIC = re.compile(r"\{([\w+]{2,10})\}(\w?)")
+_ACCENTS = {
+    "grave": "\u0300", "acute": "\u0301", "circ": "\u0302", "tilde": "\u0303", "macr": "\u0304",
+    "breve": "\u0306", "dot": "\u0307", "uml": "\u0308", "ring": "\u030a", "dblac": "\u030b",
+    "caron": "\u030c", "dotb": "\u0323", "cedil": "\u0327", "ogon": "\u0328",
+}  # fmt: skip
 _PLACE = (r"\b(?:vol|v|bd)\b\.? ?(\w+)", r"\b(?:no|nr|issue|h)\b\.? ?(\w+)", r"\b(?:pp?|s)\. ?(\w+(?:-\w+)?)")
 """The volume, the issue and the pages in 773 $g."""
 _KINDS = {
@@ -45,14 +57,26 @@ def is_binary(source: InputFile) -> bool:
 
 
 def recognises(source: InputFile) -> bool:
-    return has_element(source, "datafield")
+    return has_element(source, "datafield") or bool(source.opening(_TEXT_START))
 
 
 def read(source: InputFile) -> Entries:
-    return read_elements(source, "record", _from_xml)
+    for line, found in _binary(source) if is_binary(source) else _written(source):
+        yield line, found
+        if isinstance(found, Record) and stored(found)("LDR")[5:6] == "d":
+            yield line, f"{READ_BUT} its catalogue marks it as deleted."
 
 
-def read_binary(source: InputFile) -> Entries:
+def _written(source: InputFile) -> Entries:
+    if not source.opening(_TEXT_START):
+        yield from read_elements(source, "record", _from_xml)
+        return
+    for line, text in blocks(source, lambda text: (found.end() for found in _TEXT_RECORD.finditer(text))):
+        if text.startswith("=") and (record := _from_text(text)):
+            yield line, record
+
+
+def _binary(source: InputFile) -> Entries:
     """Records are told apart by their terminator, so a wrong length in one leader harms no other."""
     import pymarc
 
@@ -60,7 +84,7 @@ def read_binary(source: InputFile) -> Entries:
     for number, found in enumerate(_RECORD.finditer(source.data), 1):
         source.progress(found.start() / len(source.data))
         try:
-            parsed = pymarc.Record(found[0], hide_utf8_warnings=True)
+            parsed = pymarc.Record(found[0], hide_utf8_warnings=True, force_utf8=_is_unicode(found[0]))
         except (pymarc.PymarcException, ValueError, IndexError) as error:
             yield number, f"Record {number} is not valid MARC 21: {error}."
             continue
@@ -74,7 +98,38 @@ def read_binary(source: InputFile) -> Entries:
             )
             for field in parsed.fields
         ]
-        yield number, _record("marc21", str(parsed.leader), fields)
+        if record := _record("marc21", str(parsed.leader), fields):
+            yield number, record
+
+
+def _is_unicode(record: bytes) -> bool:
+    """Many systems write UTF-8 under a leader that says MARC-8, whose accents are never valid UTF-8."""
+    return not record.isascii() and is_utf8(record)
+
+
+def _from_text(text: str) -> Record | None:
+    leader, fields = "", []
+    parts = re.split(r"\n=(\w{3})  ?", "\n" + text)
+    for tag, data in zip(parts[1::2], parts[2::2], strict=True):
+        if tag.upper() in ("LDR", "000"):
+            leader = data.strip().replace("\\", " ")
+        elif tag < "010":
+            fields.append(Field(tag, "", [("", data.strip().replace("\\", " "))]))
+        else:
+            indicators, *subfields = data.split("$")
+            spelt = [(part[:1], _MNEMONIC.sub(_character, one_line(part[1:]))) for part in subfields]
+            fields.append(Field(tag, indicators[:2].replace("\\", " "), spelt))
+    return _record("marc-text", leader, fields)
+
+
+def _character(mnemonic: re.Match[str]) -> str:
+    """As in MARC-8, an accent stands before its letter."""
+    name, letter = mnemonic[1], mnemonic[2]
+    if name in _ACCENTS:
+        return letter + _ACCENTS[name]
+    if re.fullmatch("U\\+[0-9A-F]{4}", name):
+        return html.unescape(f"&#x{name[2:]};") + letter
+    return html.entities.html5.get(f"{name};", f"{{{name}}}") + letter
 
 
 def _from_xml(record: Element) -> Record | None:
@@ -92,10 +147,21 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _record(format: str, leader: str, fields: Sequence[Field]) -> Record:
+def _record(format: str, leader: str, fields: Sequence[Field]) -> Record | None:
+    """None for a notice of deletion, which unlike a catalogue's full record describes no publication."""
+    if leader[5:6] == "d" and not any(field.tag in ("260", "264", "300") for field in fields):
+        return None
+    # A warning about the content is no abstract, and the DOI of a related resource is not this one's.
+    own = [field for field in fields if (field.tag, field.indicators[:1]) != ("520", "4")]
+    own = [field for field in own if (field.tag, field.indicators[1:]) != ("856", "2")]
+
     def every(tags: str, codes: str, between: str = " ") -> list[str]:
         wanted = tags.split()
-        return [_composed(field.text(codes, between)) for field in fields if field.tag in wanted]
+        return [_composed(field.text(codes, between)) for field in own if field.tag in wanted]
+
+    def in_other_script(tag: str, codes: str) -> list[str]:
+        linked = [field for field in own if field.tag == "880" and field.text("6").startswith(tag)]
+        return [_composed(field.text(codes)) for field in linked]
 
     names, values = names_and_values(
         [("LDR", leader), *((field.tag, _composed(field.whole())) for field in fields)]
@@ -104,8 +170,12 @@ def _record(format: str, leader: str, fields: Sequence[Field]) -> Record:
     found = Record(
         id="".join(every("001", "")[:1]).strip(),
         # The number and the name of a part are all that tells the volumes of one work apart.
-        title="".join(every("245", "abnp")[:1]),
-        abstract="\n".join(filter(None, map(plain_abstract, every("520", "ab")))),
+        title=re.sub(
+            r" ?[/:;=,]$", "", "".join((every("245", "abnp") or in_other_script("245", "abnp"))[:1])
+        ),
+        abstract="\n".join(
+            filter(None, map(plain_abstract, every("520", "ab") or in_other_script("520", "ab")))
+        ),
         authors=joined(name.rstrip(",") for name in every("100 110 111 700 710", "a")),
         year=plain_year(" ".join(dates)),
         doi=plain_doi(

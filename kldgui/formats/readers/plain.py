@@ -2,6 +2,7 @@
 
 from kldgui.formats import limits
 from kldgui.formats.parsing.input_file import InputFile
+from kldgui.formats.parsing.unknown import check_is_one_text
 from kldgui.formats.record import Entries, Record
 
 _LONGEST_TITLE = 250
@@ -9,6 +10,7 @@ _LONGEST_TITLE = 250
 
 def read(source: InputFile) -> Entries:
     """A first line that stands alone above an empty one is the title."""
+    check_is_one_text(source.name, source.head)
     pieces, size = [], 0
     for piece in source.pieces():
         pieces.append(piece)

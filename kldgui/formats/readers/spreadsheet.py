@@ -2,24 +2,33 @@
 
 import datetime
 import io
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from kldgui.errors import KldError
 from kldgui.formats import limits
-from kldgui.formats.parsing.input_file import InputFile
+from kldgui.formats.parsing.input_file import InputFile, opened_zip
+from kldgui.formats.parsing.sheet_size import check_workbook
 from kldgui.formats.parsing.tables import SAMPLE_ROWS, Rows, named_header, read_table
 from kldgui.formats.record import Entries
 
 CONTINUED = " (continued)"
 """Ends the name of a column that holds the rest of the cells on its left."""
-_ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="(?:[A-Z]+\d+:)?([A-Z]{1,3})(\d{1,7})"')
+_ZIP, _EMPTY_ZIP, _COMPOUND = b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0"
 
 
 def recognises(source: InputFile) -> bool:
     return source.data.startswith((_ZIP, _COMPOUND))
+
+
+def is_archive(source: InputFile) -> bool:
+    """Whether the file is a zip archive of other files, and not a workbook or a document."""
+    if not source.data.startswith((_ZIP, _EMPTY_ZIP)):
+        return False
+    with opened_zip(source) as archive:
+        return {"[Content_Types].xml", "mimetype", "content.xml", "xl/workbook.xml"}.isdisjoint(
+            archive.namelist()
+        )
 
 
 def read(source: InputFile, columns: Mapping[str, str] | None) -> Entries:
@@ -53,29 +62,14 @@ def read(source: InputFile, columns: Mapping[str, str] | None) -> Entries:
 def _unreadable(source: InputFile) -> KldError:
     return KldError(
         f"{source.name} is not a spreadsheet that kldgui can open: it is damaged, locked by a password, or "
-        "another kind of file. Unpack a zip archive first; save a document as text, a workbook as xlsx."
+        "another kind of file. Save a document as text, a workbook as xlsx."
     )
 
 
 def _checked_zip_format(source: InputFile) -> str:
-    """Check the sizes before the workbook is loaded, which cannot be stopped half way."""
-    import zipfile
-    import zlib
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
-            limits.check_file_size(source.name, sum(member.file_size for member in archive.infolist()))
-            for member in archive.infolist():
-                with archive.open(member) as file:
-                    if last := _LAST_CELL.search(file.read(4096)):
-                        width = sum((letter - 64) * 26**place for place, letter in enumerate(last[1][::-1]))
-                        limits.check_sheet_size(source.name, width * int(last[2]))
-                    # A member that is longer than it says fails its checksum.
-                    while file.read(1 << 22):
-                        source.progress(0)
-            return "ods" if "content.xml" in archive.namelist() else "xlsx"
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        raise _unreadable(source) from error
+    with opened_zip(source) as archive:
+        check_workbook(source, archive)
+        return "ods" if "content.xml" in archive.namelist() else "xlsx"
 
 
 def _is_table(sheet: Any, wanted: set[str]) -> bool:

@@ -12,6 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from kldgui import __version__
+from kldgui.errors import OutOfMemory
 from kldgui.gui.views.widgets import STRETCH, button, column, label, row
 from kldgui.project.home import home
 
@@ -22,6 +23,8 @@ class FaultDialog(QDialog):
     """Its `report` serves as `sys.excepthook`. Further faults join the first, in the same dialog."""
 
     _happened = Signal(str)
+    ran_out = Signal(object)
+    """A lack of memory is no fault of kldgui's own, and gets a plain message."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -42,6 +45,9 @@ class FaultDialog(QDialog):
         self._last = ""
 
     def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, MemoryError):
+            self.ran_out.emit(OutOfMemory())
+            return
         told = "".join(traceback.format_exception(kind, error, trace))
         # A fault in painting comes again with every repaint.
         if told == self._last and self.isVisible():

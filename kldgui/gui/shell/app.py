@@ -21,7 +21,9 @@ def run(paths: Sequence[Path]) -> int:
     """Show the window until it is closed, and return the exit code."""
     app = _application()
     window = Window()
-    sys.excepthook = FaultDialog(window).report
+    faults = FaultDialog(window)
+    faults.ran_out.connect(window.workers.failed)
+    sys.excepthook = faults.report
     signal.signal(signal.SIGINT, lambda *_: window.close())
     if sys.platform == "darwin":
         app.installEventFilter(_Finder(window))

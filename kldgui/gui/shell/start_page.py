@@ -28,7 +28,10 @@ class StartPage(QWidget):
             self._button("Paste a text…", "paste"),
             STRETCH,
         )
-        formats = "RIS, PubMed, Web of Science, CSV, Excel, BibTeX, EndNote, MARC, or a folder of text files"
+        formats = (
+            "RIS, CSV, Excel, BibTeX, MARC, MODS, the exports of PubMed, Scopus, Web of Science, Ovid, "
+            "ProQuest, OpenAlex, EndNote and Zotero, a zip of these, or a folder of text files"
+        )
         drop = box(
             column(
                 _centred("Drop your exported records here", scale=1.4),

@@ -15,7 +15,7 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
 from kldgui.engine.numeric.compiling import Compiler
 from kldgui.engine.numeric.kernels import KERNELS
-from kldgui.errors import Cancelled, KldError
+from kldgui.errors import Cancelled, KldError, OutOfMemory
 from kldgui.progress import Progress
 
 
@@ -126,6 +126,8 @@ class Workers(QObject):
             self._ended.emit(job, work(progress), None)
         except (Cancelled, KldError) as error:
             self._ended.emit(job, None, error.with_traceback(None))
+        except MemoryError:
+            self._ended.emit(job, None, OutOfMemory())
         except Exception as error:
             self._ended.emit(job, None, error)
 

@@ -56,7 +56,7 @@ class MarkedText(QTextBrowser):
         if record is None:
             return
         self._text = reading_text(record).translate(_ONE_PLACE_EACH)
-        title_end = len(record.title[:SHOWN_LETTERS])
+        title_end = self._text.index("\n")
         title, body, faint, spaced = (
             QTextCharFormat(),
             QTextCharFormat(),

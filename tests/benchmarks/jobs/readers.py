@@ -3,7 +3,7 @@
 import re
 
 from tests.benchmarks.table import Table
-from tests.formats.samples import Paper, files
+from tests.formats.samples import Paper, cnki_text, files, pubmed_text
 
 SIZES = (1_000, 10_000)
 
@@ -15,7 +15,8 @@ def run(bench):
             Paper(plain(r["title"]), plain(r["abstract"]), "Doe, A.; Roe, B.", r["year"], "")
             for r in rows[:size]
         ]
-        for name, content in files(papers).items():
+        others = {"pubmed-text": pubmed_text(papers).encode(), "cnki": cnki_text(papers).encode()}
+        for name, content in (files(papers) | others).items():
             path = bench.scratch / "export"
             path.write_bytes(content)
             cells.setdefault(name, []).extend(bench.costs(bench.kldgui("convert", path)))

@@ -7,7 +7,7 @@ from kldgui.formats.columns import AmbiguousColumns
 from kldgui.formats.fields import original_fields
 from kldgui.formats.reading import read_file
 from kldgui.formats.writing import write_table
-from tests.formats.samples import FILES, HEADER, PAPERS, papers_of, read, table, xlsx
+from tests.formats.samples import FILES, HEADER, PAPERS, TEXTS, papers_of, read, table, xlsx
 
 LONG = "the meadow dried out before the herbs had set their seed and " * 4
 UNNAMED = f"nr,line,story\n1,Herbs in dry years,{LONG}\n2,Roots under deep snow,{LONG}\n"
@@ -153,3 +153,40 @@ def test_a_cell_without_a_name_moves_no_text_whether_it_is_first_or_last(tmp_pat
 def test_a_long_number_in_a_sheet_keeps_its_digits(tmp_path):
     write_table(tmp_path / "a.xlsx", ["id", "title"], [[1234567890123456, "Owls"]])
     assert read_file(tmp_path / "a.xlsx").records[0].id == "1234567890123456"
+
+
+@pytest.mark.parametrize("format", TEXTS)
+@pytest.mark.parametrize("header", ["title,abstract", "Question,Nr", "text"])
+def test_a_cell_never_decides_the_format(tmp_path, format, header):
+    cell = '"' + TEXTS[format].replace('"', '""') + '"'
+    rows = [header, *(text + ",1" * ("," in header) for text in (cell, "Owls hunt at night"))]
+    imported = read(tmp_path, "\n".join(rows), "a.csv")
+    assert (imported.format, len(imported.records)) == ("csv", 2)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_two_stray_quotation_marks_swallow_no_row(tmp_path, separator):
+    rows = [
+        "title|abstract|year",
+        '"Owls|They hunt.|2001',
+        "Eels|They glow.|2002",
+        'Nails of 2"|They rust.|2003',
+    ]
+    records = read(tmp_path, "\n".join(rows).replace("|", separator), "a.csv").records
+    assert [record.title for record in records] == ['"Owls', "Eels", 'Nails of 2"']
+
+
+def test_a_description_does_not_fill_an_empty_abstract(tmp_path):
+    records = read(tmp_path, "Title,Description,Abstract\nOwls,90 p.,\nEels,80 p.,They glow.\n").records
+    assert [record.abstract for record in records] == ["", "They glow."]
+
+
+def test_the_columns_of_trial_registers_screening_tools_and_openalex(tmp_path):
+    header = "NCT Number,display_name,label_included,authorships.author.display_name,ids.pmid"
+    (record,) = read(tmp_path, f"{header}\nNCT1,Owls,1,I. Ng|A. Ek,https://pubmed.ncbi.nlm.nih.gov/7").records
+    assert (record.id, record.category, record.authors, record.pmid) == ("NCT1", "1", "I. Ng; A. Ek", "7")
+
+
+def test_a_text_column_may_be_named_like_a_detail(tmp_path):
+    (record,) = read(tmp_path, "Nr,Issue\n1,The lift stops between floors\n", "a.csv").records
+    assert (record.abstract, record.issue) == ("The lift stops between floors", "")

@@ -94,3 +94,19 @@ def test_mangling_one_record_leaves_the_others_whole(tmp_path, format, data):
             ]
             filled = [field for field in original_fields(record) if field[1]]
             assert sorted(field for field in grouped if field[0] != "ER") == sorted(filled)
+
+
+def test_a_line_after_the_end_tag_stays_with_its_record(tmp_path):
+    imported = read(tmp_path, RIS.replace("ER  - \n", "ER  - \nNL  - Alp Notes\n\nLink to the text: none\n"))
+    assert (papers_of(imported), imported.problems) == (PAPERS, ())
+    assert all(record.raw.endswith("NL  - Alp Notes\nER  -") for record in imported.records)
+
+
+@given(st.randoms(use_true_random=False), st.sampled_from(["\n", "\n\n"]))
+def test_endnotes_tags_come_in_any_order(tmp_path, random, end):
+    records = [block.split("\n") for block in TEXTS["endnote-tagged"].strip().split("\n\n")]
+    text = (end * 2).join(end.join(random.sample(lines, len(lines))) for lines in records)
+    found = [
+        paper._replace(authors=sorted(paper.authors.split("; "))) for paper in papers_of(read(tmp_path, text))
+    ]
+    assert found == [paper._replace(authors=paper.authors.split("; ")) for paper in PAPERS]

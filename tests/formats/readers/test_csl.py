@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.formats.samples import PAPERS, csl, papers_of, read
+from tests.formats.samples import PAPERS, csl, openalex, papers_of, read
 
 
 @pytest.mark.parametrize(
@@ -16,3 +16,21 @@ from tests.formats.samples import PAPERS, csl, papers_of, read
 )
 def test_json_lines_and_wrapped_lists(tmp_path, write):
     assert papers_of(read(tmp_path, write(list(map(csl, PAPERS))))) == PAPERS
+
+
+def test_people_are_only_their_names(tmp_path):
+    person = {"given": "Ida", "family": "Ng", "sequence": "first", "affiliation": [{"name": "A college"}]}
+    work = {
+        "title": ["Owls"],
+        "subtitle": ["A guide"],
+        "author": [person],
+        "reference": [{"DOI": "10.1000/x"}],
+    }
+    (record,) = read(tmp_path, json.dumps({"status": "ok", "message": work})).records
+    assert (record.title, record.authors, record.doi) == ("Owls: A guide", "Ng, Ida", "")
+    assert "A college" in record.values
+
+
+def test_a_list_of_pages_gives_the_works_of_all(tmp_path):
+    pages = [{"meta": {"page": 1}, "results": [openalex(paper)]} for paper in PAPERS]
+    assert papers_of(read(tmp_path, json.dumps(pages))) == PAPERS

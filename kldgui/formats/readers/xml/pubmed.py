@@ -10,6 +10,7 @@ from kldgui.formats.parsing.values import (
     plain_abstract,
     plain_doi,
     plain_pmid,
+    plain_title,
     plain_year,
 )
 from kldgui.formats.record import Entries, Record, names_and_values, stored
@@ -34,10 +35,13 @@ def _record(article: Element) -> Record:
     titles = (
         text_of(article.find(f".//{name}")) for name in ("ArticleTitle", "VernacularTitle", "BookTitle")
     )
-    title = next((title for title in titles if title not in ("", "[Not Available].")), "")
+    title = next(filter(plain_title, titles), "")
     # The ids of the cited papers stand deeper down, under the same names.
     dois = texts_of(article, "*/ArticleIdList/ArticleId[@IdType='doi']")
     dois += texts_of(article, ".//ELocationID[@EIdType='doi']")
+    lists = [people for people in article.iterfind(".//AuthorList") if people.get("Type") != "editors"]
+    # A chapter's authors come after its book's.
+    authors = lists[-1] if lists else ()
     pmid = text_of(article.find(".//PMID"))
     notice = ("copyright", text_of(article.find(".//Abstract/CopyrightInformation")))
     own = [("title", text_of(article.find(".//ArticleTitle"))), ("abstract", abstract), notice]
@@ -46,7 +50,7 @@ def _record(article: Element) -> Record:
         id=pmid,
         title=title,
         abstract=plain_abstract(abstract),
-        authors="; ".join(filter(None, map(_author, article.iterfind(".//AuthorList/Author")))),
+        authors="; ".join(filter(None, map(_author, authors))),
         year=plain_year(" ".join(texts_of(article, ".//PubDate/*"))),
         doi=plain_doi(" ".join(dois)),
         pmid=plain_pmid(pmid),

@@ -1,6 +1,7 @@
 """Dublin Core, simple or qualified: in an OAI-PMH or SRU response, in RDF, or as DSpace writes it."""
 
 import re
+from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from kldgui.formats.parsing.input_file import InputFile
@@ -43,6 +44,11 @@ def _record(record: Element) -> Record | None:
         for element in record.iter()
         if not len(element) or _is_mixed(element)
     ]
+    return from_fields(fields)
+
+
+def from_fields(fields: Sequence[tuple[str, str]]) -> Record:
+    """The record that these elements describe, each with its name and any qualifier after a full stop."""
 
     def every(*names: str) -> list[str]:
         return [value for wanted in names for name, value in fields if name == wanted and value]
@@ -57,7 +63,7 @@ def _record(record: Element) -> Record | None:
         abstract="\n".join(filter(None, map(plain_abstract, abstracts))),
         authors=joined(every("creator", "contributor.author") or every("contributor")),
         year=next(iter(years), ""),
-        doi=plain_doi(" ".join(every("identifier.doi", "identifier"))),
+        doi=plain_doi(" ".join(every("identifier.doi", "doi", "identifier"))),
         keywords=joined(every("subject")),
         format="oai-dc",
         names=names,

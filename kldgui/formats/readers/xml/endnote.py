@@ -40,7 +40,6 @@ def _record(record: Element) -> Record:
         year=plain_year(" ".join(texts_of(record, "dates/year") + texts_of(record, "dates/pub-dates/date"))),
         doi=plain_doi(text_of(record.find("electronic-resource-num"))),
         pmid=plain_pmid(text_of(record.find("accession-num"))) if is_pubmed(database) else "",
-        category=text_of(record.find("label")),
         keywords=joined(texts_of(record, "keywords/keyword")),
         format="endnote-xml",
         names=names,

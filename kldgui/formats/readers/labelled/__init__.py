@@ -1,0 +1,1 @@
+"""Text exports in which a record is a block of labelled lines."""

@@ -1,0 +1,48 @@
+"""LaTeX and markup in the reader."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kldgui.formats.record import Record
+from kldgui.presenters.reading import headline, mark_letters, reading_text
+from kldgui.presenters.typesetting import typeset
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("at $z=4-9$", "at z=4-9"),
+        (r"$10^{-3} M_\odot$ and 4$\times$4 H$_2$O", "10⁻³ M_⊙ and 4×4 H₂O"),
+        (r"$1\frac{1}{2}$, $\frac{a+b}{2}$, $\sqrt{s} \not= 5\,\mu m$", "1 1/2, (a+b)/2, √s ≠ 5 μm"),
+        (r"\emph{in situ}, 5\% of Garc\'{\i}a's \own{x}", r"in situ, 5% of García's \own{x}"),
+        ("10<sup>6</sup> <i>E. coli</i>, p &lt; 0.05", "10⁶ E. coli, p < 0.05"),
+        ("<jats:title>Aim</jats:title>\n  <jats:p>To\n  know.</jats:p>", "Aim\nTo know."),
+        ("<mml:math><mml:mfrac><mml:mn>1</mml:mn><mml:mn>4</mml:mn></mml:mfrac></mml:math>", "1/4"),
+    ],
+)
+def test_markup_becomes_characters(written, shown):
+    assert typeset(written) == shown
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["$5-$10, or $5 million (US$)", "costs ($) and gains ($)", "x<y and z>0", r"C:\temp {a} R&D; &notes;"],
+)
+def test_what_only_looks_like_markup_stays(text):
+    assert typeset(text) == text
+
+
+@given(
+    st.lists(st.sampled_from([*"${}^_\\ <>&;~1", r"\frac", r"\sqrt", r"\'", r"\unicode", "<sup>", "</sup>"]))
+)
+def test_broken_markup_raises_nothing_and_spares_the_words_before_it(pieces):
+    shown = typeset(f"Owls {''.join(pieces)} . . then hunt")
+    assert shown.startswith("Owls")
+
+
+def test_highlights_land_on_the_typeset_text():
+    record = Record(title="<p>$\\alpha$ owls</p><p>at night</p>", abstract="In $10^3$ woods, owls hunt.")
+    text = reading_text(record)
+    assert text == f"{headline(record)}\nIn 10³ woods, owls hunt." and headline(record) == "α owls at night"
+    assert [text[mark.start : mark.end] for mark in mark_letters(record, ["owls"])] == ["owls"] * 2
