@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+import kldgui
 from kldgui.cli import commands
 from kldgui.gui.shell.requirements import debian_package, explain_failure
 from kldgui.project import edits
@@ -208,3 +209,16 @@ def test_distances_says_how_many_records_have_none(write):
 def test_a_word_is_ignored_as_it_is_typed(write, word):
     (row,) = table("keywords", write(f"title\n{word}; harbours\n"), "--ignore", word, "--top", 5)
     assert row["kld_keywords"] == "harbours"
+
+
+def test_running_out_of_memory_gets_a_message():
+    script = "from kldgui import api, __main__ as m; api.read = lambda *_, **__: bytes(1 << 60); m.main()"
+    ended = subprocess.run([sys.executable, "-c", script, "convert", "a.csv"], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr.partition(" for")[0]) == (1, "Error: There is not enough memory")
+
+
+def test_two_encodings_of_an_accent_are_one_category(tmp_path):
+    (path := tmp_path / "a.csv").write_text(
+        "title,label\nOwls hunt,Caf\u00e9\nEels glow,Cafe\u0301\n", "utf-8"
+    )
+    assert set(kldgui.read(path).categories) == {"Caf\u00e9"}

@@ -26,7 +26,7 @@ FILES = [
     "<MedlinePgn>10-19</MedlinePgn>"
     '</Pagination><PublicationTypeList><PublicationType UI="D1">Review</PublicationType>'
     '</PublicationTypeList></Article><MeshHeading><DescriptorName UI="D2">Birds</DescriptorName>'
-    '</MeshHeading></PubmedArticle>',
+    "</MeshHeading></PubmedArticle>",
     '<record><ref-type name="Journal Article">17</ref-type><titles><title>Owls</title>'
     "<secondary-title>Hoot</secondary-title></titles><volume>4</volume><number>2</number>"
     "<pages>10-19</pages><keywords><keyword>*Birds</keyword></keywords></record>",

@@ -5,8 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kldgui.formats.record import Record
-from kldgui.presenters.reading import headline, mark_letters, reading_text
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.stages import terms
+from kldgui.presenters.reading import headline, mark_terms, reading_text
 from kldgui.presenters.typesetting import typeset
+from tests.reviews import project_of
 
 
 @pytest.mark.parametrize(
@@ -45,4 +48,6 @@ def test_highlights_land_on_the_typeset_text():
     record = Record(title="<p>$\\alpha$ owls</p><p>at night</p>", abstract="In $10^3$ woods, owls hunt.")
     text = reading_text(record)
     assert text == f"{headline(record)}\nIn 10³ woods, owls hunt." and headline(record) == "α owls at night"
-    assert [text[mark.start : mark.end] for mark in mark_letters(record, ["owls"])] == ["owls"] * 2
+    analysis = Analysis(project_of([record, Record(title="Eels glow")]).state)
+    marks = mark_terms(analysis, 0, {terms(analysis).find("owls"): ("warn", 1.0)})
+    assert [text[mark.start : mark.end] for mark in marks] == ["owls"] * 2

@@ -169,6 +169,19 @@ def test_an_unexpected_error_is_shown_and_logged(example, home):
     assert "ValueError: <odd>" in (home / "kldgui.log").read_text()
 
 
+def test_running_out_of_memory_gets_a_message(app, qtbot):
+    def work(progress):
+        raise MemoryError
+
+    with qtbot.waitSignal(app.window.workers.failed) as failed:
+        app.window.workers.start(work, print)
+    assert "not enough memory" in str(failed.args[0])
+    dialog = FaultDialog(app.window)
+    with qtbot.waitSignal(dialog.ran_out):
+        dialog.report(MemoryError, MemoryError(), None)
+    assert not dialog.details.toPlainText()
+
+
 def test_help_lists_the_shortcuts(app):
     app.window.run_command("help")
     text = app.window.findChild(HelpDialog).text.toPlainText()
