@@ -61,15 +61,18 @@ def window(files: Sequence[Path], example: bool) -> None:
     sys.exit(run([resource("example.csv"), *files] if example else files))
 
 
-def _setting_options() -> Iterator[click.Option]:
+def _setting_options(own: str) -> Iterator[click.Option]:
+    """A setting whose name starts with `own` goes without that, in place of its namesake."""
     for name, option in OPTIONS.items():
+        if own and own + name in OPTIONS:
+            continue
         default = getattr(Settings, name)
         kind: Any = float if default is None else type(default)
         if option.choices:
             kind = click.Choice(list(option.choices), case_sensitive=False)
         shown = f" [default: {default}]" if default and name != "language" else ""
         yield click.Option(
-            [f"--{name.replace('_', '-')}"],
+            [f"--{name.removeprefix(own).replace('_', '-')}", name],
             type=kind,
             help=option.help + shown,
             metavar="NAME" if name == "language" else None,
@@ -99,7 +102,9 @@ def _file_options(endings: Sequence[str]) -> list[click.Parameter]:
     ]
 
 
-def _command(endings: Sequence[str] = RECORD_ENDINGS) -> Callable[[Callable[..., None]], click.Command]:
+def _command(
+    endings: Sequence[str] = RECORD_ENDINGS, own: str = ""
+) -> Callable[[Callable[..., None]], click.Command]:
     """Declare a command on files and settings. Its function gets the corpus and the output's path."""
 
     def declare(function: Callable[..., None]) -> click.Command:
@@ -113,7 +118,9 @@ def _command(endings: Sequence[str] = RECORD_ENDINGS) -> Callable[[Callable[...,
         ) -> None:
             try:
                 check_ending(output, endings)
-                check_outputs([*files, given["vocabulary"]], output, vocabulary_output)
+                check_outputs(
+                    [*files, given["vocabulary"], given.get("thesaurus")], output, vocabulary_output
+                )
                 settings, mapping = _settings(given), _pairs("--column", columns, FIELDS)
                 with _progress() as progress:
                     with warnings.catch_warnings(action="ignore", category=api.ReadWarning):
@@ -129,7 +136,7 @@ def _command(endings: Sequence[str] = RECORD_ENDINGS) -> Callable[[Callable[...,
             except KldError as error:
                 raise click.ClickException(str(error)) from error
 
-        return commands.command(params=[*_file_options(endings), *_setting_options()])(run)
+        return commands.command(params=[*_file_options(endings), *_setting_options(own)])(run)
 
     return declare
 
@@ -137,9 +144,11 @@ def _command(endings: Sequence[str] = RECORD_ENDINGS) -> Callable[[Callable[...,
 def _settings(given: dict[str, Any]) -> dict[str, Any]:
     """Take the settings out of the options."""
     changes = {
-        name: value for name in (*OPTIONS, "ignore", "vocabulary") if (value := given.pop(name)) is not None
+        name: value
+        for name in (*OPTIONS, "ignore", "vocabulary", "thesaurus")
+        if (value := given.pop(name, None)) is not None
     }
-    if changes.keys() >= {"top", "threshold"}:
+    if any(changes.keys() >= {f"{of}top", f"{of}threshold"} for of in ("", "subject_")):
         raise click.UsageError("Give --top or --threshold, not both.")
     return changes | {"merge": _pairs("--merge", given.pop("merge"))}
 
@@ -198,6 +207,18 @@ def cluster(corpus: api.Corpus, output: Path | None) -> None:
 def keywords(corpus: api.Corpus, output: Path | None) -> None:
     """Extract each record's keywords, best first: kld_keywords."""
     corpus.write(output, "keywords")
+
+
+@_command(own="subject_")
+@click.option("--thesaurus", type=_PATH, help="SKOS, MeSH XML, CSV or TSV, or one heading a line.")
+def subjects(corpus: api.Corpus, output: Path | None) -> None:
+    """Suggest each record's subjects, best first: kld_subjects.
+
+    They come from a thesaurus's labels, from the other records that have subjects, or from both.
+    """
+    corpus.write(output, "subjects")
+    if unknown := corpus.subjects.unknown():
+        _note(f"The thesaurus lacks {len(unknown):,} of the records' subjects, such as “{unknown[0]}”.")
 
 
 @_command()

@@ -11,6 +11,7 @@ from kldgui.api.results import (
     Suggestions,
     Trial,
 )
+from kldgui.api.subjects import Subject
 from kldgui.errors import KldError
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "KldError",
     "Linkage",
     "ReadWarning",
+    "Subject",
     "Suggestions",
     "Trial",
     "example",

@@ -16,13 +16,16 @@ from kldgui.errors import KldError
 from kldgui.formats import limits
 from kldgui.formats.parsing.values import plain_abstract
 from kldgui.formats.record import Record
+from kldgui.formats.thesauri.reading import listed_headings
 from kldgui.pipeline.searching import DECISIONS
+from kldgui.pipeline.subjects.headings import load_thesaurus
 from kldgui.pipeline.word_files import read_vocabulary
 from kldgui.project import edits
 from kldgui.project.home import nltk_folder
 from kldgui.project.project import Project
 from kldgui.project.settings import OPTIONS, Settings
 from kldgui.project.state import State
+from kldgui.project.thesaurus import set_thesaurus
 
 File: TypeAlias = str | os.PathLike[str]
 Cells: TypeAlias = str | Iterable[object]
@@ -30,11 +33,11 @@ Cells: TypeAlias = str | Iterable[object]
 Records: TypeAlias = int | np.integer[Any] | str | Iterable[object]
 """A position from 0 or an id, several of them, or one bool a record."""
 
-_NAMES = (*OPTIONS, "ignore", "merge", "vocabulary")
+_NAMES = (*OPTIONS, "ignore", "merge", "vocabulary", "thesaurus")
 
 
 def make_records(texts: Cells, **others: Cells | None) -> tuple[Record, ...]:
-    """One record a text, in order. `others` are the `titles`, `ids` and `categories`."""
+    """One record a text, in order. `others` are the `titles`, `ids`, `categories` and `subjects`."""
     abstracts = _cells("texts", texts)
     columns = {
         name: [""] * len(abstracts) if given is None else _cells(name, given)
@@ -46,9 +49,9 @@ def make_records(texts: Cells, **others: Cells | None) -> tuple[Record, ...]:
                 f"There are {len(abstracts):,} texts, but {len(column):,} {name}. Give one a text."
             )
     records = tuple(
-        Record(id, title, plain_abstract(abstract), category=category)
-        for abstract, id, title, category in zip(
-            abstracts, columns["ids"], columns["titles"], columns["categories"], strict=True
+        Record(id, title, plain_abstract(abstract), category=category, subjects=subjects)
+        for abstract, id, title, category, subjects in zip(
+            abstracts, *(columns[name] for name in ("ids", "titles", "categories", "subjects")), strict=True
         )
     )
     if not any(record.title or record.abstract for record in records):
@@ -63,7 +66,7 @@ def _cells(name: str, given: Cells) -> list[str]:
         given = [given]
     if not isinstance(given, Iterable) or isinstance(given, Mapping | bytes) or getattr(given, "ndim", 1) > 1:
         raise TypeError(f"{name} takes a list of strings or one column, not a {type(given).__name__}.")
-    if isinstance(given, Set) and name in ("titles", "ids", "categories"):
+    if isinstance(given, Set) and name in ("titles", "ids", "categories", "subjects"):
         raise TypeError(f"{name} is a set, which has no order. Give a list.")
     cells = [
         _text(name, place, cell) for place, cell in enumerate(itertools.islice(given, limits.MAX_RECORDS + 1))
@@ -128,7 +131,7 @@ def check_settings(given: Mapping[str, Any]) -> dict[str, Any]:
         hint = f"Did you mean “{close[0]}”?" if close else f"The settings are: {', '.join(_NAMES)}."
         raise TypeError(f"There is no setting called “{name}”. {hint}")
     checked = {name: _plain(name, value) for name, value in given.items() if value is not None}
-    if checked.get("top") and "threshold" in checked:
+    if any(checked.get(f"{of}top") and f"{of}threshold" in checked for of in ("", "subject_")):
         raise KldError("Give top or threshold, not both.")
     Settings(**{name: checked[name] for name in OPTIONS if name in checked})
     return checked
@@ -137,6 +140,10 @@ def check_settings(given: Mapping[str, Any]) -> dict[str, Any]:
 def _plain(name: str, value: Any) -> Any:
     if name == "vocabulary" and isinstance(value, str | os.PathLike):
         return read_vocabulary(to_path(value))
+    if name == "thesaurus":
+        if isinstance(value, str | os.PathLike):
+            return load_thesaurus(to_path(value))
+        return set_thesaurus("headings", listed_headings(_cells(name, value)))
     if name in ("ignore", "vocabulary"):
         return list(filter(None, _cells(name, value)))
     if name == "merge":
@@ -164,6 +171,8 @@ def with_changes(state: State, checked: Mapping[str, Any]) -> State:
     ]
     if "vocabulary" in checked:
         words.append(edits.set_vocabulary(state, checked["vocabulary"]))
+    if "thesaurus" in checked:
+        words.append(checked["thesaurus"])
     project.apply(edits.Edit("", [change for edit in words for change in edit.changes]))
     if project.state.settings.stemmer == "wordnet":
         from nltk.data import path

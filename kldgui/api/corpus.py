@@ -26,6 +26,7 @@ from kldgui.api.arguments import (
 from kldgui.api.indexing import Index
 from kldgui.api.plots import Plots
 from kldgui.api.stopping import Stopping
+from kldgui.api.subjects import Subjects
 from kldgui.engine.measures.explanation import explain
 from kldgui.engine.measures.vectors import has_terms
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
@@ -57,6 +58,7 @@ MAX_PROBABILITIES = 150_000_000
 _COLUMNS = {
     "clusters": export.cluster_columns,
     "keywords": export.keyword_columns,
+    "subjects": export.subject_columns,
     "suggestions": export.suggestion_columns,
     "duplicates": export.duplicate_columns,
 }
@@ -70,16 +72,17 @@ class Corpus:
     """N records with their settings. It never changes, and keeps what it has computed.
 
     `texts` is a list of strings, a pandas column or any other iterable; a lone string is one text. `titles`,
-    `ids` and `categories` have one value a text, matched by position. None and NaN count as empty.
+    `ids`, `categories` and `subjects` (joined by "; ") have one value a text, matched by position. None and
+    NaN count as empty.
 
     Results have one entry for each record, in the order given. A record and its duplicates are analysed as
     one, and get the same result. Where a method takes records, give positions from 0, ids (strings), or a
     mask of N bools.
 
     `settings` are the command line's options with underscores, such as `preset="paper"`, `terms="40%"` or
-    `min_records=3`, and `ignore` (words), `merge` (a dict from word to term) and `vocabulary` (words, or a
-    file). A method takes them too, for that call alone. Bad input raises `KldError`; an unknown setting or
-    a value of the wrong type raises `TypeError`.
+    `min_records=3`, and `ignore` (words), `merge` (a dict from word to term), `vocabulary` (words, or a
+    file) and `thesaurus` (headings, or a file). A method takes them too, for that call alone. Bad input
+    raises `KldError`; an unknown setting or a value of the wrong type raises `TypeError`.
     """
 
     def __init__(
@@ -89,10 +92,11 @@ class Corpus:
         titles: Cells | None = None,
         ids: Cells | None = None,
         categories: Cells | None = None,
+        subjects: Cells | None = None,
         **settings: Any,
     ) -> None:
         checked = check_settings(settings)
-        records = make_records(texts, titles=titles, ids=ids, categories=categories)
+        records = make_records(texts, titles=titles, ids=ids, categories=categories, subjects=subjects)
         self._start(with_changes(State(records), checked), [], SILENT)
 
     def _start(self, state: State, files: list[Path], progress: Progress) -> None:
@@ -188,6 +192,11 @@ class Corpus:
     def stopping(self) -> Stopping:
         """When to stop screening: the estimate and the test."""
         return Stopping(self)
+
+    @property
+    def subjects(self) -> Subjects:
+        """`corpus.subjects(top=5)` suggests each record's subjects. It also has `explain` and `scores`."""
+        return Subjects(self)
 
     def duplicates(self) -> Ints:
         """(N,) the position of the copy that is kept in each record's place; −1 if it is kept itself."""
@@ -376,11 +385,12 @@ class Corpus:
         records: Records | None = None,
         **settings: Any,
     ) -> None:
-        """Export the records with their fields and decisions, as .csv, .tsv, .xlsx or .ris.
+        """Export the records with their fields and decisions, as .csv, .tsv, .xlsx, .ris, .mrc or .xml.
 
-        `results` names the kld_ columns to add: "clusters" (numbered from 1), "keywords", "suggestions" and
-        "duplicates". By default they are the window's: all that can be had but suggestions. `records` picks
-        and orders the rows. With `file=None`, CSV goes to standard output. A file that was `read` is spared.
+        `results` names the kld_ columns to add: "clusters" (numbered from 1), "keywords", "subjects",
+        "suggestions" and "duplicates". By default they are the window's: all that can be had but suggestions,
+        and subjects only once they were worked on. `records` picks and orders the rows. With `file=None`, CSV
+        goes to standard output. A file that was `read` is spared.
         """
         analysis, path = self._analysis(settings), self._output(file)
         check_ending(path)

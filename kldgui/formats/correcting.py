@@ -7,6 +7,7 @@ from kldgui.formats.fields import original_fields
 from kldgui.formats.parsing.values import plain_year
 from kldgui.formats.readers import ris
 from kldgui.formats.record import Record
+from kldgui.formats.writers import marc
 
 _RIS_TAGS = {"title": ("TI", "T1"), "abstract": ("AB", "N2"), "year": ("PY", "Y1", "DA", "YR")}
 _OTHER_NAMES = {"title": ("%T",), "abstract": ("%X", "OAB"), "year": ("%D", "DP"), "category": ()}
@@ -16,6 +17,8 @@ _OTHER_NAMES = {"title": ("%T",), "abstract": ("%X", "OAB"), "year": ("%D", "DP"
 def rewritten(record: Record, fields: Mapping[str, str]) -> Record:
     """The record as if its file had held these values of title, abstract, year and category."""
     for field, value in fields.items():
+        if record.format.startswith("marc"):
+            record = record._replace(marc=marc.corrected(record, field, value))
         if record.format == ris.NAME:
             record = record._replace(raw=_rewritten_ris(record, field, value))
         else:

@@ -10,12 +10,12 @@ from typing import TextIO
 from kldgui.errors import KldError
 from kldgui.formats.record import Cell, Record
 from kldgui.formats.replacing import replacing
-from kldgui.formats.writers import delimited, ris, spreadsheet
+from kldgui.formats.writers import delimited, marc, ris, spreadsheet
 from kldgui.formats.writers.layout import Layout
 from kldgui.progress import SILENT, Progress
 
 TABLE_ENDINGS = (".csv", ".tsv", ".xlsx")
-RECORD_ENDINGS = (*TABLE_ENDINGS, ".ris")
+RECORD_ENDINGS = (*TABLE_ENDINGS, ".ris", *marc.ENDINGS)
 
 
 def check_ending(path: Path | None, endings: Sequence[str] = RECORD_ENDINGS) -> str:
@@ -39,12 +39,21 @@ def write_records(
     ids: Sequence[str],
     extra: Mapping[str, Sequence[str]],
     progress: Progress = SILENT,
+    terms: Sequence[Mapping[str, Sequence[marc.Term]]] = (),
 ) -> None:
     """Write the records with every original field, and the kld_ columns of `extra`, one value a record.
 
-    Without a path, CSV goes to standard output.
+    Without a path, CSV goes to standard output. `terms` tells MARC more of the subjects and keywords.
     """
     ending = check_ending(path)
+    if path and ending in marc.ENDINGS:
+        entries = (
+            (records[row], ids[row], {name: extra[name][row] for name in extra}, terms[row] if terms else {})
+            for row in progress.over(range(len(records)), 20)
+        )
+        with replacing(path) as temporary, temporary.open("wb") as binary:
+            marc.write(binary, entries, ending)
+        return
     if ending == ".ris":
         with _text_file(path, newline="\r\n") as file:
             for row in progress.over(range(len(records)), 50):

@@ -9,12 +9,17 @@ from typing import TypeVar
 
 from kldgui.errors import KldError
 from kldgui.formats.correcting import rewritten
-from kldgui.formats.writing import write_records
+from kldgui.formats.writers import marc
+from kldgui.formats.writing import check_ending, write_records
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.clusters import cluster_names, clusters, unfitting
 from kldgui.pipeline.collection import collection, decisions, record_ids
 from kldgui.pipeline.duplicates import possible_column, ruling_columns
+from kldgui.pipeline.indexing.stages import kept_labels
 from kldgui.pipeline.keywords import record_keywords
+from kldgui.pipeline.subjects.cataloguing import catalogue_terms
+from kldgui.pipeline.subjects.headings import uses_subjects
+from kldgui.pipeline.subjects.indexer import SUBJECTS
 from kldgui.pipeline.suggestions import categorize
 from kldgui.pipeline.topics.outline import subtopics
 from kldgui.project.judgements import Decision
@@ -45,6 +50,12 @@ def cluster_columns(analysis: Analysis) -> Extra:
 
 def keyword_columns(analysis: Analysis) -> Extra:
     return {"kld_keywords": collection(analysis).spread(record_keywords(analysis))}
+
+
+def subject_columns(analysis: Analysis) -> Extra:
+    return {
+        "kld_subjects": collection(analysis).spread(list(map("; ".join, kept_labels(analysis, SUBJECTS))))
+    }
 
 
 def suggestion_columns(analysis: Analysis) -> Extra:
@@ -87,10 +98,14 @@ def _corrections(analysis: Analysis) -> dict[int, Mapping[str, str]]:
     return changed
 
 
-def every_column(analysis: Analysis, *, clusters: bool = True, keywords: bool = True) -> Extra:
+def every_column(
+    analysis: Analysis, *, clusters: bool = True, keywords: bool = True, subjects: bool | None = None
+) -> Extra:
     """What the window exports. A collection without clusters or keywords still comes out whole."""
     extra: Extra = {}
     steps: list[Callable[[Analysis], Extra]] = [*[cluster_columns] * clusters, *[keyword_columns] * keywords]
+    if uses_subjects(analysis) if subjects is None else subjects:
+        steps.append(subject_columns)
     for step in steps:
         with suppress(KldError):
             extra |= step(analysis)
@@ -122,7 +137,8 @@ def export_records(
     records = pick(written)
     columns = {name: pick(values) for name, values in {**extra, **decision_columns(analysis)}.items()}
     columns |= {name: pick(values) for name, values in originals.items() if any(pick(values))}
+    terms = pick(catalogue_terms(analysis, extra)) if check_ending(path) in marc.ENDINGS else ()
     write_records(
-        path, records, pick(record_ids(analysis)), columns, analysis.progress.part(0, 1, "Exporting")
+        path, records, pick(record_ids(analysis)), columns, analysis.progress.part(0, 1, "Exporting"), terms
     )
     return len(records)

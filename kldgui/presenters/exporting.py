@@ -10,6 +10,7 @@ from kldgui.formats.writing import check_ending
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.export import every_column, export_records
 from kldgui.pipeline.searching import DECISIONS, choose_records, decided_as
+from kldgui.pipeline.subjects.headings import own_headings, uses_subjects
 from kldgui.project.marks import find_marks
 
 _OPTIONAL = ("kld_cluster", "kld_cluster_name", "kld_keywords", "kld_duplicate_of")
@@ -24,6 +25,8 @@ class Wanted(NamedTuple):
     duplicates: bool = True
     keywords: bool = True
     clusters: bool = True
+    subjects: bool | None = None
+    """By default, if the user has worked on them."""
 
 
 class Counts(NamedTuple):
@@ -32,6 +35,9 @@ class Counts(NamedTuple):
     """What each decision adds."""
     duplicates: int
     """What the duplicates add."""
+    has_subjects: bool
+    """Whether any can be suggested."""
+    uses_subjects: bool
 
 
 def export_counts(analysis: Analysis, wanted: Wanted) -> Counts:
@@ -42,17 +48,26 @@ def export_counts(analysis: Analysis, wanted: Wanted) -> Counts:
 
     counts = {duplicates: decided(duplicates) for duplicates in (False, True)}
     totals = {duplicates: sum(counts[duplicates][name] for name in wanted.decisions) for duplicates in counts}
-    return Counts(totals[wanted.duplicates], counts[wanted.duplicates], totals[True] - totals[False])
+    return Counts(
+        totals[wanted.duplicates],
+        counts[wanted.duplicates],
+        totals[True] - totals[False],
+        bool(analysis.state.thesaurus or own_headings(analysis)),
+        uses_subjects(analysis),
+    )
 
 
 def write_export(analysis: Analysis, path: Path, wanted: Wanted) -> int:
     """Return the number of records written."""
     check_ending(path)
     chosen = choose_records(analysis, "", wanted.decisions, duplicates=wanted.duplicates, among=wanted.among)
-    extra = every_column(analysis, clusters=wanted.clusters, keywords=wanted.keywords)
+    extra = every_column(
+        analysis, clusters=wanted.clusters, keywords=wanted.keywords, subjects=wanted.subjects
+    )
     if not wanted.duplicates:
         del extra["kld_duplicate_of"]
     # Records that came from an earlier export would otherwise bring its values along.
     earlier = {name for own in find_marks(analysis.state.records, analysis.progress).values() for name in own}
-    extra = {name: [""] * len(analysis.state.records) for name in _OPTIONAL if name in earlier} | extra
+    optional = (*_OPTIONAL, *["kld_subjects"] * uses_subjects(analysis))
+    extra = {name: [""] * len(analysis.state.records) for name in optional if name in earlier} | extra
     return export_records(analysis, path, extra, chosen.tolist())

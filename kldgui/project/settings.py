@@ -168,6 +168,15 @@ class Settings:
         most=1,
     )
     sample: int = _option(10, "Sample size", "How many keywords Swap holds at a time.", least=1, most=10_000)
+    subject_top: int = _option(
+        0, "Subjects", "Keep this many subjects, whatever their chance.", most=30, zero="By threshold"
+    )
+    subject_threshold: float | None = _option(
+        None,
+        "Threshold for subjects",
+        "Keep the subjects whose chance reaches this, from 0 to 1. By default 0.2.",
+        most=1,
+    )
     categoriser: str = _option(
         "recommended",
         "Categoriser",
@@ -214,4 +223,6 @@ def with_implied(changes: Mapping[str, Any]) -> dict[str, Any]:
             implied |= _PAPER
     if "threshold" in changes:
         implied["top"] = 0
+    if "subject_threshold" in changes:
+        implied["subject_top"] = 0
     return implied | dict(changes)

@@ -115,7 +115,7 @@ class State:
     headings: Mapping[str, str] = field(default_factory=dict)
     """The same for subjects."""
     thesaurus: Mapping[str, Any] = field(default_factory=dict)
-    """The project's own copy."""
+    """The project's own copy: its `name`, and its `concepts` as `project/thesaurus.py` packs them."""
 
     @property
     def screener(self) -> str:

@@ -13,7 +13,7 @@ from kldgui.errors import Cancelled, KldError
 from kldgui.formats.fields import original_fields
 from kldgui.formats.parsing.values import one_line, plain_abstract
 from kldgui.formats.record import Record
-from kldgui.formats.writing import RECORD_ENDINGS, write_records, write_table
+from kldgui.formats.writing import TABLE_ENDINGS, write_records, write_table
 from tests.formats.exporting import export, marks_of, rows_of
 from tests.formats.samples import FILES, PAPERS, papers_of, read
 
@@ -55,7 +55,7 @@ MARKS = {
 }
 
 
-@pytest.mark.parametrize("ending", RECORD_ENDINGS)
+@pytest.mark.parametrize("ending", [*TABLE_ENDINGS, ".ris"])
 def test_a_mix_of_every_format_reads_back(tmp_path, ending):
     records = [record for content in FILES.values() for record in read(tmp_path, content).records]
     back = export(tmp_path / f"out{ending}", records, **MARKS)
@@ -70,7 +70,7 @@ def test_a_mix_of_every_format_reads_back(tmp_path, ending):
     assert len(set(names)) == len(names)
 
 
-@pytest.mark.parametrize("ending", RECORD_ENDINGS)
+@pytest.mark.parametrize("ending", [*TABLE_ENDINGS, ".ris"])
 @given(rows=st.lists(st.tuples(TEXT, TEXT, TEXT), min_size=1, max_size=4))
 def test_write_then_read(tmp_path, ending, rows):
     records = [

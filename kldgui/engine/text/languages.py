@@ -31,6 +31,11 @@ _INFLECTION = re.compile("[ぁ-ゖ]{1,6}")
 """A short run of hiragana is an ending or a particle."""
 
 
+def language_codes(language: str) -> list[str]:
+    """Its codes in ISO 639-1."""
+    return _CODES.get(language, [])
+
+
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """The language's function words, in lower case. Single Latin letters are not listed: none is a term."""

@@ -36,6 +36,10 @@ _KINDS = {
 }  # fmt: skip
 """By the leader's type of record and bibliographic level."""
 
+AGENT, NOTE = "kldgui", "599"
+"""kldgui's name in 883, and the local note in which it writes a kld_ column as $a name $b value."""
+TERM_TAGS = {"kld_subjects": "650", "kld_keywords": "653"}
+
 
 class Field(NamedTuple):
     """A control field has no indicators, and its data as one subfield without a code."""
@@ -147,8 +151,27 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _record(format: str, leader: str, fields: Sequence[Field]) -> Record | None:
+def machine_links(fields: Sequence[Field]) -> set[str]:
+    """The $8 of the fields that kldgui made and nobody accepted."""
+    return {field.text("8") for field in fields if field.tag == "883" and field.text("a") == AGENT} - {""}
+
+
+def _without_own(fields: Sequence[Field]) -> tuple[list[Field], list[tuple[str, str]]]:
+    """The cataloguers' fields, and kldgui's as kld_ columns, so that it never learns from its own guesses."""
+    links, others, marks = machine_links(fields), [], []
+    for field in fields:
+        if field.tag == NOTE and field.text("a").startswith("kld_"):
+            marks.append((field.text("a"), field.text("b")))
+        elif links and field.text("8") in links:
+            marks += [(name, field.text("a")) for name, tag in TERM_TAGS.items() if tag == field.tag]
+        else:
+            others.append(field)
+    return others, marks
+
+
+def _record(format: str, leader: str, whole: Sequence[Field]) -> Record | None:
     """None for a notice of deletion, which unlike a catalogue's full record describes no publication."""
+    fields, marks = _without_own(whole)
     if leader[5:6] == "d" and not any(field.tag in ("260", "264", "300") for field in fields):
         return None
     # A warning about the content is no abstract, and the DOI of a related resource is not this one's.
@@ -164,7 +187,7 @@ def _record(format: str, leader: str, fields: Sequence[Field]) -> Record | None:
         return [_composed(field.text(codes)) for field in linked]
 
     names, values = names_and_values(
-        [("LDR", leader), *((field.tag, _composed(field.whole())) for field in fields)]
+        [("LDR", leader), *((field.tag, _composed(field.whole())) for field in fields), *marks]
     )
     dates = [fixed[7:11] for fixed in every("008", "")] + every("260 264", "c")
     found = Record(
@@ -185,7 +208,7 @@ def _record(format: str, leader: str, fields: Sequence[Field]) -> Record | None:
         format=format,
         names=names,
         values=values,
-        marc=json.dumps(fields, ensure_ascii=False, separators=(",", ":")),
+        marc=json.dumps(whole, ensure_ascii=False, separators=(",", ":")),
     )
     return with_details(found)
 

@@ -11,7 +11,13 @@ from kldgui.gui.views.widgets import STRETCH, button, choice, column, counted, l
 from kldgui.presenters.browsing import DECISION_NAMES
 from kldgui.presenters.exporting import Counts, Wanted, export_counts
 
-FORMATS = {".ris": "RIS, for Zotero and EndNote", ".csv": "CSV", ".xlsx": "Excel"}
+FORMATS = {
+    ".ris": "RIS, for Zotero and EndNote",
+    ".csv": "CSV",
+    ".xlsx": "Excel",
+    ".mrc": "MARC 21",
+    ".xml": "MARCXML",
+}
 
 
 class ExportDialog(QDialog):
@@ -26,6 +32,8 @@ class ExportDialog(QDialog):
         self.decisions = {name: QCheckBox(text) for name, text in DECISION_NAMES.items()}
         self.duplicates = QCheckBox("Duplicates too")
         self.keywords = QCheckBox("The keywords that kldgui found")
+        self.subjects = QCheckBox("The subjects that kldgui suggests, as you corrected them")
+        self.subjects.hide()
         self.clusters = QCheckBox("Each record's cluster")
         self.tags = label("Zotero and EndNote make a tag of each of these.", "faint")
         self.confirm = button("Export…", self.accept, role="primary")
@@ -38,6 +46,7 @@ class ExportDialog(QDialog):
                 self.duplicates,
                 label("Beside their fields, decisions and notes", "heading"),
                 self.keywords,
+                self.subjects,
                 self.clusters,
                 self.tags,
                 STRETCH,
@@ -68,7 +77,9 @@ class ExportDialog(QDialog):
     @property
     def wanted(self) -> Wanted:
         decisions = [name for name, control in self.decisions.items() if control.isChecked()]
-        ticks = (control.isChecked() for control in (self.duplicates, self.keywords, self.clusters))
+        ticks = (
+            control.isChecked() for control in (self.duplicates, self.keywords, self.clusters, self.subjects)
+        )
         return Wanted(self._among, decisions, *ticks)
 
     def _keep_ticks(self) -> None:
@@ -77,7 +88,7 @@ class ExportDialog(QDialog):
     def _follow_format(self) -> None:
         self.tags.setVisible(self.ending == ".ris")
         for control in self._untouched:
-            control.setChecked(self.ending != ".ris")
+            control.setChecked(self.ending in (".csv", ".xlsx"))
 
     def _remember(self) -> None:
         preferences().setValue("export_format", self.ending)
@@ -90,6 +101,9 @@ class ExportDialog(QDialog):
         for name, control in self.decisions.items():
             control.setText(f"{DECISION_NAMES[name]} ({counts.by_decision[name]:,})")
             control.setEnabled(counts.by_decision[name] > 0)
+        if counts.has_subjects and self.subjects.isHidden():
+            self.subjects.setChecked(counts.uses_subjects)
+            self.subjects.show()
         self.duplicates.setText(f"Duplicates too ({counts.duplicates:,} more)")
         self.confirm.setText(f"Export {counted(counts.records, 'record')}…")
         self.confirm.setEnabled(counts.records > 0)

@@ -77,3 +77,5 @@ class Indexer:
     """The name of a setting that, unless it is 0, keeps so many for each record."""
     suggest_group: Callable[[Analysis, Ints], Suggested] | None = None
     """For several rows as one text."""
+    learns: bool = False
+    """Whether one record's corrections change the suggestions for others."""

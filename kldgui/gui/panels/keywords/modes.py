@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
+from kldgui.gui.panels.keywords.subjects import ThesaurusControls, ask_for_heading
 from kldgui.gui.parts.controls import labelled_setting, more_settings
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.widgets import STRETCH, ask_for_text, box, row
 from kldgui.pipeline.indexing.indexer import Indexer
 from kldgui.pipeline.keywords import KEYWORDS
+from kldgui.pipeline.subjects.indexer import SUBJECTS
 
 
 def _ask_for_words(session: Session, parent: QWidget, title: str, question: str, text: str) -> str | None:
@@ -29,4 +31,4 @@ def _keyword_controls(session: Session) -> QWidget:
     return box(row(*shown, STRETCH, more_settings(session, ["background", "top", "sample", "seed"])))
 
 
-MODES = [Mode(KEYWORDS, _keyword_controls)]
+MODES = [Mode(KEYWORDS, _keyword_controls), Mode(SUBJECTS, ThesaurusControls, ask_for_heading)]

@@ -28,7 +28,7 @@ class RecordPage(QWidget):
         self._session, self._indexer, self._corrector = session, indexer, corrector
         self._every: Overview | None = None
         self._cut = 0.0, 0
-        self._subject: object = None
+        self._shown: Tuning | None = None
         self.picker = ScopePicker(session, f"{indexer.noun.capitalize()}s of")
         self.picker.kind.setVisible(indexer.suggest_group is not None)
         self.table = SuggestionList(indexer, session.workers)
@@ -77,6 +77,12 @@ class RecordPage(QWidget):
         self._every, self._cut = every, (threshold, top)
         self._follow()
 
+    def show_indexer(self, indexer: Indexer) -> None:
+        self._indexer = indexer
+        self._tuning.ask(indexer, self.picker.scope)
+        if self._session.current >= 0:
+            self._occurrences.ask(indexer, self.picker.scope, self._session.current)
+
     def step(self, rows: int) -> None:
         if self._every and len(self._every.rows):
             self._session.read(self._every.beside(self._session.current, rows))
@@ -97,12 +103,18 @@ class RecordPage(QWidget):
             self._occurrences.ask(self._indexer, self.picker.scope, self._session.current)
 
     def _show(self, own: Tuning) -> None:
-        subject = own.found.suggested, own.row
+        before, rank = self._shown, self.table.current_item
+        same = before and before.copies == own.copies and 0 <= rank < len(before.entries)
+        chosen, self._shown = before.label(rank) if before and same else None, own
         self.table.show_tuning(own)
         self._follow()
-        if subject != self._subject or self.table.current_item < 0:
-            self.table.show_item(int(self.table.listing.items[0]) if len(self.table.listing.items) else -1)
-        self._subject = subject
+        if not before or (before.found.suggested, before.row) != (own.found.suggested, own.row) or rank < 0:
+            # New suggestions for the same record leave the choice on its label.
+            items = self.table.listing.items[:100]
+            labels = own.labels(items) if chosen else []
+            self.table.show_item(
+                int(items[labels.index(chosen) if chosen in labels else 0]) if len(items) else -1
+            )
         self._explain(self.table.current_item)
 
     def _follow(self) -> None:

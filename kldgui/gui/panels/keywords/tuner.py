@@ -14,6 +14,8 @@ from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import column
+from kldgui.pipeline.indexing.holding import held
+from kldgui.pipeline.indexing.indexer import Indexer
 from kldgui.presenters.tuning import overview
 
 
@@ -46,6 +48,14 @@ class Tuner(QWidget):
             )
             shortcut.activated.connect(lambda step=step: self.one.step(step))
         self._overview.ask(indexer)
+        if indexer.learns:
+            self._held = Query(session, self, held, self._hold)
+            self._held.ask(indexer)
+
+    def _hold(self, indexer: Indexer) -> None:
+        """So a correction shows at once, and what is learnt from it follows."""
+        self._overview.ask(indexer)
+        self.one.show_indexer(indexer)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()

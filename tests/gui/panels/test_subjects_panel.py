@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from kldgui.formats.reading import read_file
+from kldgui.gui.panels.keywords.subjects import ThesaurusControls
+from kldgui.presenters.reading import reading_text
+
+THESAURUS = "uri\tlabel\talt_labels\nurn:1\tVarroa\nurn:2\tMites\nurn:3\tHoney\nurn:4\tApiculture\tKeeping\n"
+
+
+@pytest.fixture
+def panel(example):
+    titles = [record.title for record in example.session.state.records]
+    example.session.read(next(place for place, title in enumerate(titles) if "Varroa" in title))
+    panel = example.panel("Keywords")
+    example.click(panel.modes.button(1))
+    return panel
+
+
+def load(app, panel, path, text=THESAURUS):
+    path.write_text(text, encoding="utf-8")
+    app.answer_path(path)
+    app.click(panel.findChild(ThesaurusControls).load)
+
+
+def test_loading_a_thesaurus_a_broken_one_and_dropping_it(example, panel, tmp_path):
+    app, controls = example, panel.findChild(ThesaurusControls)
+    assert "Load a thesaurus" in app.notices()[0]
+    load(app, panel, tmp_path / "bees.tsv")
+    assert controls.summary.text().startswith("bees.tsv: 4 subjects")
+    assert panel.tuner.one.kept[0] == "Varroa"
+    assert panel.tuner.one.reasons.bars[1].label == "In the title"
+    text = reading_text(app.session.state.records[app.session.current])
+    assert "Varroa" in {text[mark.start : mark.end] for mark in app.reader.text.marks}
+
+    state = app.session.state
+    load(app, panel, tmp_path / "broken.tsv", THESAURUS + "urn:5\t\n")
+    assert "line 6" in app.banner()
+    assert app.session.state is state
+
+    app.click(controls.drop)
+    assert "Load a thesaurus" in app.notices()[0]
+    app.session.undo()
+    app.settle()
+    assert panel.tuner.one.kept[0] == "Varroa"
+
+
+def test_adding_by_another_name_rejecting_and_exporting(example, panel, tmp_path):
+    app, page = example, panel.tuner.one
+    load(app, panel, tmp_path / "bees.tsv")
+    app.click(page.reject)
+
+    def choose(dialog):
+        QTest.keyClicks(dialog.search, "keep")
+        QTest.keyClick(dialog.search, Qt.Key.Key_Return)
+
+    app.answer(choose)
+    app.click(page.add)
+    panel.tuner.bar.drop(1)
+    app.settle()
+    assert page.kept == ["Apiculture"]
+    assert app.session.state.settings.threshold is None
+
+    app.answer_export(lambda: app.answer_path(tmp_path / "out.mrc"), ".mrc")
+    app.session.export_wanted.emit(np.array([app.session.current]))
+    app.settle()
+    (record,) = read_file(tmp_path / "out.mrc").records
+    assert dict(zip(record.names, record.values, strict=True))["650"] == "#7 $a Apiculture $0 urn:4 $2 local"
