@@ -27,7 +27,8 @@ class Index:
     def records(self, **settings: Any) -> dict[str, list[int]]:
         """Every term in use, commonest first, with its records' positions. Duplicates are left out."""
         found = stages.index(self._corpus._analysis(settings), self._indexer)
-        return {label: list(records) for label, records in found.items()}
+        positions = self._corpus._positions(range(len(self._corpus._state.records))).tolist()
+        return {label: [positions[record] for record in records] for label, records in found.items()}
 
     def agreement(self, **settings: Any) -> dict[str, float]:
         """The `precision`, `recall` and `f1` of the suggestions against the records' own terms."""

@@ -49,7 +49,7 @@ def search(
     """(records,) whether each matches, removed or not. A malformed query raises `KldError`.
 
     With `works`, it is (rows,), and a work has a word if any copy has: so NOT leaves out all that it should.
-    With `notes`, a word without a field is also looked for in notes and categories.
+    With `notes`, a word without a field is also looked for in the notes.
     """
     node, limits = parse(query), limits or Limits()
 
@@ -93,10 +93,12 @@ def _holding(analysis: Analysis, term: Term, notes: bool) -> Bools:
     elif term.field == "id" or not (term.field or _SMALL_NUMBER.fullmatch(term.text)):
         for hashes in _hashed_identifiers(analysis):
             found |= hashes == hash(term.text.casefold())
-    for field, texts in (("note", _notes), ("category", _category_names)):
-        if term.field == field or (notes and not term.field):
+    for field in ("note", "reason", "category"):
+        if term.field == field or (notes and (term.field, field) == ("", "note")):
             wanted = pattern(term.phrase)
-            rows = [row for text, rows in texts(analysis).items() if wanted.search(text) for row in rows]
+            rows = [
+                row for text, rows in _entered(analysis, field).items() if wanted.search(text) for row in rows
+            ]
             found[collection(analysis).copies(rows)] = True
     return found
 
@@ -130,25 +132,17 @@ def _hashed_identifiers(analysis: Analysis) -> list[Ints]:
     ]
 
 
-@stage()
-def _notes(analysis: Analysis) -> Mapping[str, Sequence[int]]:
-    """Each folded note with its rows."""
+@stage(keep=3)
+def _entered(analysis: Analysis, field: str) -> Mapping[str, Sequence[int]]:
+    """Each folded value of a field of `Decision`, with its rows. Imported categories count too."""
+    values = {}
+    if field == "category":
+        known = categories(analysis)
+        values = {row: known.names[place] for row, place in enumerate(known.classes.tolist()) if place >= 0}
+    values |= {row: value for row, one in decisions(analysis).items() if (value := getattr(one, field))}
     rows = defaultdict(list)
-    for row, decision in decisions(analysis).items():
-        if decision.note:
-            rows[fold(decision.note)].append(row)
-    return rows
-
-
-@stage()
-def _category_names(analysis: Analysis) -> Mapping[str, Sequence[int]]:
-    """The same for categories, with the suggestions that were accepted."""
-    known = categories(analysis)
-    names = {row: known.names[place] for row, place in enumerate(known.classes.tolist()) if place >= 0}
-    names |= {row: one.category for row, one in decisions(analysis).items() if one.category}
-    rows = defaultdict(list)
-    for row, name in names.items():
-        rows[fold(name)].append(row)
+    for row, value in values.items():
+        rows[fold(value)].append(row)
     return rows
 
 

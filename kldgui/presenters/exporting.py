@@ -13,7 +13,8 @@ from kldgui.pipeline.searching import DECISIONS, choose_records, decided_as
 from kldgui.pipeline.subjects.headings import own_headings, uses_subjects
 from kldgui.project.marks import find_marks
 
-_OPTIONAL = ("kld_cluster", "kld_cluster_name", "kld_keywords", "kld_duplicate_of")
+_OPTIONAL = ("kld_cluster", "kld_subtopic", "kld_keywords", "kld_duplicate_of")
+"""How the names of the columns begin that an export may be without."""
 
 
 class Wanted(NamedTuple):
@@ -69,5 +70,8 @@ def write_export(analysis: Analysis, path: Path, wanted: Wanted) -> int:
     # Records that came from an earlier export would otherwise bring its values along.
     earlier = {name for own in find_marks(analysis.state.records, analysis.progress).values() for name in own}
     optional = (*_OPTIONAL, *["kld_subjects"] * uses_subjects(analysis))
-    extra = {name: [""] * len(analysis.state.records) for name in optional if name in earlier} | extra
+    blank = {
+        name: [""] * len(analysis.state.records) for name in sorted(earlier) if name.startswith(optional)
+    }
+    extra |= {name: values for name, values in blank.items() if name not in extra}
     return export_records(analysis, path, extra, chosen.tolist())

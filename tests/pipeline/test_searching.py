@@ -153,7 +153,9 @@ def test_notes_corrections_and_limits():
     project.apply(decide(project.state, [1], note="Ask Zoë", category="Later on"))
     state = replace(project.state, corrections={0: {"title": "Zebras", "year": "2022"}})
     assert [listed(state, query) for query in ("note:zoe", "zoe", "category:later")] == ["b", "", "b"]
-    assert listed(state, "ask later", notes=True) == "b"
+    project.apply(decide(project.state, [2], verdict="exclude", reason="Wrong outcome"))
+    assert listed(project.state, "reason:outcome") == "c"
+    assert [listed(state, query, notes=True) for query in ("ask migraine", "later")] == ["b", ""]
     assert [listed(state, query) for query in ("zebras", "children", "trial")] == ["a", "", "a"]
     assert listed(state, "", limits=Limits(0, Years(2022))) == "ac"
 

@@ -53,6 +53,8 @@ def test_results_are_those_of_a_project_that_never_had_the_removed(tmp_path):
         lambda corpus: corpus.keywords(),
         lambda corpus: corpus.clusters().labels,
         lambda corpus: corpus.duplicates(),
+        lambda corpus: corpus.find("mite*"),
+        lambda corpus: corpus.keyword_index.records(),
         lambda corpus: corpus.linkage().leaves,
         lambda corpus: corpus.distances(),
         lambda corpus: corpus.probabilities([8]),

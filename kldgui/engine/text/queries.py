@@ -8,7 +8,19 @@ from typing import NamedTuple, NoReturn, TypeAlias
 from kldgui.engine.text.search_index import Phrase, search_words
 from kldgui.errors import KldError
 
-FIELDS = ("title", "abstract", "author", "journal", "keyword", "subject", "id", "note", "category", "year")
+FIELDS = (
+    "title",
+    "abstract",
+    "author",
+    "journal",
+    "keyword",
+    "subject",
+    "id",
+    "note",
+    "reason",
+    "category",
+    "year",
+)
 MOST_TERMS, DEEPEST = 1000, 50
 
 _QUOTES = '"“”„«»'

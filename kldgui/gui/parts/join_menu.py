@@ -32,7 +32,7 @@ def ask_for_two(parent: QWidget, session: Session) -> None:
 
 
 def ask_for_duplicate(parent: QWidget, session: Session, record: int) -> None:
-    title = f"Choose the duplicate of “{shortened(headline(session.state.records[record]))}”"
+    title = f"Choose the duplicate of “{shortened(headline(session.state.record(record)))}”"
     _ask(parent, session, title, lambda other: make_and_store(session, join_records, [record, other]))
 
 

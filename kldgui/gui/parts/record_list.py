@@ -28,6 +28,7 @@ class RecordList(QWidget):
         super().__init__()
         self._session = session
         self._listed_selection: Ints | None = None
+        self._asked = self._listed = Filter()
         self.search = SearchBox(session, "Search")
         self.limits = LimitsBar(session)
         self.decision = choice("Decision", [(None, "Any decision"), *DECISION_NAMES.items()], 9)
@@ -84,6 +85,7 @@ class RecordList(QWidget):
             status,
             self._listed_selection,
         )
+        self._asked = wanted._replace(selection=None)
         self._listing.ask(wanted, self._findings.answer)
 
     def _forget_stale(self) -> None:
@@ -97,7 +99,8 @@ class RecordList(QWidget):
         self._ask()
 
     def _show_listing(self, listing: Listing) -> None:
-        self.table.show_listing(listing)
+        self.table.show_listing(listing, stay=self._asked == self._listed)
+        self._listed = self._asked
         self.table.show_item(self._session.current)
         removed = len(self._session.state.removed)
         total, noun = len(self._session.state.records) - removed, "record"

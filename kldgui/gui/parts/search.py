@@ -18,7 +18,7 @@ migraine NOT child: the first without the second
 "cluster headache": a phrase
 random*: any ending
 (a OR b) AND c: brackets group
-Fields: title: abstract: author: journal: keyword: subject: note: category: id: year:2018-2021"""
+Fields: title: abstract: author: journal: keyword: subject: note: reason: category: id: year:2018-2021"""
 
 
 class SearchBox(QLineEdit):

@@ -123,10 +123,11 @@ class Table(QTableView):
         rows = [np.arange(ranges.at(n).top(), ranges.at(n).bottom() + 1) for n in range(ranges.size())]
         return self.listing.items[np.unique(np.concatenate(rows)) if rows else []]
 
-    def show_listing(self, listing: Listing, *, renumbered: bool = False) -> None:
+    def show_listing(self, listing: Listing, *, renumbered: bool = False, stay: bool = False) -> None:
         """The user's choice of order carries over, and so does the current item.
 
         If the items are `renumbered`, and stand for other things now, the view stays where it is instead.
+        With `stay` it does so too, as for a list that has only lost or gained a row.
         """
         if renumbered:
             self.show_item(-1)
@@ -136,7 +137,7 @@ class Table(QTableView):
             header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
             header.blockSignals(blocked)
         self._unsorted = listing
-        self._sort(stay=renumbered)
+        self._sort(stay=renumbered or stay)
 
     def show_item(self, item: int) -> None:
         """Move to an item's row, or to none if it is not listed."""

@@ -58,7 +58,7 @@ def _described(one: Judgement) -> str:
 
 
 def decision_listing(analysis: Analysis, kind: str, query: str, limits: Limits | None = None) -> Listing:
-    """The items are the records kept, the latest decision first. The search takes in notes and categories."""
+    """The items are the records kept, the latest decision first. The search takes in the notes."""
     rows, decided, listed = collection(analysis), decisions(analysis), _of_kind(analysis, kind)
     listed = listed[search(analysis, query, limits, works=True, notes=True)[listed]]
 

@@ -69,6 +69,14 @@ def test_records_are_removed_listed_and_restored(two):
     assert not two.session.state.removed and "removed" not in two.reader.text.toPlainText()
 
 
+def test_the_list_stays_where_it_is_when_a_record_is_removed(example):
+    table = example.panel("Corpus").records.table
+    table.verticalScrollBar().setValue(60)
+    example.click_row(table, 65)
+    example.keys(table, Qt.Key.Key_Delete)
+    assert list(example.session.state.removed) == [65] and table.rowAt(0) == 60
+
+
 def test_triage_moves_on_from_a_removed_record(two):
     panel = two.panel("Triage")
     two.session.read(0)
