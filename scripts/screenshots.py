@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from kldgui.gui.shell.window import Window
-from kldgui.gui.views.dendrogram import Dendrogram
+from kldgui.gui.views.tree.dendrogram import Dendrogram
 from kldgui.project.deciding import decide
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"

@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from kldgui.api import results
+from kldgui.api import results, topics
 from kldgui.api.arguments import (
     Cells,
     File,
@@ -326,6 +326,10 @@ class Corpus:
     def clusters(self, clusters: int | None = None, **settings: Any) -> results.Clusters:
         """Group the records, as (labels, names). Without a number of `clusters`, one is suggested."""
         return _named_clusters(self._analysis({**settings, "clusters": clusters}))
+
+    def subtopics(self, clusters: int | None = None, **settings: Any) -> topics.Subtopics:
+        """Divide each of the `clusters` further, as (labels, names, clusters)."""
+        return topics.subtopics(self._analysis({**settings, "clusters": clusters}))
 
     def scores(self, **settings: Any) -> dict[str, float]:
         """How well the clusters match the categories: `nmi` and `f_measure`, from 0 to 1.

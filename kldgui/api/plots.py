@@ -6,16 +6,20 @@ import numpy as np
 
 from kldgui.api.arguments import Records
 from kldgui.engine.clusters.tree import Tree
-from kldgui.errors import KldError
 from kldgui.figures.bars import bars_figure
 from kldgui.figures.heat_map import Grid, heat_map_figure
 from kldgui.figures.sheet import Sheet, file_bytes
 from kldgui.figures.tree import tree_figure
+from kldgui.figures.years import years_figure
+from kldgui.pipeline.topics.describing import by_year, tree_values
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from kldgui.api.corpus import Corpus
+
+Size = tuple[float, float]
+"""Width and height in centimetres. The type is then 8 points."""
 
 _MOST_CELLS = 600
 _MOST_NAMES = 40
@@ -28,12 +32,22 @@ class Plots:
     def __init__(self, corpus: "Corpus") -> None:
         self._corpus = corpus
 
-    def tree(self, clusters: int | None = None, **settings: Any) -> "Figure":
-        """The tree, cut into named clusters."""
-        corpus = self._corpus.with_settings(clusters=clusters, **settings)
-        if corpus.settings["method"] != "tree":
-            raise KldError('K-means makes no tree. Use method="tree".')
-        return _shown(tree_figure(Tree.of(*corpus.linkage()), corpus.clusters().names))
+    def tree(
+        self,
+        clusters: int | None = None,
+        *,
+        collapsed: bool = False,
+        size: Size | None = None,
+        **settings: Any,
+    ) -> "Figure":
+        """The tree, cut into named clusters or `collapsed` to them. Many labels make it outgrow `size`."""
+        values = tree_values(self._corpus._analysis({**settings, "clusters": clusters}))
+        return _shown(tree_figure(sheet=_sheet(size), collapsed=collapsed, **values))
+
+    def years(self, clusters: int | None = None, *, size: Size | None = None, **settings: Any) -> "Figure":
+        """Each cluster's records by year."""
+        found = by_year(self._corpus._analysis({**settings, "clusters": clusters}))
+        return _shown(years_figure(*found[:5], _sheet(size)))
 
     def distances(self, **settings: Any) -> "Figure":
         """`tree_distances` in the tree's order, darker where nearer. Of over 600 records, an even sample."""
@@ -58,6 +72,10 @@ class Plots:
         """The `count` strongest candidates of a record, or of several as one text."""
         found = self._corpus.keyword_strengths(records, **settings)
         return _shown(bars_figure([*found][:count], np.array([*found.values()][:count]), "Keyword strength"))
+
+
+def _sheet(size: Size | None) -> Sheet:
+    return Sheet.for_print(*size) if size else Sheet(860)
 
 
 def _shown(figure: "Figure") -> "Figure":

@@ -110,7 +110,9 @@ def add_rule(figure: "Figure", rule: Rule, sheet: Sheet, place: int = 0) -> list
     ends = np.array([axes.get_xlim(), axes.get_ylim()])
     side = "xy".index(rule.axis)
     ends[side] = np.clip(rule.value, *ends[side])
-    drawn: list[Artist] = [*axes.plot(*ends, "--" if place else "o-", color=colour, clip_on=False)]
+    drawn: list[Artist] = [
+        *axes.plot(*ends, "--" if place else "o-" if sheet.live else "-", color=colour, clip_on=False)
+    ]
     drawn[0].set(linewidth=POINTS * (1 if place else 2), markevery=[1], markersize=unit / 2)
     drawn[0].set(markerfacecolor=sheet.colours.paper, markeredgewidth=2 * POINTS)
     if rule.text:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import textwrap
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
@@ -34,6 +35,13 @@ class Sheet:
     family: str = "DejaVu Sans"
     ratio: float = 1
     """The screen's pixels to one of these."""
+    live: bool = False
+    """Whether it is in the window, where handles can be dragged."""
+
+    @classmethod
+    def for_print(cls, width: float, height: float, points: float = 8) -> "Sheet":
+        """From centimetres, and the type's size in points."""
+        return cls(width * 96 / 2.54, height * 96 / 2.54, type_size=points / POINTS)
 
     @property
     def unit(self) -> float:
@@ -69,14 +77,22 @@ class Sheet:
     def measure(self, text: str) -> float:
         from matplotlib.textpath import text_to_path
 
-        line = _line(text)
+        line = one_line(text)
         return float(text_to_path.get_text_width_height_descent(line, self.font(line), False)[0]) / POINTS
+
+    def wrap(self, text: str, room: float) -> list[str]:
+        """The whole text, in lines that are no wider than `room`."""
+        text = _UNWRITABLE.sub(" ", text)
+        letters = max(int(len(text[:300]) * room / max(self.measure(text), 1)), 1) + 1
+        while letters > 1 and max(map(self.measure, textwrap.wrap(text, letters)), default=0) > room:
+            letters = int(letters * 0.95)
+        return textwrap.wrap(text, letters)
 
     def write(
         self, figure: "Figure", x: float, y: float, text: str, tone: int | str, room: float = 0, **look: Any
     ) -> "Text":
         """One line of plain text, ending in … where it is wider than a `room` that is given."""
-        line = _line(text)
+        line = one_line(text)
         while room and len(line) > 1 and (width := self.measure(line)) > room + 1:
             line = line[: min(int(len(line) * room / width), len(line) - 2)] + "…"
         look = {"va": "center_baseline", "color": self.colours.of(tone), "font": self.font(line), **look}
@@ -86,19 +102,20 @@ class Sheet:
 SHEET = Sheet()
 
 
-def file_bytes(figure: "Figure", kind: str, title: str = "") -> bytes:
+def file_bytes(figure: "Figure", kind: str, title: str = "", dpi: int = 192) -> bytes:
     """The figure as "png", "svg" or "pdf". An SVG's text stays text."""
     from matplotlib import rc_context
 
     file = io.BytesIO()
     blank = dict.fromkeys(["Creator", "Date", "Format", "Type"] if kind == "svg" else [])
     with DRAWING, rc_context({"svg.fonttype": "none", "svg.hashsalt": "kldgui", "savefig.bbox": None}):
-        named = {"Title": _line(title)} if title else {}
-        figure.savefig(file, format=kind, dpi=192, metadata=blank | named)
+        named = {"Title": one_line(title)} if title else {}
+        figure.savefig(file, format=kind, dpi=dpi, metadata=blank | named)
     return file.getvalue()
 
 
-def _line(text: str) -> str:
+def one_line(text: str) -> str:
+    """The start of a text, without the characters that an SVG cannot hold."""
     return _UNWRITABLE.sub(" ", text[:300]).strip()
 
 

@@ -1,5 +1,7 @@
 """Colours and the widgets' style, light and dark."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
@@ -10,8 +12,11 @@ Colours = shared.Palette[QColor]
 
 
 def _colours(used: shared.Palette[str]) -> Colours:
-    named = {name: QColor(colour) for name, colour in vars(used).items() if name != "series"}
-    return shared.Palette(**named, series=tuple(map(QColor, used.series)))
+    colours: dict[str, Any] = {
+        name: QColor(value) if isinstance(value, str) else tuple(map(QColor, value))
+        for name, value in vars(used).items()
+    }
+    return shared.Palette(**colours)
 
 
 LIGHT, DARK = _colours(shared.LIGHT), _colours(shared.DARK)

@@ -10,18 +10,33 @@ from kldgui.engine.measures.gains import gains, smoothed
 from kldgui.engine.measures.vectors import sum_groups
 from kldgui.engine.neighbours.typicality import typicality
 from kldgui.engine.numeric.arrays import Ints
+from kldgui.figures.palette import CATEGORY
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.clusters import Clusters, Scores, cluster_names, clusters, scores
+from kldgui.pipeline.clusters import (
+    Clusters,
+    Scores,
+    cluster_names,
+    clusters,
+    kept,
+    kept_by_hand,
+    scores,
+    usual_count,
+)
 from kldgui.pipeline.collection import Categories, Collection, categories, collection, decisions
-from kldgui.pipeline.grouping import suggested_count
 from kldgui.pipeline.stages import neighbours, phrases, vocabulary
+from kldgui.pipeline.topics.describing import axis_title, category_colours, chain_note, method_caption, years
 from kldgui.pipeline.topics.names import Names
+from kldgui.pipeline.topics.outline import name_parts, subtopics
 from kldgui.presenters.reading import Mark, headline, mark_terms
 from kldgui.presenters.tables import Column, Listing
 from kldgui.project.judgements import CONFLICT, VERDICTS, Decision
 
 SHOWN_VERDICTS = (*VERDICTS, CONFLICT)
 _TELLING_TERMS = 40
+_STATUS_HELP = (
+    "An outlier is little like even its nearest records. "
+    "A record that came after the topics were kept is placed in one, or fits no topic."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +45,19 @@ class Overview:
     clusters: Clusters
     names: Names
     suggested: int
-    """The suggested number of clusters; 0 where it was not needed."""
+    """The number of kept topics, or else the suggested one; 0 where it was not needed."""
     categories: Categories
     category_tones: list[int]
     scores: Scores | None
     verdicts: Ints
     """(rows,) a place in `SHOWN_VERDICTS`, or −1."""
+    is_kept: bool
+    given_nodes: dict[int, str]
+    """The user's names, by their branches in the tree."""
+    axis: str
+    caption: str
+    chain: str
+    """Why the tree chains, if it does."""
 
     def is_branch(self, records: Ints) -> bool:
         """Whether these records, two or more, are exactly a cluster or a branch of the tree."""
@@ -67,20 +89,19 @@ def overview(analysis: Analysis) -> Overview:
     places = {verdict: place for place, verdict in enumerate(SHOWN_VERDICTS)}
     verdicts = np.full(len(rows), -1)
     verdicts[list(decided)] = [places.get(decision.verdict, -1) for decision in decided.values()]
-    suggested = suggested_count(analysis) if found.tree or not analysis.settings.clusters else 0
-    known, tones = categories(analysis), _category_tones(analysis).tolist()
-    return Overview(rows, found, cluster_names(analysis), suggested, known, tones, scores(analysis), verdicts)
+    suggested = usual_count(analysis) if found.tree or not analysis.settings.clusters else 0
+    known, tones, names = categories(analysis), category_tones(analysis).tolist(), cluster_names(analysis)
+    given = {found.tree.node_of(one.rows): one.name for one in names.given} if found.tree else {}
+    texts = axis_title(analysis), method_caption(analysis), chain_note(analysis)
+    is_kept = kept(analysis) is not None
+    return Overview(
+        rows, found, names, suggested, known, tones, scores(analysis), verdicts, is_kept, given, *texts
+    )
 
 
-@stage()
-def _category_tones(analysis: Analysis) -> Ints:
-    """Each category's place in the palette. They follow the clusters' order, so that like gets like."""
-    known, found = categories(analysis), clusters(analysis)
-    classes = known.classes[found.tree.order if found.tree else np.argsort(found.labels, kind="stable")]
-    classes = classes[classes >= 0]
-    sizes = np.bincount(classes, minlength=len(known.names))
-    medians = np.append(np.argsort(classes, kind="stable"), len(classes))[np.cumsum(sizes) - (sizes + 1) // 2]
-    return np.argsort(np.argsort(medians))
+def category_tones(analysis: Analysis) -> Ints:
+    """Each category's tone, which is the same wherever it shows."""
+    return CATEGORY + category_colours(analysis)
 
 
 def branch(analysis: Analysis, records: Ints) -> Branch:
@@ -98,14 +119,8 @@ def branch(analysis: Analysis, records: Ints) -> Branch:
         else members
     )
     rank[ordered] = np.arange(1, len(ordered) + 1)
-    if (cluster := found.cluster_of(members)) >= 0:
-        name = cluster_names(analysis).shown[cluster]
-    elif own := cluster_names(analysis).given_to(members):
-        name = own
-    else:
-        labels = np.full(len(rows), -1)
-        labels[members] = 0
-        name = name_groups(phrases(analysis), labels, 1, analysis.progress)[0] if len(members) > 1 else ""
+    by_hand = kept_by_hand(analysis)
+    is_later = by_hand.homes < 0 if by_hand else np.zeros(len(rows), bool)
 
     def remarks(row: int) -> str:
         decision = decided.get(row, Decision())
@@ -115,7 +130,9 @@ def branch(analysis: Analysis, records: Ints) -> Branch:
                 [
                     decision.verdict,
                     "outlier" * bool(outliers[row]),
-                    "set aside" * bool(found.labels[row] < 0),
+                    ("no topic" if by_hand else "set aside")
+                    if found.labels[row] < 0
+                    else "placed" * bool(is_later[row]),
                 ],
             )
         )
@@ -123,13 +140,39 @@ def branch(analysis: Analysis, records: Ints) -> Branch:
     columns = [
         Column("#", rank, width=5, help="1 is the most typical of these records."),
         Column("Title", lambda row: headline(rows.record(row)), width=0),
-        Column("Status", remarks, width=12, help="An outlier is little like even its nearest records."),
+        Column("Status", remarks, width=12, help=_STATUS_HELP),
     ]
     if known.names:
         names: Sequence[str] = [*known.names, ""]
-        tones = np.append(_category_tones(analysis), -1)[known.classes]
+        tones = np.append(category_tones(analysis), -1)[known.classes]
         columns.insert(2, Column("Category", lambda row: names[known.classes[row]], width=20, colours=tones))
-    return Branch(name, int(outliers[members].sum()), Listing(columns, ordered), rows)
+    return Branch(
+        branch_name(analysis, members), int(outliers[members].sum()), Listing(columns, ordered), rows
+    )
+
+
+def branch_name(analysis: Analysis, members: Ints) -> str:
+    """The name of any rising rows. Inside a cluster, it says what sets them apart from the rest of it."""
+    found, names = clusters(analysis), cluster_names(analysis)
+    if (cluster := found.cluster_of(members)) >= 0:
+        return names.shown[cluster]
+    if (own := names.given_to(members)) or len(members) < 2:
+        return own
+    labels, among = np.full(len(found.labels), -1), np.unique(found.labels[members])
+    labels[members] = 0
+    if len(among) > 1:
+        return name_groups(phrases(analysis), labels, 1, analysis.progress)[0]
+    if among[0] < 0:
+        return "In no topic"
+    inner, year = subtopics(analysis), years(analysis)
+    if (part := int(inner.labels[members[0]])) >= 0 and np.array_equal(
+        np.flatnonzero(inner.labels == part), members
+    ):
+        return inner.names[part]
+    of_year = np.flatnonzero((found.labels == among[0]) & (year == year[members[0]]))
+    if year[members[0]] and np.array_equal(of_year, members):
+        return f"{names.shown[among[0]]} ({year[members[0]]})"
+    return name_parts(analysis, labels, found.labels)[0]
 
 
 def cluster_marks(analysis: Analysis, record: int) -> list[Mark]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kldgui.engine.classify.bigi import category_distances
-from kldgui.engine.measures.divergence import distances
+from kldgui.engine.measures.divergence import distances, distances_to_empty
 from kldgui.engine.measures.explanation import BOTH, NEITHER, Explanation, explain
 from kldgui.engine.measures.vectors import Vector, sum_groups
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
@@ -15,6 +15,7 @@ from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import categories, collection
 from kldgui.pipeline.distances import summed_counts
 from kldgui.pipeline.stages import space, terms, vocabulary
+from kldgui.presenters.branches import category_tones
 from kldgui.presenters.reading import Mark, mark_terms
 from kldgui.presenters.scopes import NO_CATEGORIES, Scope, scope_rows
 from kldgui.presenters.tables import Column, Listing
@@ -49,9 +50,19 @@ class Nearness:
     """A scope's distance to each category."""
 
     names: Sequence[str]
+    tones: list[int]
     distances: Floats
     listing: Listing
     """The items are categories, nearest first."""
+    left_out: int
+    """How many of the scope's own records were taken out of their categories."""
+    rival: int
+    """The category that the nearest is set against, or −1."""
+    leads: Floats
+    """(V,) each term's part of the nearest's lead over the rival. They add up to that lead."""
+    own: Ints
+    """The scope's own terms, those that most favour the nearest first."""
+    labels: Sequence[str]
 
 
 def profile(analysis: Analysis, scope: Scope) -> Profile:
@@ -87,15 +98,31 @@ def comparison(analysis: Analysis, p: Scope, q: Scope) -> Comparison:
     )
 
 
-def nearness(analysis: Analysis, scope: Scope) -> Nearness:
-    """By Bigi's rule: D(category, text) / D(category, empty document)."""
-    names = categories(analysis).names
-    if not names:
+def nearness(analysis: Analysis, scope: Scope, rival: str = "") -> Nearness:
+    """By Bigi's rule, D(category, text) / D(category, empty document), with the text in no category.
+
+    The nearest is set against the `rival`, by default the second.
+    """
+    known = categories(analysis)
+    if not (names := known.names):
         raise KldError(NO_CATEGORIES)
-    shared, summed, counts = space(analysis), _category_counts(analysis), _counts(analysis, scope)
+    shared, counts, rows = space(analysis), _counts(analysis, scope), scope_rows(analysis, scope)
+    summed = _category_counts(analysis) - sum_groups(
+        vocabulary(analysis).counts[rows], known.classes[rows], len(names)
+    )
+    summed.eliminate_zeros()
     relative = category_distances(shared, summed, counts, "bigi", analysis.progress)[0]
+    order = np.argsort(relative, kind="stable")[: np.count_nonzero(~np.isnan(relative))]
+    if not len(order):
+        raise KldError("No other record has a category, so there is nothing to compare these with.")
+    other = next((int(n) for n in order[1:] if names[n] == rival), int(order[1]) if len(order) > 1 else -1)
+    first, second = (
+        explain(shared, counts, summed[[n]], "jeffreys").parts / distances_to_empty(shared, summed[[n]])
+        for n in (order[0], order[0] if other < 0 else other)
+    )
+    leads = second - first
     columns = [
-        Column("Category", names, width=0, colours=np.arange(len(names))),
+        Column("Category", names, width=0, colours=category_tones(analysis)),
         Column(
             "Distance", distances(shared, counts, summed, "jeffreys")[0], ".3f", 8, help="Jeffreys, in nats."
         ),
@@ -103,7 +130,12 @@ def nearness(analysis: Analysis, scope: Scope) -> Nearness:
             "Relative", relative, ".4f", 8, help="Divided by the category's distance to the empty document."
         ),
     ]
-    return Nearness(names, relative, Listing(columns, np.argsort(relative, kind="stable")))
+    left_out, own = (
+        int(np.count_nonzero(known.classes[rows] >= 0)),
+        counts.indices[np.argsort(-leads[counts.indices])],
+    )
+    tones, listing = category_tones(analysis).tolist(), Listing(columns, order)
+    return Nearness(names, tones, relative, listing, left_out, other, leads, own, _labels(analysis))
 
 
 def vector_marks(analysis: Analysis, record: int, p: Scope, q: Scope | None) -> list[Mark]:

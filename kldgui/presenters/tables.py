@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from kldgui.engine.numeric.arrays import Ints
+from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.formats.writers import delimited
 from kldgui.progress import SILENT, Progress
 
@@ -27,6 +27,7 @@ class Column:
     colours: Ints | None = None
     """Each item's place in the palette, for a dot before its text; −1 for none."""
     help: str = ""
+    indented: Bools | None = None
     wraps: bool = False
     """Whether a row grows until this text fits."""
 

@@ -11,9 +11,12 @@ from scipy.cluster.hierarchy import linkage
 from kldgui.engine.clusters.tree import Tree
 from kldgui.figures.bars import bars_figure
 from kldgui.figures.heat_map import Grid, heat_map_figure
+from kldgui.figures.palette import CATEGORY, DARK, LIGHT
 from kldgui.figures.plot import Axis, Rule, Series, plot_figure
-from kldgui.figures.sheet import SHEET, file_bytes
+from kldgui.figures.sheet import SHEET, Sheet, file_bytes
 from kldgui.figures.tree import tree_figure
+from kldgui.figures.tree_shape import Frame, Shape, height_range
+from kldgui.figures.years import years_figure
 
 ODD = [
     "$x^2$ <b> & \\frac{",
@@ -37,6 +40,7 @@ def texts(figure):
     "draw",
     [
         lambda: tree_figure(tree_of(40), ODD),
+        lambda: years_figure(ODD, range(4), ["2020"], np.ones((4, 1), int), ""),
         lambda: bars_figure(ODD, VALUES),
         lambda: heat_map_figure(Grid(ODD, ["a"], VALUES[:, None], VALUES[:, None])),
         lambda: plot_figure([Series(VALUES, VALUES, name) for name in ODD], Axis(), Axis()),
@@ -50,12 +54,36 @@ def test_any_text_is_written_as_it_stands_without_a_warning(draw, caplog):
     assert not [record.message for record in caplog.records if record.levelname == "WARNING"]
 
 
-def test_a_tree_names_its_clusters_from_the_top_with_their_sizes():
-    tree = tree_of(300)
-    sizes = [str(size) for size in tree.sizes[tree.branches(3)]]
-    written = texts(tree_figure(tree, ["a", "b", "long " * 99]))
-    assert (written[::2], written[1:4:2], written[-1][-1]) == (sizes, ["a", "b"], "…")
-    assert texts(tree_figure(tree, [])) == []
+@pytest.mark.parametrize("collapsed", [False, True])
+def test_a_tree_has_its_axis_legend_caption_and_every_name_whole(collapsed):
+    tree, names = tree_of(300), [f"topic{n}" for n in range(39)] + ["long " * 99]
+    given = {"axis": "Height", "caption": "How it was made.", "legend": {"Bees": 0, "Wasps": 3}}
+    figure = tree_figure(
+        tree, names, Sheet.for_print(12, 6), classes=np.arange(300) % 3 - 1, collapsed=collapsed, **given
+    )
+    written = texts(figure)
+    assert written[:78:2] == [str(size) for size in tree.sizes[tree.branches(40)[:39]]]
+    assert written[1:78:2] == names[:39]
+    assert " ".join(written).count("long") == 99
+    assert {"Height", "How it was made.", "Bees", "Wasps", "0"} <= set(written)
+    boxes = [text.get_window_extent() for text in figure.texts]
+    assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.get_points())
+    assert figure.get_figwidth() == pytest.approx(12 / 2.54)
+
+
+def test_clusters_that_a_tree_cannot_label_are_counted():
+    assert "The 20 smallest clusters are not labelled." in texts(tree_figure(tree_of(330), ["a"] * 320))
+
+
+def test_a_chain_is_no_slab():
+    chain = Tree.of(linkage((1000 + np.arange(800.0)).cumsum()[:, None], "single"), np.arange(800))
+    shape = Shape(chain, Frame(0, 0, 300, 400, 0, 800, *height_range(chain.linkage[:, 2])))
+    assert np.abs(shape.ends[:, 2] - shape.ends[:, 0]).sum() < 0.15 * 300 * 400
+
+
+def test_no_category_has_a_clusters_colour():
+    for used in (LIGHT, DARK):
+        assert {used.of(CATEGORY + n) for n in range(30)}.isdisjoint(map(used.of, range(30)))
 
 
 def test_a_logarithmic_axis_leaves_out_what_it_cannot_show():

@@ -6,15 +6,17 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractSlider, QApplication, QComboBox, QTabWidget
+from PySide6.QtWidgets import QAbstractSlider, QApplication, QComboBox, QTabBar
 
 from kldgui.errors import KldError
+from kldgui.gui.panels.clusters.actions import shape
 from kldgui.gui.shell.workspace import PANELS
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.views.figure import Figure
 from kldgui.gui.views.table import Table
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.clusters import cluster_names, clusters
+from kldgui.pipeline.topics import shaping
 from kldgui.project import duplicates, edits, indexing
 from kldgui.project.deciding import decide
 from kldgui.resources import resource
@@ -42,7 +44,7 @@ class Impatient:
 
     def act(self):
         acts = [self.set, self.set, self.switch, self.switch, self.edit, self.history, self.cancel, self.open]
-        acts += [self.drag, self.drag, self.click_row, self.pick, self.press]
+        acts += [self.drag, self.drag, self.click_row, self.pick, self.press, self.shape]
         (self.chance.choice(acts) if self.window.workspace else self.open)()
         if self.chance.random() < 0.3:
             self.app.settle()
@@ -84,6 +86,13 @@ class Impatient:
         ]
         self.app.session.apply(self.chance.choice(choices))
 
+    def shape(self):
+        records = np.array([self.chance.randrange(len(self.app.session.state.records)) for _ in range(3)])
+        choices = [(shaping.keeping,), (shaping.afresh,), (shaping.parting, records)]
+        shape(
+            self.app.session, *self.chance.choice([*choices, (shaping.splitting, self.app.session.selection)])
+        )
+
     def history(self):
         self.window.run_command(self.chance.choice(["undo", "undo", "redo"]))
 
@@ -108,7 +117,7 @@ class Impatient:
             QTest.mouseClick(target, Qt.MouseButton.LeftButton, pos=self.point(target))
 
     def pick(self):
-        if (widget := self.one(self.chance.choice([QComboBox, QTabWidget]))) and widget.count():
+        if (widget := self.one(self.chance.choice([QComboBox, QTabBar]))) and widget.count():
             widget.setCurrentIndex(self.chance.randrange(widget.count()))
 
     def press(self):

@@ -7,8 +7,11 @@ from kldgui.engine.numeric.arrays import Ints
 
 FEWEST_TO_DIVIDE = 8
 MOST_PARTS = 6
+NAMED_ROOTS = 16
+"""A forest names this many of its branches."""
 CHAINED = 0.3
 """A tree chains if this share of its leaves join a large branch in ones and twos."""
+_SIZEABLE = 0.15
 _SHARE_A_STEP = 0.06
 
 
@@ -18,12 +21,23 @@ def part_count(size: int) -> int:
 
 
 def parts(tree: Tree, node: int, count: int) -> list[int]:
-    """The nodes that are left when a branch's highest merges are undone, in drawing order."""
-    nodes = [node]
-    while len(nodes) < count and (highest := max(nodes)) >= tree.leaves:
+    """A branch split from the top into `count` large parts, with the small ones shed on the way."""
+    nodes, sizes, share = [node], tree.sizes, tree.sizes[node] / max(count, 1)
+    while len(nodes) < 2 * count and np.count_nonzero(sizes[nodes] >= share / 3) < count:
+        if (highest := max((one for one in nodes if sizes[one] > share), default=0)) < tree.leaves:
+            break
         at = nodes.index(highest)
         nodes[at : at + 1] = tree.children(highest)
     return nodes
+
+
+def lesser_half(tree: Tree, node: int) -> int:
+    """The first sizeable part that a branch sheds on the way down, or else the largest that it sheds."""
+    shed, enough = list[int](), _SIZEABLE * tree.sizes[node]
+    while node >= tree.leaves and not (shed and tree.sizes[shed[-1]] >= enough):
+        lesser, node = sorted(tree.children(node), key=tree.sizes.__getitem__)
+        shed.append(lesser)
+    return max(shed, key=tree.sizes.__getitem__)
 
 
 def roots(tree: Tree, merges: int) -> Ints:

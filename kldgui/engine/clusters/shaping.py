@@ -80,17 +80,10 @@ def place(nesting: Nesting, directions: Floats, eligible: Bools) -> Nesting:
     return replace(nesting, homes=homes)
 
 
-def matches(tree: Tree, wanted: Bools, counted: Bools | None = None) -> Floats:
-    """(nodes,) the F-measure of each node against the `wanted` rows, among the `counted` ones."""
-
-    def under(rows: Bools) -> Ints:
-        before = offsets_of(rows[tree.order].astype(np.int64))
-        return np.asarray(before[tree.first + tree.sizes] - before[tree.first])
-
-    hits = under(wanted)
-    return np.asarray(
-        2 * hits / np.maximum((tree.sizes if counted is None else under(counted)) + hits[-1], 1)
-    )
+def under(tree: Tree, rows: Bools) -> Ints:
+    """(nodes,) how many of these rows each node holds. The root is last."""
+    before = offsets_of(rows[tree.order])
+    return np.asarray(before[tree.first + tree.sizes] - before[tree.first])
 
 
 def shape_tree(tree: Tree, nesting: Nesting, directions: Floats) -> Tree:
@@ -115,7 +108,8 @@ def shape_tree(tree: Tree, nesting: Nesting, directions: Floats) -> Tree:
         own = np.flatnonzero(nesting.homes == branch) if branch >= 0 else np.empty(0, np.int64)
         if not len(rows := np.concatenate([own, *(order for order, _, _ in inner)])):
             continue
-        node = int(matches(tree, np.bincount(rows, minlength=total) > 0).argmax())
+        hits = under(tree, np.bincount(rows, minlength=total) > 0)
+        node = int(np.argmax(hits / (tree.sizes + len(rows))))
         inside = (places[rows] >= tree.first[node]) & (places[rows] < tree.first[node] + tree.sizes[node])
         core, beside, strays = (
             rows[inside] if inside.any() else tree.order[:1],

@@ -53,7 +53,7 @@ def name_groups(
 
 def is_unnamed(name: str) -> bool:
     """Whether this is the name of a group whose records share no phrase."""
-    return name.removeprefix(f"{UNNAMED} ").isdecimal() and name.startswith(UNNAMED)
+    return bool(re.fullmatch(rf"{UNNAMED} \d+[a-z]?", name))
 
 
 def _choose(

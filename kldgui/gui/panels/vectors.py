@@ -28,6 +28,10 @@ from kldgui.presenters.scopes import Scope
 _OWN_BARS = 20
 _BARS_A_CASE = 6
 _CATEGORY_BARS = 40
+_FAVOURING_BARS = 10
+_PLAIN = (
+    "This is the plain distance. The recommended tree compares profiles instead: see Why merged, in Clusters."
+)
 
 
 class _Page(QWidget):
@@ -37,7 +41,9 @@ class _Page(QWidget):
         super().__init__()
         self.caption, self.bars, self.table = Line(), Bars(name), Table(name, session.workers)
         self.top = row(self.caption)
-        self.setLayout(column(self.top, split((scrolling(self.bars), 1), (self.table, 1))))
+        self.scrolled = scrolling(self.bars)
+        self.halves = split((self.scrolled, 1), (self.table, 1))
+        self.setLayout(column(self.top, self.halves))
 
 
 class VectorsPanel(Panel):
@@ -55,9 +61,16 @@ class VectorsPanel(Panel):
         against = row(label("Q", "heading"), self.q, swap, labelled_setting(session, "measure"))
         self.paste = button("Paste a text…", lambda: session.command_wanted.emit("paste"), "Try another text")
         self.nearest.top.addWidget(self.paste)
+        self.favouring = Bars("What favours the nearest category")
+        self.nearest.halves.addWidget(
+            split((self.nearest.scrolled, 1), (self.nearest.table, 1), vertical=True)
+        )
+        self.nearest.halves.addWidget(scrolling(self.favouring))
+        self.nearest.halves.setSizes([1000, 1000])
+        self.plain = Line(_PLAIN, "faint")
         self.tabs = QTabWidget()
         self.tabs.addTab(self.vector, "Its words")
-        self.tabs.addTab(box(column(against, self.compared)), "Compared with another")
+        self.tabs.addTab(box(column(against, self.compared, self.plain)), "Compared with another")
         self.tabs.addTab(self.nearest, "Nearest categories")
         self.setLayout(
             column(row(label("P", "heading"), self.p, more_settings(session, ["epsilon"])), self.tabs)
@@ -68,7 +81,8 @@ class VectorsPanel(Panel):
         for page in (self.vector, self.compared):
             offer_terms_of_bars(page.bars, session)
             offer_terms_of_table(page.table, session)
-        self.nearest.bars.clicked.connect(self._open_category)
+        offer_terms_of_bars(self.favouring, session)
+        self.nearest.bars.clicked.connect(self._set_against)
         self.p.changed.connect(self._ask)
         self.q.changed.connect(self._ask)
         self.tabs.currentChanged.connect(self._highlight)
@@ -97,9 +111,8 @@ class VectorsPanel(Panel):
         self.p.show_scope(Scope("record", self.session.current))
         self.tabs.setCurrentWidget(self.nearest)
 
-    def _open_category(self, place: int) -> None:
-        self.q.show_scope(Scope("category", self.nearest.bars.bars[place].label))
-        self.tabs.setCurrentIndex(1)
+    def _set_against(self, place: int) -> None:
+        self._nearness.ask(self.p.scope, self.nearest.bars.bars[place].label)
 
     def _show_profile(self, found: Profile) -> None:
         vector = found.vector
@@ -135,14 +148,29 @@ class VectorsPanel(Panel):
         self.compared.table.show_listing(found.listing)
 
     def _show_nearness(self, found: Nearness) -> None:
-        order = found.listing.items[:_CATEGORY_BARS].tolist()
+        order, tones = found.listing.items[:_CATEGORY_BARS].tolist(), found.tones
+        without = " P is left out of its own category." * bool(found.left_out)
         self.nearest.caption.setText(
-            f"Nearest: {found.names[order[0]]}. Shorter is nearer. Click a bar to see the words behind it."
+            f"Nearest: {found.names[order[0]]}.{without} Click a bar to compare it with the nearest."
         )
+        self.favouring.show_bars(_favouring_bars(found, order[0]) if found.rival >= 0 else [])
         self.nearest.bars.show_bars(
-            [Bar(found.names[n], found.distances[n], f"{found.distances[n]:.4f}", n) for n in order]
+            [Bar(found.names[n], found.distances[n], f"{found.distances[n]:.4f}", tones[n]) for n in order]
         )
         self.nearest.table.show_listing(found.listing)
+
+
+def _favouring_bars(found: Nearness, nearest: int) -> list[Bar]:
+    """The nearest category's lead, and three headings that add up to it."""
+    leads, own = found.leads, found.own
+    bars = [Bar(f"Its lead over {found.names[found.rival]}", text=f"{leads.sum():.4f}", heading=True)]
+    for category, sign, terms in [(nearest, 1, own), (found.rival, -1, own[::-1])]:
+        terms = terms[sign * leads[terms] > 0]
+        bars.append(
+            Bar(f"Words for {found.names[category]}", text=f"{leads[terms].sum():+.4f}", heading=True)
+        )
+        bars += _term_bars(found.labels, sign * leads, terms, _FAVOURING_BARS, found.tones[category])
+    return [*bars, Bar("Words that P lacks", text=f"{leads.sum() - leads[own].sum():+.4f}", heading=True)]
 
 
 def _term_bars(labels: Sequence[str], values: Floats, terms: Ints, most: int, tone: int | str) -> list[Bar]:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
-from kldgui.gui.panels.clusters import ClustersPanel
+from kldgui.gui.panels.clusters.panel import ClustersPanel
 from kldgui.gui.panels.compare.panel import ComparePanel
 from kldgui.gui.panels.corpus import CorpusPanel
 from kldgui.gui.panels.keywords.panel import KeywordsPanel

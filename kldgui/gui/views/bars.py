@@ -39,6 +39,8 @@ class Bars(Figure):
         super().__init__(name)
         self.bars: Sequence[Bar] = ()
         self.chosen = -1
+        self.reach = 0.0
+        """The scale goes at least this far, so that bars elsewhere can share it."""
         self._label_share = label_share
         self._widest_pitch = 2 * _PITCH if spread else _PITCH
 
@@ -69,7 +71,7 @@ class Bars(Figure):
     def draw(self, painter: QPainter, used: Colours) -> None:
         unit, advance = self.unit, self.fontMetrics().horizontalAdvance
         plain = [bar for bar in self.bars if not bar.heading]
-        values = [0.0, *(bar.value for bar in plain if math.isfinite(bar.value))]
+        values = [0.0, self.reach, *(bar.value for bar in plain if math.isfinite(bar.value))]
         low, high = min(values), max(values)
         high = high if high > low else 1.0
         if any(bar.value == math.inf for bar in plain):
@@ -83,7 +85,7 @@ class Bars(Figure):
         base = start - low * scale
         for place, bar in enumerate(self.bars):
             rect = self.bar_rect(place)
-            if place == self.chosen:
+            if place == self.chosen and painter.device() is self:
                 painter.fillRect(rect.adjusted(-unit / 3, 0, unit / 3, 0), translucent(used.accent, 0.16))
             if bar.heading:
                 painter.setFont(scaled(self.font(), 1, bold=True))

@@ -84,7 +84,7 @@ class Canvas(Figure):
 
     def draw(self, painter: QPainter, used: Colours) -> None:
         picture, marks = self._picture, self._marks
-        wanted = replace(self._sheet(), colours=palette.DARK if used is DARK else palette.LIGHT)
+        wanted = replace(self._sheet(), colours=palette.DARK if used is DARK else palette.LIGHT, live=True)
         current = picture and picture.drawing is self._drawing
         if not (picture and current and picture.sheet == wanted) and not self._job:
             new = Picture(self._drawing, wanted)

@@ -20,6 +20,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QMenu, QMessageBox, QSizePolicy, QToolTip, QWidget
 
 from kldgui.errors import KldError
+from kldgui.figures.sheet import one_line
 from kldgui.formats.replacing import replacing
 from kldgui.gui.file_dialogs import ask_where_to_save
 from kldgui.gui.theme import LIGHT, Colours, colours
@@ -36,7 +37,7 @@ ARROWS: dict[int, tuple[int, int]] = {
 }
 """Each arrow key's step to the right and down."""
 
-_KINDS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF"}
+KINDS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF"}
 _ELIDE = Qt.TextElideMode.ElideRight
 
 
@@ -45,12 +46,12 @@ def draw_text(
 ) -> None:
     """One line of plain text, ending in … where it does not fit."""
     painter.setPen(colour)
-    line = " ".join(text[:300].split())
+    line = one_line(text)
     painter.drawText(rect, align, painter.fontMetrics().elidedText(line, _ELIDE, int(rect.width()) + 1))
 
 
 def write_figure(path: Path, export: Callable[[str], bytes]) -> None:
-    if path.suffix.lower() not in _KINDS:
+    if path.suffix.lower() not in KINDS:
         raise KldError(f"A figure cannot be saved as {path.name}. End the name in .png, .svg or .pdf.")
     with replacing(path) as temporary:
         temporary.write_bytes(export(path.suffix[1:].lower()))
@@ -117,7 +118,7 @@ class Figure(QWidget):
         return bytes(buffer.data().data())
 
     def ask_to_save(self) -> None:
-        if path := ask_where_to_save(self, "Save the figure", self.accessibleName(), _KINDS):
+        if path := ask_where_to_save(self, "Save the figure", self.accessibleName(), KINDS):
             try:
                 self.save(path)
             except KldError as error:

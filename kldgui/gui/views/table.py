@@ -229,6 +229,8 @@ class Table(QTableView):
                     painter.fillRect(line, translucent(used.line, 0.18))
                 for column, (left, width) in zip(listing.columns, spans, strict=True):
                     cell = QRectF(left + _PADDING, line.y(), width - 2 * _PADDING, height)
+                    if column.indented is not None and column.indented[item]:
+                        cell.setLeft(cell.x() + height)
                     if column.colours is not None and (tone := int(column.colours[item])) >= 0:
                         painter.setPen(Qt.PenStyle.NoPen)
                         painter.setBrush(used.of(tone))

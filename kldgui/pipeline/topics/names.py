@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kldgui.engine.clusters.shaping import matches
+from kldgui.engine.clusters.shaping import under
 from kldgui.engine.clusters.tree import Tree
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.pipeline.collection import Collection
@@ -32,9 +32,10 @@ class Names:
 
 
 def bearer(records: Sequence[int], rows: Collection, labels: Ints, tree: Tree | None) -> Ints:
-    """The rows of the branch that is most like these records, not counting records added since.
+    """The rows of the branch that is most like these records, and at least half made of them.
 
-    Where no branch is the same, a cluster is preferred to a branch that is only a little more like them.
+    Records added since do not count. Where no branch is the same, a cluster is preferred to a branch that
+    is only a little more like them.
     """
     wanted, older = np.zeros((2, len(rows)), bool)
     wanted[rows.rows(np.array(records))], older[rows.rows(np.arange(max(records) + 1))] = True, True
@@ -45,7 +46,8 @@ def bearer(records: Sequence[int], rows: Collection, labels: Ints, tree: Tree | 
         return np.empty(0, np.int64)
     fits = 2 * hits / (sizes + hits.sum())
     if tree:
-        nodes = matches(tree, wanted, older)
+        held, counted = under(tree, wanted), under(tree, older)
+        nodes = (2 * held >= counted) * 2 * held / (counted + hits.sum())
         if fits.max() < nodes.max() * (1 if nodes.max() == 1 else _NEARLY):
             return np.sort(tree.members(int(nodes.argmax())))
     return np.flatnonzero(labels == fits.argmax())

@@ -1,12 +1,12 @@
 """The subtopics of each cluster."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_lowercase
 
 import numpy as np
 
 from kldgui.engine.clusters.branching import part_count, parts
-from kldgui.engine.keywords.naming import name_groups
+from kldgui.engine.keywords.naming import UNNAMED, is_unnamed, name_groups
 from kldgui.engine.neighbours.spherical_kmeans import spherical_kmeans
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.pipeline.analysis import Analysis, stage
@@ -38,7 +38,7 @@ class Subtopics:
 
 
 def divide(analysis: Analysis, rows: Ints, count: int) -> list[Ints]:
-    """A cluster's or a branch's rows in up to `count` parts: by the tree, or else by their profiles."""
+    """A cluster's or a branch's rows in about `count` parts: by the tree, or else by their profiles."""
     if tree := clusters(analysis).tree:
         return [np.sort(tree.members(node)) for node in parts(tree, tree.node_of(rows), count)]
     rows = rows[np.argsort(fixed_order(analysis).places[rows])]
@@ -62,4 +62,8 @@ def subtopics(analysis: Analysis) -> Subtopics:
             for rows in pieces:
                 labels[rows] = len(owners)
                 owners.append(cluster)
-    return Subtopics(labels, np.array(owners, np.int64), name_parts(analysis, labels, found.labels))
+    inner = Subtopics(labels, np.array(owners, np.int64), name_parts(analysis, labels, found.labels))
+    pairs = zip(inner.names, inner.numbers, strict=True)
+    return replace(
+        inner, names=[f"{UNNAMED} {number}" if is_unnamed(name) else name for name, number in pairs]
+    )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kldgui.engine.clusters.branching import lesser_half
 from kldgui.engine.clusters.shaping import nearest, nest
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.errors import KldError
@@ -56,14 +57,20 @@ def renaming(analysis: Analysis, records: Ints, name: str) -> Edit:
 
 def splitting(analysis: Analysis, records: Ints) -> Edit:
     """Split a cluster in two. Its name stays on the branch above them."""
-    rows = _rows(analysis, records)
-    if (
-        clusters(analysis).cluster_of(rows) < 0
-        or len(rows) < 2
-        or len(halves := divide(analysis, rows, 2)) < 2
-    ):
+    rows, found, branches = _rows(analysis, records), clusters(analysis), _present(analysis)
+    tree, halves = found.tree, []
+    if found.cluster_of(rows) >= 0 and len(rows) > 1:
+        if not tree:
+            halves = divide(analysis, rows, 2)
+        else:
+            # Going below the top merge would cut through what was kept inside the topic.
+            plain = not any(len(one.rows) < len(rows) and one.within(rows) for one in branches)
+            node = tree.node_of(rows)
+            half = np.sort(tree.members(lesser_half(tree, node) if plain else tree.children(node)[0]))
+            halves = [half, np.setdiff1d(rows, half)]
+    if len(halves) < 2:
         raise KldError("Only a whole topic of two or more different records can be split.")
-    whole = [one._replace(is_topic=one.is_topic and not one.within(rows)) for one in _present(analysis)]
+    whole = [one._replace(is_topic=one.is_topic and not one.within(rows)) for one in branches]
     # K-means' halves may cross what was kept inside the topic.
     uncrossed = [
         one for one in whole if one.holds(rows) or not all(np.isin(half, one.rows).any() for half in halves)
@@ -103,15 +110,19 @@ def afresh(analysis: Analysis) -> Edit:
     return Edit("Cluster afresh", changes)
 
 
-def categorising(analysis: Analysis) -> Edit:
-    """Give each record its cluster's name as its category, in bulk."""
+def categorising(analysis: Analysis) -> tuple[Edit, str]:
+    """Give each record its cluster's name as its category, in bulk. The text says what that comes to."""
     found, rows = clusters(analysis), collection(analysis)
     _check_count(len(found.sizes))
     changes: list[Change] = []
     for cluster, name in enumerate(cluster_names(analysis).shown):
         records = rows.record_of[found.members(cluster)].tolist()
         changes += decide(analysis.snapshot, records, "bulk", rows.duplicates, category=name).changes
-    return Edit("Turn topics into categories", changes)
+    changed = sum(len(change.keys) for change in changes if change.table == "judgements")
+    told = f"Records given their topic as their category: {changed:,}."
+    if spared := int(found.sizes.sum()) - changed:
+        told += f" Left in the category that a person gave them: {spared:,}."
+    return Edit("Turn topics into categories", changes), told
 
 
 def _rows(analysis: Analysis, records: Ints) -> Ints:

@@ -20,6 +20,7 @@ from kldgui.pipeline.clusters import cluster_names, clusters
 from kldgui.pipeline.collection import categories, collection, decisions, record_ids
 from kldgui.pipeline.keywords import group_keywords
 from kldgui.pipeline.records import kept_sources
+from kldgui.pipeline.topics.describing import tree_values
 from kldgui.pipeline.triage.agreement import agreements, own_verdicts
 from kldgui.pipeline.triage.screening import screened
 from kldgui.pipeline.triage.status import outlook
@@ -98,7 +99,7 @@ def _clusters(analysis: Analysis) -> dict[str, object]:
         (names[cluster], found.sizes[cluster], included[cluster], _keywords(analysis, found.members(cluster)))
         for cluster in analysis.progress.part(0, 1, "Writing the report").over(range(len(names)))
     ]
-    tree = found.tree and _inline(file_bytes(tree_figure(found.tree, names), "svg"))
+    tree = found.tree and _inline(file_bytes(tree_figure(**tree_values(analysis)), "svg"))
     return {"rows": rows, "tree": tree, "aside": np.count_nonzero(found.labels < 0)}
 
 

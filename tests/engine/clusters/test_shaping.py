@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import is_monotonic, is_valid_linkage, linkage
 
-from kldgui.engine.clusters.branching import chained_share, parts, roots, steps
+from kldgui.engine.clusters.branching import chained_share, lesser_half, parts, roots, steps
 from kldgui.engine.clusters.shaping import Nesting, nest, shape_tree
 from kldgui.engine.clusters.tree import Tree
 
@@ -48,9 +48,14 @@ def test_any_nested_branches_become_nodes_and_the_topics_a_cut(leaves, seed, lin
     assert set(shaped.branches(len(levels[1]))) == {shaped.node_of(rows) for rows in levels[1]}
 
 
-def test_a_branchs_parts_are_what_a_lower_cut_leaves():
-    tree, _ = grown(50, 0)
-    assert parts(tree, len(tree.sizes) - 1, 5) == tree.branches(5).tolist()
+def test_stragglers_at_the_top_do_not_use_up_a_branchs_parts_or_its_split():
+    points = np.concatenate(
+        [np.arange(30) / 30, 10 + np.arange(20) / 20, 30 + np.arange(20) / 20, [200, 900]]
+    )
+    tree = Tree.of(linkage(points[:, None], "average"), np.arange(72))
+    root = len(tree.sizes) - 1
+    assert sorted(tree.sizes[parts(tree, root, 3)]) == [1, 1, 20, 20, 30]
+    assert sorted(tree.members(lesser_half(tree, root))) == list(range(50, 70))
     assert parts(tree, 3, 5) == [3]
 
 

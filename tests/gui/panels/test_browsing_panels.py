@@ -145,9 +145,10 @@ def test_the_nearest_category_comes_first_and_opens_its_words(example):
     bars = panel.nearest.bars
     assert (np.diff([bar.value for bar in bars.bars]) >= 0).all()
     assert bars.bars[0].label == example.reader.text.record.category
-    distance = cells(panel.nearest.table, "Distance")[1]
-    example.click(bars, bars.bar_rect(1).center())
-    assert panel.compared.caption.text().startswith(f"Distance {distance:.4f}")
+    example.click(bars, bars.bar_rect(2).center())
+    lead = panel.favouring.bars[0]
+    assert lead.label.endswith(bars.bars[2].label)
+    assert lead.text == f"{bars.bars[2].value - bars.bars[0].value:.4f}"
 
 
 @pytest.mark.parametrize("order", [-1, 1])

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from kldgui.engine.clusters.tree import Tree
+from kldgui.figures.palette import CATEGORY
 from kldgui.project import edits
 from kldgui.project.deciding import decide
 from kldgui.resources import resource
@@ -55,16 +56,22 @@ def test_dragging_the_cut_is_one_step_of_undo(example, panel):
     assert view.count == before
 
 
-def test_a_category_that_is_a_cluster_has_its_colour(example, panel):
-    example.session.set(clusters=3)
+def test_a_category_keeps_its_colour_whatever_the_cut_and_the_other_categories(example, panel):
+    def tones():
+        strip = panel.dendrogram.strips[0]
+        return dict(zip(strip.names, strip.tones, strict=True))
+
+    before = tones()
+    example.session.set(clusters=3, linkage="complete")
+    example.session.apply(decide(example.session.state, [5, 6], category="A first one"))
     example.settle()
-    for cluster, name in enumerate("CAB"):
-        example.session.apply(
-            decide(example.session.state, panel.shown.clusters.members(cluster), category=name)
-        )
+    assert before.items() < tones().items()
+    assert len(set(tones().values())) == 7
+    assert min(tones().values()) == CATEGORY
+    vectors = example.panel("Vectors")
+    vectors.tabs.setCurrentWidget(vectors.nearest)
     example.settle()
-    strip = panel.dendrogram.strips[0]
-    assert dict(zip(strip.names, strip.tones, strict=True)) == {"C": 0, "A": 1, "B": 2}
+    assert {bar.label: bar.tone for bar in vectors.nearest.bars.bars} == tones()
 
 
 def test_a_typed_number_cuts_the_same_tree(example, panel):
@@ -149,9 +156,9 @@ def test_a_branch_becomes_a_category_and_a_record_moves_out(example, panel):
 def test_kmeans_clusters_are_named_and_browsable(example, panel):
     example.choose(panel.findChild(QComboBox, "method"), "kmeans")
     assert panel.groups.isVisible()
-    assert [bar.label for bar in panel.groups.bars] == panel.shown.names.shown
-    assert (np.diff(panel.totals.series[0].y) <= 0).all()
-    example.click(panel.groups, panel.groups.bar_rect(1).center())
+    assert [bar.label for bar in panel.groups.bars.bars] == panel.shown.names.shown
+    assert (np.diff(panel.groups.totals.series[0].y) <= 0).all()
+    example.click(panel.groups.bars, panel.groups.bars.bar_rect(1).center())
     assert sorted(panel.branch.table.listing.items) == panel.shown.clusters.members(1).tolist()
 
 

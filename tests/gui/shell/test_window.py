@@ -5,8 +5,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
-from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QPushButton
 
 from kldgui.errors import KldError
@@ -112,18 +111,6 @@ def test_the_selection_is_exported_with_its_cluster(example, tmp_path):
         rows = list(csv.DictReader(file))
     assert len(rows) == len(example.session.selection)
     assert {row["kld_cluster_name"] for row in rows} == {example.window.workspace.panel.branch.name.text()}
-
-
-def test_a_figure_is_saved_in_each_format(example, tmp_path):
-    view = example.window.workspace.panel.dendrogram
-    view.names = dict.fromkeys(view.names, "a<b & c")
-    for ending in ("png", "svg", "pdf"):
-        example.answer_path(tmp_path / f"tree.{ending}")
-        example.window.run_command("export_figure")
-    assert QImage(str(tmp_path / "tree.png")).size() == view.size() * 2
-    assert QSvgRenderer(str(tmp_path / "tree.svg")).isValid()
-    assert "a&lt;b &amp; c" in (tmp_path / "tree.svg").read_text("utf-8")
-    assert (tmp_path / "tree.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_cancel_stops_the_work_and_continue_finishes_it(app, slow_tree, qtbot):

@@ -147,7 +147,7 @@ def test_later_records_are_placed_or_fit_none_until_clustering_afresh(user):
 
 
 def test_topics_become_categories_in_one_step(user):
-    user.do(shaping.categorising)
+    user.project.apply(shaping.categorising(user.now())[0])
     known, names = categories(user.now()), cluster_names(user.now()).shown
     assert [known.names[n] for n in known.classes] == [names[n] for n in clusters(user.now()).labels]
 

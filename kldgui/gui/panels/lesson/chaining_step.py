@@ -3,10 +3,12 @@
 from typing import Any
 
 from kldgui.engine.neighbours.profiles import SMOOTHING_STEPS
+from kldgui.figures.palette import CATEGORY
 from kldgui.gui.panels.lesson.step import Step
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.formula import Now, Raised
-from kldgui.gui.views.tree_figure import Strip, TreeFigure
+from kldgui.gui.views.tree.figure import TreeFigure
+from kldgui.gui.views.tree.strips import Strip
 from kldgui.gui.views.widgets import Line, box, column
 from kldgui.presenters.lesson.chaining import Chaining, chaining
 
@@ -61,7 +63,9 @@ class ChainingStep(Step):
                 (Now(found.neighbours), " nearest neighbours"),
             ),
         )
-        strips = [Strip("Category", known.classes, known.names, range(len(known.names)), 1.5)]
+        strips = [
+            Strip("Category", known.classes, known.names, range(CATEGORY, CATEGORY + len(known.names)), 1.5)
+        ]
         outcomes = found.plain, found.smoothed
         for recipe, outcome, caption, figure in zip(
             _RECIPES, outcomes, self.captions, self.trees, strict=True

@@ -13,7 +13,7 @@ from kldgui.gui.panels.lesson.step import Step
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.charts import HeatMap, Plot
 from kldgui.gui.views.formula import Math, Now, Over, Under, number
-from kldgui.gui.views.tree_figure import TreeFigure
+from kldgui.gui.views.tree.figure import TreeFigure
 from kldgui.gui.views.widgets import button, choice
 from kldgui.presenters.lesson.grouping import LINKS, Merging, Round, Rounds, kmeans_rounds, merging
 from kldgui.presenters.lesson.texts import LETTERS

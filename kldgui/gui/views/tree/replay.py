@@ -1,14 +1,13 @@
 """Play, pause, step and scrub through numbered steps."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
 from kldgui.gui.views.widgets import button, row
 
-_FRAME = 40
-_SLOWEST = 400
+_QUICK, _SLOW = 140, 500
 """Milliseconds a step."""
-_SHARE_A_FRAME = 0.025
+_SLOW_STEPS = 30
 
 
 class Replay(QWidget):
@@ -39,8 +38,10 @@ class Replay(QWidget):
 
     def reset(self, steps: int) -> None:
         """Stand at the end of so many steps."""
-        self.slider.setMaximum(steps)
-        self.slider.setValue(steps)
+        with QSignalBlocker(self.slider):
+            self.slider.setMaximum(steps)
+            self.slider.setValue(steps)
+        self.moved.emit(steps)
         self._pause()
 
     def _toggle(self) -> None:
@@ -50,7 +51,7 @@ class Replay(QWidget):
         if self.at_end:
             self.slider.setValue(0)
         self.play.setText("Pause")
-        self._timer.start(_FRAME)
+        self._timer.start(_QUICK)
 
     def _pause(self) -> None:
         self._timer.stop()
@@ -61,9 +62,8 @@ class Replay(QWidget):
         self._pause()
 
     def _advance(self) -> None:
-        pace = (self.slider.maximum() - self.slider.value()) * _SHARE_A_FRAME
-        self.slider.setValue(self.slider.value() + max(round(pace), 1))
+        self.slider.setValue(self.slider.value() + 1)
         if self.at_end:
             self._pause()
         else:
-            self._timer.start(int(min(_FRAME / min(pace, 1), _SLOWEST)))
+            self._timer.start(_QUICK if self.slider.maximum() - self.slider.value() > _SLOW_STEPS else _SLOW)

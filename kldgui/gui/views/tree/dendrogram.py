@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
 from kldgui.gui.theme import Colours, translucent
 from kldgui.gui.views.figure import ARROWS
-from kldgui.gui.views.tree_figure import TreeFigure
+from kldgui.gui.views.tree.figure import TreeFigure
 from kldgui.gui.views.widgets import counted
 
 _GRIP = 7
@@ -18,7 +18,11 @@ class Dendrogram(TreeFigure):
     cut_dropped = Signal(int)
     """Both give the number of clusters."""
     node_chosen = Signal(int)
+    span_changed = Signal()
     rename_wanted = Signal()
+    save_wanted = Signal()
+    copy_wanted = Signal()
+    """What is saved or copied is the figure for print, which the panel makes."""
 
     def __init__(self, name: str = "Tree of clusters") -> None:
         super().__init__(name)
@@ -50,6 +54,7 @@ class Dendrogram(TreeFigure):
         assert self.tree
         start = float(min(max(start, 0), self.tree.leaves - length))
         self.span = start, start + float(length)
+        self.span_changed.emit()
         self.update()
 
     def node_at(self, point: QPointF) -> int:
@@ -66,6 +71,36 @@ class Dendrogram(TreeFigure):
         branches = tree.branches(self.count)
         return node if node >= 0 else int(branches[tree.first[branches].searchsorted(place, "right") - 1])
 
+    def cluster_at(self, point: QPointF) -> int:
+        """The cluster that holds the `node_at`, or −1."""
+        if not (tree := self.tree) or (node := self.node_at(point)) < 0:
+            return -1
+        place = (
+            tree.first[node] if node <= tree.branches(self.count).max() else self.shape.frame.place(point.y())
+        )
+        return int(tree.first[tree.branches(self.count)].searchsorted(place, "right") - 1)
+
+    def handle_at(self, point: QPointF) -> int:
+        """The node that a drag from here carries: a name's, a title's, or the selected one by its lines."""
+        if self.merges is not None or (node := self.node_at(point)) < 0 or self._grips(point):
+            return -1
+        if point.x() > self.area.right():
+            return node if self.shows_titles else self.label_at(point)
+        on_line = self.shape.node_at(point.x(), point.y()) == self.selected
+        return node if on_line or self.label_at(point) >= 0 else -1
+
+    def show_target(self, cluster: int) -> None:
+        branches = self.tree.branches(self.count).tolist() if self.tree and self.count else []
+        if (target := int(branches[cluster]) if 0 <= cluster < len(branches) else -1) != self.target:
+            self.target = target
+            self.update()
+
+    def ask_to_save(self) -> None:
+        self.save_wanted.emit()
+
+    def copy(self) -> None:
+        self.copy_wanted.emit()
+
     def describe(self, point: QPointF) -> str:
         if not self.tree or (node := self.node_at(point)) < 0:
             return ""
@@ -73,7 +108,7 @@ class Dendrogram(TreeFigure):
             return "Drag to cut the tree into more or fewer clusters"
         rows = self.tree.members(node)
         lines = [
-            self.title_of(int(rows[0])) if len(rows) == 1 else self.names.get(node, "A branch"),
+            self.title_of(int(rows[0])) if len(rows) == 1 else self.name_of(node) or "A branch",
             counted(len(rows), "record"),
         ]
         for strip in self.strips:
