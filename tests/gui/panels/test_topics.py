@@ -105,7 +105,7 @@ def test_a_zoom_names_the_subtopics_that_the_outline_lists(example, panel):
     rows = list(table.listing.rows())
     assert [row[0] for row in rows[:3]] == ["1", "1a", "1b"]
     assert rows[0][2] == sum(row[2] for row in rows[1:] if row[0][0] == "1") == len(topics(panel)[0])
-    largest = max((1, 2), key=lambda place: rows[place][2])
+    largest = max(range(len(rows)), key=lambda place: rows[place][2] * rows[place][0][-1].isalpha())
     example.click_row(table, largest)
     assert (panel.branch.name.text(), len(example.session.selection)) == tuple(rows[largest][1:])
 
