@@ -15,6 +15,7 @@ from kldgui.formats.columns import (
     count_words,
     is_web_of_science,
     match_names,
+    name_key,
     typical_words,
 )
 from kldgui.formats.parsing.unknown import has_repeated_fields, unknown_layout
@@ -116,7 +117,7 @@ def read_table(
             continue
         if isinstance(cells, str):
             yield line, cells
-        elif cells == header:
+        elif cells == header or cells == ["```"]:
             continue
         elif len(cells) == width:
             yield line, build(names, tuple(cells))
@@ -212,7 +213,7 @@ def record_builder(
 
 def _has_bars(name: str) -> bool:
     """OpenAlex parts the items of a list by bars."""
-    return name.endswith("_name")
+    return name_key(name).endswith(("displayname", "rawauthorname"))
 
 
 def _subjects(cells: Sequence[tuple[str, str]]) -> str:

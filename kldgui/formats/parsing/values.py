@@ -22,7 +22,7 @@ _PLACEHOLDER = re.compile(
       | (?:an\ )?(?:abstract|summary)\W+(?:is\ )?
         (?:not\ (?:available|provided|found|required)|unavailable|missing|none)
         (?:\ for\ this\ \w+)?
-      | not\ available | unavailable | unknown | n[/.]?a | nan | null | none | abstract
+      | no(?:t|ne)\ available | unavailable | unknown | n[/.]?a | nan | null | none | abstract
       | kein\ abstract(?:\ \w+)? | keine\ zusammenfassung(?:\ \w+)? | pas\ de\ résumé(?:\ \w+)?
       | résumé\ non\ disponible | sin\ resumen | resumen\ no\ disponible | sem\ resumo
     )\W*?(?:(?:©|\(c\)|copyright\b).*)?|\W*""",

@@ -40,10 +40,10 @@ def _once(values: list[Any]) -> list[str]:
 def _openalex(work: dict[str, Any]) -> dict[str, Any]:
     index = work.get("abstract_inverted_index")
     words = sorted(
-        (int(place), word)
+        (float(place), word)
         for word, places in (index.items() if isinstance(index, dict) else ())
         for place in (places if isinstance(places, list) else ())
-        if str(place).isdecimal() and len(place) < 10
+        if str(place).removesuffix(".0").isdecimal()
     )
     people = _at(work, "authorships")
     return {

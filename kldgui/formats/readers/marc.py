@@ -113,7 +113,7 @@ def _is_unicode(record: bytes) -> bool:
 
 def _from_text(text: str) -> Record | None:
     leader, fields = "", []
-    parts = re.split(r"\n=(\w{3})  ?", "\n" + text)
+    parts = re.split(r"\n=(\w{3})  ?", "\n" + text.replace("\xa0", " "))
     for tag, data in zip(parts[1::2], parts[2::2], strict=True):
         if tag.upper() in ("LDR", "000"):
             leader = data.strip().replace("\\", " ")

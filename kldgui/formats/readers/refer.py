@@ -22,7 +22,7 @@ NAME = "endnote-tagged"
 DIALECT = Dialect(r"(%\S)(?=\s|$)", lists=("%A", "%K"))
 _ONCE = re.compile(r"\n(%[0Tt])(?=\s)")
 _AFTER_A_GAP = re.compile(r"\n\n.*\n(?!\n)")
-_TAGGED_LINE = re.compile(r"((?:\n[ \t]*+)++)(%\S)(?=\s)")
+_TAGGED_LINE = re.compile(r"(?<!\s)(\s++)(?<=\n)(%\S)(?=\s)")
 
 
 def recognises(source: InputFile) -> bool:

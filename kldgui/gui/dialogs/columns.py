@@ -93,7 +93,7 @@ class ColumnsDialog(QDialog):
         self.read.setEnabled(has_text)
         self.hint.setText("" if has_text else "Choose a column for the title or the abstract.")
         cells = question.rows[max(self.table.current_item, 0)]
-        self.preview.show_record(preview_record(question.header, cells, chosen))
+        self.preview.show_record(preview_record(question.header, cells, question.guess | chosen))
 
 
 def _width(cells: tuple[str, ...]) -> int:

@@ -37,11 +37,19 @@ def test_pubmeds_remarks_are_no_part_of_the_abstract(tmp_path):
     [
         "Alp. Notes.   3(1):10-19, 2001 May.",
         "Alp. Notes. 3(1) (pp 10-19), 2001. Date of Publication: May 2001.",
+        "Alp. Notes. Conference: Owl Days. Austria. 3 (1) (pp 10-19), 2001.",
         "Alp. Notes. Vol.3(1), May 2001, pp. 10-19.",
     ],
 )
 def test_ovid_with_short_labels(tmp_path, source):
-    lines = ["UI  - 7", "DB  - Ovid MEDLINE(R)", "TI  - Owls.", f"SO  - {source}", "AU  - Ng I", "AU  - Ek A"]
+    lines = [
+        "UI  - 7",
+        "DB  - Ovid MEDLINE(R)",
+        "TI  - Owls.",
+        f"SO  - {source}",
+        "AU  - Ng I",
+        "AU  - Ek A [Author; x]",
+    ]
     lines += ["MH  - *Strigiformes/ph [Physiology]", "MH  - Animals", "AB  - They hunt."]
     first, _ = read(tmp_path, "".join(f"<{n}>\n" + "\n".join(lines) + "\n\n" for n in (1, 2))).records
     assert (first.pmid, first.authors, first.year, first.abstract) == (
@@ -62,6 +70,11 @@ def test_scopus_in_its_older_layout(tmp_path):
     first, _ = read(tmp_path, "Scopus\nEXPORT DATE:1 May 2019\n\n" + one * 2).records
     assert (first.id, first.title, first.authors) == ("2-s2.0-1", "OWL: a census", "Ng, I.; Ek, A.")
     assert details(first) == ("Alp Notes", "3", "1", "10-19")
+
+
+def test_a_paragraph_that_starts_like_a_tag_does_not_end_the_abstract_of_refworks(tmp_path):
+    text = TEXTS["refworks"].replace("; bees", ".\nUS bees").replace("AB ", "AB\xa0")
+    assert read(tmp_path, text).records[0].abstract.endswith("lost most. US bees left early.")
 
 
 def test_a_heading_does_not_end_proquests_abstract(tmp_path):

@@ -13,6 +13,9 @@ from kldgui.formats.parsing.values import joined, one_line, plain_year
 from kldgui.formats.readers.labelled.layouts import LAYOUTS, Layout
 from kldgui.formats.record import Entries, Record, names_and_values
 
+_TEXTS = ("abstract", "ab", "full text")
+_LONGEST_CITATION = 1000
+
 
 def recognises(source: InputFile) -> bool:
     return _layout(source) is not None
@@ -25,6 +28,7 @@ def read(source: InputFile) -> Entries:
     doubled = "\n\n\n\n" in source.head and not re.search(r"[^\n]\n[^\n]", source.head)
     start = re.compile(layout.start or rf"\n(?={re.escape(_first_label(layout, source.head))})")
     for line, text in blocks(source, partial(_starts, layout, start)):
+        text = text.replace("\xa0", " ")
         if re.search(layout.holds, text):
             yield line, _record(layout, text.replace("\n\n", "\n") if doubled else text)
 
@@ -54,9 +58,9 @@ def _fields(layout: Layout, text: str) -> Iterator[tuple[str, str]]:
     parts = re.split(layout.label, "\n" + rest)
     labelled: list[list[str]] = []
     for label, value in zip(parts[1::2], parts[2::2], strict=True):
-        in_abstract = layout.after_abstract and labelled and labelled[-1][0].casefold() == "abstract"
+        in_abstract = layout.after_abstract and labelled and labelled[-1][0].casefold() in _TEXTS
         if in_abstract and not re.fullmatch(layout.after_abstract, label, re.IGNORECASE):
-            labelled[-1].append(f"{label}: {value}")
+            labelled[-1].append(label + ":" * (labelled[-1][0] != "AB") + value)
         else:
             labelled.append([label.strip(), value])
     for label, *values in labelled:
@@ -69,7 +73,7 @@ def _record(layout: Layout, text: str) -> Record:
     names, values = names_and_values(_fields(layout, text))
     record = _builder(layout, names)(names, values)
     for pattern in layout.citations:
-        if cited := re.match(pattern, record.journal):
+        if cited := re.match(pattern, record.journal[:_LONGEST_CITATION]):
             parts = {field: value.strip() for field, value in cited.groupdict("").items()}
             parts["pages"] = parts.get("pages", "").replace(" ", "")
             own: dict[str, Any] = {field: getattr(record, field) or value for field, value in parts.items()}

@@ -67,8 +67,9 @@ def _proquest_top(text: str) -> tuple[Fields, str]:
 def _tidy_ovid(record: Record) -> Record:
     first = stored(record)
     is_medline = "medline" in first("Database", "DB", "Status", "ST").lower() or first("Record Owner", "RO")
-    # Journals@Ovid puts degrees and the marks of institutions after each name.
-    authors = re.sub(r"(?:,? (?:MD|PhD|MSc|MPH|RN|[\d*+,]+))+(?=;|$)", "", record.authors)
+    # Some databases put roles, degrees or the marks of institutions after each name.
+    authors = re.sub(r" \[[^]]{0,200}\]", "", record.authors)
+    authors = re.sub(r"(?:,? (?:MD|PhD|MSc|MPH|RN|[\d*+,]+)){1,9}(?=;|$)", "", authors)
     headings = (re.sub(r" ?/.*| \[.*", "", heading) for heading in record.subjects.split("; "))
     return record._replace(
         id=record.id.rstrip("."),
@@ -106,6 +107,7 @@ LAYOUTS = (
             "keywords": "author keywords, keyword heading, keywords, keyword, key concepts, kw, kf, id",
             "subjects": "mesh subject headings, subject headings, emtree heading, mh, sh",
             "kind": "publication type, pt, document type, dt",
+            "volume": "volume, vo, vi",
             "issue": "issue part, ip",
             "pages": "pagination, pg",
             "last page": "",
@@ -117,8 +119,8 @@ LAYOUTS = (
             *("meshsubjectheadings", "subjectheadings", "emtreeheading", "mh", "sh"),
         ),
         citations=(
-            rf"(?P<journal>.+?)\. +(?:Vol\. ?)?(?P<volume>\d+\w*)? ?(?:\((?P<issue>[^()]+)\))?"
-            rf"(?::| ?\(pp |,[^,]*, pp\. ){_PAGES}.*",
+            r"(?P<journal>.+?)\. (?:Conference: .*?\. )?(?:Vol\. ?)?(?P<volume>\d+\w*)? ?"
+            rf"(?:\((?P<issue>[^()]+)\))?(?:(?::| ?\(pp |,[^,]*, pp\. ){_PAGES}| ?\(no pagination).*",
             r"(?P<journal>.+?)\.(?: +(?:Vol\. ?)?(?P<volume>\d+)(?=[(,])(?:\((?P<issue>[^()]+)\))?| |$).*",
         ),
         tidy=_tidy_ovid,
@@ -141,6 +143,8 @@ LAYOUTS = (
             "kind": "rt",
         },
         lists=("a1", "k1"),
+        after_abstract=r"[AKTU]\d+|PMC?ID|A[DNVB]|C[LNR]|D[BOS]|ED|FD|I[DPS]|J[FO]|L[AKL]|NO|O[LPT]|P[BP]|RD"
+        "|S[FLNPRT]|UL|VO|W[PTV]|YR",
     ),
     Layout(
         "cnki",
@@ -162,7 +166,7 @@ LAYOUTS = (
         sign=r"\A(?:\n.{0,200}){0,5}?\n(?i:Scopus\s+EXPORT DATE:)"
         r"|\n\(\d{4}\) (?:.*\n){1,60}?SOURCE: Scopus *\n",
         # The lines above the one with the year, back to an empty line or to the last record's last label.
-        start=r"(?:\A\n+|\n\n+|\nSOURCE: Scopus *\n+)"
+        start=r"(?:\A\n++|(?<!\n)\n\n++|\nSOURCE: Scopus *\n++)"
         rf"(?=(?:(?!{_SCOPUS_LABELS}).+\n\n?){{1,4}}\(\d{{4}}\) )",
         closing=r"\n\(\d{4}\) ",
         holds=r"\n\(\d{4}\) ",
@@ -182,7 +186,7 @@ LAYOUTS = (
         r"|\n(?i:ProQuest document ID): \d(?s:.*?)\n_{20}",
         start=r"\n(?=_{20,} *\n)",
         holds=r"(?i)^_*\s*Document \d+ of \d|\nProQuest document ID: |\nPublication (?:title|year|info): ",
-        label=r"\n([A-Z][\w /()-]{1,40}): ",
+        label=r"\n([A-Z][\w /()-]{1,40}):(?=\s)",
         unlabelled=lambda text: _proquest_top(text.lstrip("_")),
         fields={
             "id": "proquest document id",
