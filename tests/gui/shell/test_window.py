@@ -13,7 +13,7 @@ from kldgui.gui.dialogs.fault import FaultDialog
 from kldgui.gui.dialogs.help import HelpDialog
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.theme import DARK, LIGHT, colours
-from kldgui.pipeline import clusters
+from kldgui.pipeline import grouping
 from kldgui.project import edits
 from kldgui.project.deciding import decide
 from kldgui.resources import resource
@@ -35,14 +35,14 @@ def drop(app, path):
 @pytest.fixture
 def slow_tree(monkeypatch):
     """Clustering that goes on until it is cancelled, or this event is set."""
-    release, build = threading.Event(), clusters.recommended_tree
+    release, build = threading.Event(), grouping.recommended_tree
 
     def slow(*arguments, progress, **options):
         while not release.wait(0.005):
             progress(0.5)
         return build(*arguments, progress=progress, **options)
 
-    monkeypatch.setattr(clusters, "recommended_tree", slow)
+    monkeypatch.setattr(grouping, "recommended_tree", slow)
     return release
 
 
@@ -199,7 +199,8 @@ def test_long_values_widen_nothing(example):
     example.session.apply(edits.ignore_word(name))
     example.window.show_failure(KldError(name))
     listed = example.panel("Corpus").records.category
-    keys = example.panel("Triage").keypad.categories
+    example.choose(example.panel("Triage").job, "category")
+    keys = example.panel("Triage").keypad.numbered
     texts = [listed.itemText(1), example.window.commands["undo"].text(), *(key.text() for key in keys)]
     assert texts[0].startswith("a & b W")
     assert all(len(text) < 100 and "\n" not in text for text in texts)
