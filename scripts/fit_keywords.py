@@ -1,64 +1,172 @@
-"""Fit a ranking's weights to the keywords of corpora in FOLDER, and print its column of keywords.tsv.
+"""Fit the default keywords to authors' own in the corpora of FOLDER, and write keyword_chance.tsv.
 
-python -m scripts.fit_keywords FOLDER [CORPUS...]
+python -m scripts.fit_keywords FOLDER
+
+`python -m tests.benchmarks FOLDER keywords` scores each corpus with a model that is fitted without it.
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
 
-from kldgui.engine.keywords.candidates import gather, phrase_features
-from kldgui.engine.keywords.extraction import eligible
+from kldgui.engine.keywords.chance import Model, curve_features
+from kldgui.engine.keywords.extraction import weigh_evidence
+from kldgui.engine.keywords.keys import stream_keys, text_keys
+from kldgui.engine.keywords.thresholds import pair_keys
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints
+from kldgui.engine.numeric.ragged import offsets_of, run_owners, run_places
 from kldgui.formats.record import Record
 from kldgui.pipeline.collection import collection
-from kldgui.pipeline.keywords import ranking
-from kldgui.pipeline.stages import phrases
+from kldgui.pipeline.keywords import extractor
+from kldgui.resources import resource
 from tests.benchmarks.bench import Bench
-from tests.benchmarks.jobs import keywords
 from tests.reviews import analysis_of
 
-CORPORA = ("keywords/inspec", "keywords/kdd", "other/taln_french")
+Rows = Sequence[Mapping[str, str]]
+
+CORPORA = {
+    "keywords/agronomy": 1.0,
+    "keywords/kdd": 0.7,
+    "keywords/pubmed2021": 1.0,
+    "other/taln_french": 0.3,
+}
+"""With their weights."""
+NETWORKS, UNITS, STEPS, BATCH, RATE, PENALTY = 4, 12, 900, 32, 0.01, 8e-3
 
 
-def examples(rows: Sequence[dict[str, str]]) -> tuple[dict[str, Floats], Ints, Bools]:
-    """Every candidate's features with ln(gain) first, its record, and whether it is a keyword of that."""
+class Examples(NamedTuple):
+    names: list[tuple[str, str]]
+    features: Floats
+    """(C, features)"""
+    sizes: Ints
+    """Each record's number of candidates."""
+    right: Bools
+
+
+def examples(rows: Rows) -> Examples:
+    """The candidates of one collection."""
     analysis = analysis_of([Record(str(n), row["title"], row["abstract"]) for n, row in enumerate(rows)])
-    extractor, known, records = ranking(analysis).extractor, phrases(analysis), collection(analysis).record_of
-    texts = extractor.background.of_records()(0, len(records))
-    found = gather(known, np.arange(len(records)), np.arange(len(records) + 1))
-    found, portions = eligible(known, found, extractor.kept, texts.counts)
-    gains = portions @ texts.gains(texts.counts.data)
-    found, gains = found[np.flatnonzero(gains)], gains[gains > 0]
-    given = [keywords.phrases(rows[record]["keywords"]) for record in records]
-    written = map(keywords.phrases, known.write(found.numbers, found.starts))
-    right = np.array([bool(own & given[row]) for own, row in zip(written, found.groups, strict=True)])
-    return {"gain": np.log(gains)} | phrase_features(known, found), found.groups, right
+    chosen, records = extractor(analysis), collection(analysis).record_of
+    assert chosen.phrases
+    evidence = weigh_evidence(
+        chosen, chosen.background.of_records()(0, len(records)), np.arange(len(records))
+    )
+    given = [rows[record]["keywords"].split(";") for record in records]
+    owners = run_owners(offsets_of(np.array([len(own) for own in given])))
+    wanted = pair_keys(owners, text_keys(chosen.terms, [phrase for own in given for phrase in own]))
+    found = evidence.found
+    keys = stream_keys(chosen.terms, found.starts, chosen.phrases.lengths[found.numbers])
+    right = np.isin(pair_keys(found.groups, keys), wanted)
+    return Examples(evidence.names, evidence.features.T, np.bincount(found.groups), right)
 
 
-def fit(corpora: Sequence[Sequence[dict[str, str]]]) -> dict[str, float]:
-    """Make each record's keywords likeliest in a softmax over its candidates. The gain's weight becomes 1."""
-    sets = [examples(rows) for rows in corpora]
-    names = list(sets[0][0])
-    tables = [(np.column_stack(list(features.values())), owners, right) for features, owners, right in sets]
+def shapes(rows: Rows) -> Iterator[list[Examples]]:
+    """A corpus as users have it: whole, as small collections, as lone texts, and as titles."""
+    rows = [row for row in rows if row["keywords"].strip()]
+    yield [examples(rows)]
+    yield [
+        examples(rows[first:last])
+        for first, last in ((0, 20), (20, 40), (40, 100), (100, 300))
+        if rows[first:]
+    ]
+    yield [
+        examples([{**row, "title": "", "abstract": f"{row['title']}. {row['abstract']}"}])
+        for row in rows[-60:]
+    ]
+    yield (
+        [examples([{**row, "abstract": ""} for row in titled])]
+        if (titled := [r for r in rows if r["title"]])
+        else []
+    )
 
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        total, gradient = 0.0, np.zeros(len(weights))
-        for table, owners, right in tables:
-            odds = np.exp(table @ weights)
-            chances, wanted = odds / np.bincount(owners, odds)[owners], np.bincount(owners, right)[owners]
-            total -= np.log(chances[right]).mean()
-            gradient += (chances * wanted - right) @ table / right.sum()
-        return total, gradient
 
-    weights = minimize(loss, np.zeros(len(names)), jac=True).x
-    return dict(zip(names[1:], (weights[1:] / weights[0]).tolist(), strict=True))
+SHAPES = 1.0, 0.4, 0.1, 0.2
+"""The weight of each of the `shapes`."""
+
+
+def fit(corpora: Sequence[tuple[Sequence[list[Examples]], float]]) -> Model:
+    """From each corpus's shapes and weight. Several small networks are fitted apart, and averaged as one."""
+    sets = [
+        (one, weight * share / sum(len(other.sizes) for other in shape))
+        for corpus, weight in corpora
+        for shape, share in zip(corpus, SHAPES, strict=True)
+        for one in shape
+    ]
+    features, sizes, right = (np.concatenate([one[column] for one, _ in sets]) for column in (1, 2, 3))
+    weights = np.concatenate([np.full(len(one.sizes), weight) for one, weight in sets])
+    mean, spread = features.mean(0, float), features.std(0, float) + 0.01
+    standard = ((features - mean) / spread).astype(np.float32)
+    networks = [_train(standard, sizes, right, weights, seed) for seed in range(NETWORKS)]
+    inner, bias, outer, direct = ([network[part] for network in networks] for part in range(4))
+    # A straight line is the difference of two rectifiers.
+    line = np.mean(direct, 0)[:, None]
+    units = np.hstack([*inner, line, -line]).T / spread
+    parts = (
+        units,
+        np.concatenate([*bias, [0, 0]]) - units @ mean,
+        np.append(np.divide(outer, NETWORKS), [1, -1]),
+    )
+    model = Model(
+        parts[0].astype(np.float32), parts[1].astype(np.float32), parts[2].astype(np.float32), np.zeros(4)
+    )
+    owners = run_owners(offsets_of(sizes))
+    curve = LogisticRegression(C=1e4, fit_intercept=False, solver="newton-cholesky").fit(
+        curve_features(model.scores(features.T), owners).T, right, weights[owners] / weights.mean()
+    )
+    return Model(model.inner, model.bias, model.outer, curve.coef_[0])
+
+
+def _train(features: Floats, sizes: Ints, right: Bools, weights: Floats, seed: int) -> list[Any]:
+    """Make each record's keywords likeliest in a softmax over its candidates, by Adam."""
+    random, width, offsets = np.random.default_rng(seed), features.shape[1], offsets_of(sizes)
+    start = (
+        random.normal(0, 0.1, (width, UNITS)),
+        np.zeros(UNITS),
+        random.normal(0, 0.1, UNITS),
+        np.zeros(width),
+    )
+    inner, bias, outer, direct = parts = [part.astype(np.float32) for part in start]
+    means, squares = [0 * part for part in parts], [0 * part for part in parts]
+    weights = weights * (np.bincount(run_owners(offsets), right, len(sizes)) > 0)
+    for step, batch in enumerate(random.choice(len(sizes), (STEPS, BATCH), p=weights / weights.sum())):
+        owners, places = run_places(offsets[batch], sizes[batch])
+        given, wanted = features[places], right[places]
+        hidden = np.maximum(given @ inner + bias, 0)
+        odds = np.exp(hidden @ outer + given @ direct, dtype=float)
+        expected = odds * (np.bincount(owners, wanted) / np.bincount(owners, odds))[owners]
+        error = ((expected - wanted) / (3 * BATCH)).astype(np.float32)
+        back = np.outer(error, outer) * (hidden > 0)
+        slopes = given.T @ back, back.sum(0), error @ hidden, error @ given
+        for part, slope, mean, square in zip(parts, slopes, means, squares, strict=True):
+            penalised = slope + PENALTY * part * (part is not bias)
+            mean += 0.1 * (penalised - mean)
+            square += 0.01 * (penalised**2 - square)
+            part -= RATE * (1 - step / STEPS) * mean / (np.sqrt(square) + 1e-8)
+    return parts
+
+
+def as_table(model: Model, names: Sequence[tuple[str, str]]) -> str:
+    columns = np.column_stack([model.inner, model.bias, model.outer]).T
+    columns = np.column_stack([columns, np.append(model.curve, np.zeros(len(columns) - len(model.curve)))])
+    labels = [*map(": ".join, names), "bias", "output"]
+    lines = [
+        "# A column for each unit of the network; the last begins with the four weights of its calibration.",
+        "# scripts/fit_keywords.py writes this.",
+        "\t".join(["feature", *map(str, range(1, len(model.bias) + 1)), "curve"]),
+        *(
+            "\t".join([label, *(f"{value:.5g}" for value in row)])
+            for label, row in zip(labels, columns.round(5), strict=True)
+        ),
+    ]
+    return "\n".join(lines) + "\n"
 
 
 if __name__ == "__main__":
     bench = Bench(Path(sys.argv[1]), Path(sys.argv[1]), 1)
-    for name, weight in fit([bench.corpus(corpus) for corpus in sys.argv[2:] or CORPORA]).items():
-        print(f"{name}\t{weight:.2f}")
+    fitted_on = [(list(shapes(bench.corpus(name))), weight) for name, weight in CORPORA.items()]
+    table = as_table(fit(fitted_on), fitted_on[0][0][0][0].names)
+    (resource("weights") / "keyword_chance.tsv").write_text(table, encoding="utf-8")

@@ -36,14 +36,21 @@ def test_clusters(run):
     assert fmean(nmi(numbered(rows, "label"), numbered(rows, "kld_cluster")) for rows in tables) > 0.50
 
 
-@pytest.mark.parametrize(("name", "top", "floor"), [("inspec", 10, 0.39), ("pubmed2021", 5, 0.18)])
-def test_keywords(run, name, top, floor):
+@pytest.mark.parametrize(
+    ("name", "style", "top", "floor"),
+    [
+        ("keywords/inspec", "specific", 10, 0.40),
+        ("keywords/pubmed2021", "authors", 5, 0.29),
+        ("other/taln_french", "authors", 5, 0.21),
+    ],
+)
+def test_keywords(run, name, style, top, floor):
     stem = Stemmer.Stemmer("english").stemWords
 
     def phrases(joined):
         return {tuple(stem(phrase.lower().replace("-", " ").split())) for phrase in joined.split(";")} - {()}
 
-    rows = run("keywords", f"keywords/{name}", "--top", top)
+    rows = run("keywords", name, "--keyword-style", style, "--top", top)
     pairs = [(phrases(row["keywords"]), phrases(row["kld_keywords"])) for row in rows]
     assert fmean(2 * len(gold & found) / (len(gold) + len(found)) for gold, found in pairs if gold) > floor
 

@@ -9,6 +9,7 @@ from kldgui.engine.keywords.backgrounds import Background, Language
 from kldgui.engine.keywords.extraction import DRAWS, LEADING, Extractor, Ranking, rank_group, rank_records
 from kldgui.engine.keywords.locating import locate
 from kldgui.engine.keywords.thresholds import keeping
+from kldgui.engine.keywords.usage import Usage
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.engine.text.terms import can_be_terms
 from kldgui.engine.text.tokens import tokenize
@@ -16,8 +17,9 @@ from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import categories, collection
 from kldgui.pipeline.indexing.corrections import REJECTED
-from kldgui.pipeline.indexing.indexer import Indexer, Reason, Scale, Suggested
+from kldgui.pipeline.indexing.indexer import Indexer, Scale, Suggested
 from kldgui.pipeline.indexing.stages import corrected_for, kept_labels
+from kldgui.pipeline.keyword_reasons import explain
 from kldgui.pipeline.stages import phrases, terms, vocabulary
 
 
@@ -26,8 +28,13 @@ def _language(analysis: Analysis) -> Language:
     return Language.of(terms(analysis), analysis.progress)
 
 
+@stage("Studying the phrases")
+def _usage(analysis: Analysis) -> Usage:
+    return Usage.of(phrases(analysis), analysis.progress)
+
+
 @stage()
-def _extractor(analysis: Analysis) -> Extractor:
+def extractor(analysis: Analysis) -> Extractor:
     found, settings = terms(analysis), analysis.settings
     paper = settings.keyword_style == "words"
     # A word of one record is no help to clustering, but may be its best keyword. So the recommended
@@ -46,6 +53,7 @@ def _extractor(analysis: Analysis) -> Extractor:
         None if paper else phrases(analysis),
         (settings.top or settings.sample) if settings.keyword_method == "swap" else 0,
         settings.seed if settings.keyword_method == "swap" else 0,
+        _usage(analysis) if settings.keyword_style == "authors" else None,
     )
 
 
@@ -71,7 +79,7 @@ def _classes(analysis: Analysis) -> Ints:
 @stage("Choosing keywords")
 def ranking(analysis: Analysis) -> Ranking:
     """Every row's candidates. No threshold has been applied."""
-    return rank_records(_extractor(analysis), analysis.progress)
+    return rank_records(extractor(analysis), analysis.progress)
 
 
 @stage("Choosing keywords")
@@ -81,14 +89,17 @@ def _suggest(analysis: Analysis) -> Suggested:
 
 
 def _suggest_group(analysis: Analysis, rows: Ints) -> Suggested:
-    ranked = rank_group(_extractor(analysis), rows, analysis.progress)
-    return _suggested(ranked, _suggest(analysis).scale)
+    ranked = rank_group(extractor(analysis), rows, analysis.progress)
+    scale = _suggest(analysis).scale
+    if ranked.extractor.usage and not ranked.extractor.sample:
+        scale = scale._replace(name="Of the best", help="Its weighted gain, as a share of the best phrase's.")
+    return _suggested(ranked, scale, rows)
 
 
-def _suggested(ranked: Ranking, scale: Scale) -> Suggested:
+def _suggested(ranked: Ranking, scale: Scale, group: Ints | None = None) -> Suggested:
     return Suggested(
         *(ranked.offsets, ranked.strengths, ranked.keys, scale, ranked.write, ranked.find),
-        explain=partial(_explain, ranked),
+        explain=partial(explain, ranked, group),
         locate=partial(locate, ranked),
         unit="phrases" if ranked.extractor.phrases else "words",
         gains=ranked.gains,
@@ -99,15 +110,15 @@ def _scale(ranked: Ranking) -> Scale:
     if ranked.extractor.sample:
         return Scale("Survives", f"In how many of {DRAWS} redrawn texts it is chosen.", 0.5)
     sizes = np.diff(ranked.offsets)
-    suggested = keeping(ranked.strengths, np.minimum(sizes, 1.3 * np.sqrt(np.minimum(sizes, LEADING))).sum())
+    roots = np.sqrt(np.minimum(sizes, LEADING))
+    if ranked.extractor.usage:
+        help = "The estimated chance that an author would list it as a keyword."
+        return Scale("Chance", help, keeping(ranked.strengths, np.minimum(sizes, 1 + 0.7 * roots).sum()))
+    suggested = keeping(ranked.strengths, np.minimum(sizes, 1.3 * roots).sum())
     if ranked.extractor.phrases:
         help = f"Its gain times a weight for its form and place, as a share of the {LEADING} best phrases'."
         return Scale("Score share", help, suggested, log=True)
     return Scale("Gain share", "Its (P − B)·ln(P/B), as a share of all words'.", suggested, log=True)
-
-
-def _explain(ranked: Ranking, place: int) -> list[Reason]:
-    return [Reason("Adds to the distance", text=f"{ranked.gains[place]:.4f} nats")]
 
 
 @stage()
@@ -115,7 +126,7 @@ def _given(analysis: Analysis) -> list[list[str]]:
     """The authors' keywords; word by word where the candidates are single words."""
     rows = collection(analysis)
     given = [rows.record(row).keywords for row in range(len(rows))]
-    if _extractor(analysis).phrases:
+    if extractor(analysis).phrases:
         return [[phrase.strip() for phrase in text.split(";") if phrase.strip()] for text in given]
     tokens = tokenize(given, analysis.progress)
     is_term, stream = can_be_terms(tokens.words, terms(analysis).language).tolist(), tokens.stream.tolist()

@@ -15,6 +15,7 @@ from kldgui.progress import SILENT, Progress
 _GROUP, _PHRASE, _COUNT, _RECORDS, _OPENS, _CLOSES, _POSITION, _START, _ROW, _SPELLING, _VOTES = range(11)
 
 _ROWS_AT_ONCE = 4000
+_ENOUGH = 5
 _LONGEST_COUNTED = 20
 """Characters past this many make a phrase no more telling."""
 
@@ -117,6 +118,20 @@ def stand_alone(phrases: Phrases, candidates: Candidates) -> Bools:
     attested = phrases.any_edges[numbers] & needed == needed
     alone: Bools = (closes & ((candidates.opens > 0) | (lengths >= MOST_WORDS))) | (recurs & attested)
     return alone
+
+
+def without_fragments(phrases: Phrases, candidates: Candidates) -> Ints:
+    """The places of all but the runs of unspaced characters that nothing shows to be words.
+
+    Such a run must stand alone, and recur too if its group has enough that do.
+    """
+    gaps, numbers = phrases.terms.tokens.gaps, candidates.numbers
+    ends = candidates.starts + phrases.lengths[numbers]
+    unspaced = (gaps[ends - 1] == OVERLAP) | (gaps.take(ends, mode="clip") == OVERLAP)
+    alone = stand_alone(phrases, candidates)
+    shown = alone & ((candidates.counts > 1) | (phrases.records[numbers] > 1))
+    few = np.bincount(candidates.groups, shown)[candidates.groups] < _ENOUGH
+    return np.flatnonzero(~unspaced | shown | (alone & few))
 
 
 @kernel(

@@ -6,15 +6,26 @@ the sets nest. The candidates are single terms, as in the paper, or phrases.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from kldgui.engine.keywords.backgrounds import Background, Texts
-from kldgui.engine.keywords.candidates import Candidates, gather, phrase_features, stand_alone, weigh
+from kldgui.engine.keywords.candidates import (
+    Candidates,
+    gather,
+    phrase_features,
+    stand_alone,
+    weigh,
+    without_fragments,
+)
+from kldgui.engine.keywords.chance import Model, shipped_model, unnested
+from kldgui.engine.keywords.evidence import Evidence
 from kldgui.engine.keywords.keys import stream_keys, term_keys, text_keys
 from kldgui.engine.keywords.phrases import Phrases
+from kldgui.engine.keywords.usage import Usage
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.numeric.parallel import in_slices
 from kldgui.engine.numeric.ragged import (
@@ -26,6 +37,7 @@ from kldgui.engine.numeric.ragged import (
     run_sums,
 )
 from kldgui.engine.text.terms import Terms
+from kldgui.engine.text.tokenizer import OVERLAP
 from kldgui.progress import SILENT, Progress
 
 DRAWS = 20
@@ -42,6 +54,9 @@ _SHARED_FROM = 4
 
 _TOKENS_AT_ONCE = 50_000
 
+_LEAST_GAIN = 1e-3
+"""Authors also list what the whole collection is about, which has no gain."""
+
 
 @dataclass(frozen=True, eq=False)
 class Extractor:
@@ -56,6 +71,10 @@ class Extractor:
     sample: int = 0
     """The size of Swap's sample, or 0 for Grow."""
     seed: int = 0
+    usage: Usage | None = None
+    """With it the phrases are chosen as authors choose them."""
+    model: Model | None = None
+    """In place of the shipped one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +106,10 @@ class Ranking:
     def write(self, places: Ints) -> list[str]:
         """The candidates at these places, as text."""
         if self.extractor.phrases:
-            return self.extractor.phrases.write(self.numbers[places], self.starts[places])
+            keys = (self.starts[places].astype(np.int64) << 32) + self.numbers[places]
+            _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+            written = self.extractor.phrases.write(self.numbers[places[first]], self.starts[places[first]])
+            return list(map(written.__getitem__, which.tolist()))
         return [self.extractor.terms.labels[term] for term in self.numbers[places].tolist()]
 
     @property
@@ -98,8 +120,21 @@ class Ranking:
         return term_keys(self.numbers)
 
     def find(self, texts: Sequence[str]) -> Ints:
-        """The keys of any phrases."""
-        return text_keys(self.extractor.terms, texts)
+        """The keys of any phrases. An acronym has that of its expansion."""
+        keys = text_keys(self.extractor.terms, texts)
+        return np.array([self.aliases.get(key, key) for key in keys.tolist()], np.int64)
+
+    @cached_property
+    def aliases(self) -> dict[int, int]:
+        """The keys of the phrases that are written as others, with the keys of those."""
+        if not (usage := self.extractor.usage):
+            return {}
+        moved = usage.acronyms.moved
+        old, new = (
+            stream_keys(self.extractor.terms, usage.whole.starts[some], usage.phrases.lengths[some]).tolist()
+            for some in (moved, usage.acronyms.shown[moved])
+        )
+        return dict(zip(old, new, strict=True))
 
     def terms_of(self, places: Ints) -> tuple[Ints, Ints]:
         """Their terms laid end to end: which of `places` each is from, and the term."""
@@ -118,9 +153,11 @@ class _Choices:
     portions: Sparse
     """(C, entries of the counts) the share of each term's occurrences that are inside the candidate."""
     weights: Floats | float
+    floor: float = 0
+    """It is added to each gain."""
 
     def scores(self, term_gains: Floats) -> Floats:
-        weighted: Floats = (self.portions @ term_gains) * self.weights
+        weighted: Floats = (self.portions @ term_gains + self.floor) * self.weights
         return weighted
 
 
@@ -155,8 +192,15 @@ def _rank(extractor: Extractor, texts: Texts, rows: Ints, bounds: Ints, progress
     counts, count = texts.counts, len(bounds) - 1
     term_gains = texts.gains(counts.data)
     progress.check()
-    if extractor.phrases:
+    grouped = len(rows) > count
+    if extractor.usage and not grouped:
+        choices = _as_authors(extractor, extractor.usage, weigh_evidence(extractor, texts, rows))
+    elif extractor.phrases:
         choices = _phrases(extractor.phrases, extractor.kept, counts, rows, bounds, progress)
+        if extractor.usage:
+            choices = _tidied(
+                extractor.usage, choices, np.full(len(choices.owners), -1), choices.scores(term_gains)
+            )
     else:
         choices = _single_terms(extractor.kept, counts)
     progress.check()
@@ -171,6 +215,8 @@ def _rank(extractor: Extractor, texts: Texts, rows: Ints, bounds: Ints, progress
             survived[order] += _in_sample(choices.owners, scores[order], extractor.sample, count)
         strengths: Floats = survived / DRAWS
         order = order[argsort_runs(choices.owners, strengths[order])]
+    elif extractor.usage:
+        strengths = scores / scores.max(initial=1e-30) if grouped else scores
     else:
         ranks = np.arange(len(order)) - run_offsets(choices.owners, count)[choices.owners]
         counted = order[ranks < LEADING] if extractor.phrases else order
@@ -208,9 +254,39 @@ def _phrases(
     return _Choices(found.groups, found.numbers, found.starts, portions, weights)
 
 
+def weigh_evidence(extractor: Extractor, texts: Texts, rows: Ints) -> Evidence:
+    """For every phrase of these records that could be a keyword."""
+    assert extractor.usage
+    phrases, counts = extractor.usage.phrases, texts.counts
+    found = gather(phrases, rows, np.arange(len(rows) + 1))
+    if phrases.terms.tokens.gaps[found.starts].min(initial=1) == OVERLAP:
+        found = found[without_fragments(phrases, found)]
+    found, portions = _within(phrases, found, extractor.kept, counts)
+    return Evidence.of(extractor.usage, found, rows, portions, counts, texts.gains(counts.data))
+
+
+def _as_authors(extractor: Extractor, usage: Usage, evidence: Evidence) -> _Choices:
+    """The score is the chance. In one of Swap's draws it rises and falls with the gain."""
+    found, chances = evidence.found, (extractor.model or shipped_model()).chances(evidence)
+    weights = chances / (evidence.gains + _LEAST_GAIN)
+    choices = _Choices(found.groups, found.numbers, found.starts, evidence.portions, weights, _LEAST_GAIN)
+    return _tidied(usage, choices, evidence.rows, chances)
+
+
+def _tidied(usage: Usage, choices: _Choices, rows: Ints, scores: Floats) -> _Choices:
+    """Without the nested ones, and spelt as in the whole collection."""
+    chosen = unnested(usage, choices.owners, rows, choices.numbers, choices.starts, scores)
+    spelt = usage.spell(choices.numbers[chosen], choices.starts[chosen])
+    weights = np.asarray(choices.weights)[chosen]
+    return _Choices(choices.owners[chosen], *spelt, choices.portions[chosen], weights, choices.floor)
+
+
 def eligible(phrases: Phrases, found: Candidates, kept: Ints, counts: Sparse) -> tuple[Candidates, Sparse]:
     """The candidates that stand alone and have only `kept` terms, and their portions of the `counts`."""
-    found = found[np.flatnonzero(stand_alone(phrases, found))]
+    return _within(phrases, found[np.flatnonzero(stand_alone(phrases, found))], kept, counts)
+
+
+def _within(phrases: Phrases, found: Candidates, kept: Ints, counts: Sparse) -> tuple[Candidates, Sparse]:
     owners, terms = phrases.terms_of(found.numbers, found.starts)
     width = np.int64(len(phrases.terms.labels))
     keys = np.append(run_owners(counts.indptr) * width + kept[counts.indices], np.iinfo(np.int64).max)

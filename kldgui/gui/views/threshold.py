@@ -29,7 +29,7 @@ class ThresholdSlider(QSlider):
 
     def show_share(self, share: float, *, log: bool) -> None:
         self._log = log
-        self.setSingleStep(4 if log else 10)
+        self.setSingleStep(4 if log else 2)
         along = 1 - math.log(max(share, LEAST)) / math.log(LEAST) if log else share
         if not self.isSliderDown():
             with QSignalBlocker(self):

@@ -1,7 +1,7 @@
 import numpy as np
 
 from kldgui.engine.numeric.weights import fitted
-from scripts.fit_keywords import fit
+from scripts.fit_specific_phrases import fit
 
 
 def test_the_script_fits_every_shipped_weight_and_learns_what_keywords_are_like():

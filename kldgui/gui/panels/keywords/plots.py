@@ -71,7 +71,7 @@ class ThresholdPlots(QWidget):
         self.plot.show_handle(Rule("y", threshold, counted(kept, self._indexer.noun), "bad"))
 
     def _draw(self, tab: int, own: Tuning, every: Overview) -> None:
-        scale = every.scale
+        scale = own.found.suggested.scale if tab == STRENGTHS else every.scale
         least = LEAST if scale.log else 0
         axis = Axis(scale.name, scale.log, ".1%" if scale.log else ".0%", least, 1)
         thresholds = (np.geomspace if scale.log else np.linspace)(least, 1, _CURVE_POINTS)

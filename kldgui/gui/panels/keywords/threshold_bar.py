@@ -40,11 +40,11 @@ class ThresholdBar(QWidget):
         self.bare = button("", self._list_bare, "List these records", "link")
         self.bare.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.effect_text.setMinimumHeight(self.bare.sizeHint().height())
-        self._caption = label("Threshold", "faint")
-        self._caption.setBuddy(self.slider)
+        caption = label("Threshold", "faint")
+        caption.setBuddy(self.slider)
         self.setLayout(
             column(
-                row(self._caption, self.slider, self.value, self.suggest, self.match),
+                row(caption, self.slider, self.value, self.suggest, self.match),
                 row(self.effect_text, self.bare, self.agreement_text),
             )
         )
@@ -56,9 +56,6 @@ class ThresholdBar(QWidget):
 
     def show_overview(self, found: Overview) -> None:
         self._found = found
-        self._caption.setText(
-            f"{found.scale.name} of at least" if found.scale.name == "Chance" else "Threshold"
-        )
         self.slider.setToolTip(
             tip(f"{found.scale.help}\nThe threshold holds for every record and for exports.")
         )

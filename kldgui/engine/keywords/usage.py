@@ -1,0 +1,151 @@
+"""How a whole collection uses and spells its phrases and terms."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from kldgui.engine.keywords.acronyms import Acronyms
+from kldgui.engine.keywords.candidates import Candidates, gather
+from kldgui.engine.keywords.phrases import Phrases
+from kldgui.engine.measures.vectors import document_frequency
+from kldgui.engine.numeric.arrays import Bools, Floats, Ints
+from kldgui.engine.numeric.ragged import bincount, run_places
+from kldgui.engine.text.terms import Terms
+from kldgui.engine.text.tokenizer import LINE, SENTENCE
+from kldgui.engine.text.word_lists import word_table, words_for
+from kldgui.progress import SILENT, Progress
+
+_LONGEST_TITLE = 45
+_OPENING = 11
+"""So many tokens at most stand in for a title that a record lacks."""
+
+_ENDINGS = "esxyin"
+"""Without these last letters, a singular and its plural are mostly alike in several languages."""
+
+_PROCESSES = ("ing", "ion", "ment", "age", "ung")
+_STATES = ("ty", "té", "nce", "sis", "ism", "gy", "ia", "ics")
+
+
+@dataclass(frozen=True, eq=False)
+class Usage:
+    phrases: Phrases
+    acronyms: Acronyms
+    whole: Candidates
+    """(P,) every phrase, over all records."""
+    forms: Ints
+    """(S,) for each spelling, a place of the commonest one among its singular and plural."""
+    titles: Ints
+    """(N,) the length of each record's title, in tokens."""
+    in_titles: Ints
+    """(P,) the occurrences in titles."""
+    occurrences: Floats
+    """(T,)"""
+    words: dict[str, dict[str, Floats]]
+    """(T,) each: what is known of a term, by kind of evidence."""
+    is_of: Bools
+    """(S,) the words that open a noun's complement: "effect of"."""
+
+    @staticmethod
+    def of(phrases: Phrases, progress: Progress = SILENT) -> "Usage":
+        terms, tokens = phrases.terms, phrases.terms.tokens
+        count, size = len(tokens), len(terms.labels)
+        whole = gather(phrases, np.arange(count), np.array([0, count]), 1, progress)
+        titles = _title_lengths(tokens.gaps, tokens.offsets)
+        ends = np.searchsorted(phrases.starts, (tokens.offsets[:-1] + titles).astype(np.int32))
+        _, early = run_places(phrases.offsets[:-1], ends - phrases.offsets[:-1])
+        is_of = tokens.are(words_for("linking_words.tsv", terms.language) | {"of"})
+        progress.check()
+
+        def per_term(spellings: Ints, weights: Ints | None = None) -> Floats:
+            return np.bincount(terms.of_spelling[spellings] + 1, weights, size + 1)[1:].astype(float)
+
+        total = per_term(np.arange(len(is_of)), tokens.frequencies)
+        single = whole[np.flatnonzero(phrases.lengths == 1)]
+        spelt = tokens.stream[single.starts]
+        used = {
+            "records": np.log((document_frequency(terms.counts) + 1) / (count + 20)),
+            "burstiness": phrases.statistics.burstiness,
+            "title rate": phrases.statistics.title_rate,
+            "before of": (per_term(tokens.stream[:-1][is_of[tokens.stream[1:]]]) + 0.2) / (total + 2),
+            "noun": (per_term(spelt, single.counts) + 0.7) / (total + 1),
+            "opens": (per_term(spelt, single.opens) + 0.4) / (total + 1),
+            "closes": (per_term(spelt, single.closes) + 0.4) / (total + 1),
+        }
+        progress.check()
+        kinds = {"words": used, "language": _at_large(phrases)}
+        return Usage(
+            *(phrases, Acronyms.of(phrases, whole.starts), whole, _forms(terms), titles),
+            bincount(phrases.numbers[early], len(phrases.lengths)),
+            total,
+            {
+                kind: {name: v.astype(np.float32) for name, v in known.items()}
+                for kind, known in kinds.items()
+            },
+            is_of,
+        )
+
+    def spell(self, numbers: Ints, starts: Ints) -> tuple[Ints, Ints]:
+        """Some occurrences as the whole collection writes them: the phrase, and a place of it."""
+        shown = self.acronyms.shown[numbers]
+        # A stem can join words that are not one, as "organ" and "organic". In a phrase it seldom does.
+        own = (shown == numbers) & (self.phrases.lengths[numbers] == 1)
+        return shown, np.where(
+            own, self.forms[self.phrases.terms.tokens.stream[starts]], self.whole.starts[shown]
+        )
+
+
+def _forms(terms: Terms) -> Ints:
+    tokens = terms.tokens
+    places = np.zeros(len(tokens.words), np.int32)
+    places[tokens.stream] = np.arange(len(tokens.stream), dtype=np.int32)
+    totals = np.bincount(terms.usual, tokens.frequencies, len(places))
+    best: dict[tuple[int, str], int] = {}
+    order = np.argsort(-totals, kind="stable")
+    pairs = zip(order.tolist(), terms.of_spelling[order].tolist(), strict=True)
+    places[order] = places[
+        [best.setdefault((term, tokens.words[s].rstrip(_ENDINGS)), s) for s, term in pairs]
+    ]
+    return places
+
+
+def _title_lengths(gaps: Ints, offsets: Ints) -> Ints:
+    def up_to(gap: int) -> Ints:
+        breaks = np.append(np.flatnonzero(gaps >= gap), [len(gaps)] * 2)
+        ends: Ints = np.minimum(breaks[np.searchsorted(breaks, offsets[:-1]) + 1], offsets[1:])
+        return ends - offsets[:-1]
+
+    line = up_to(LINE)
+    return np.where(line <= _LONGEST_TITLE, line, np.minimum(up_to(SENTENCE), _OPENING))
+
+
+def _at_large(phrases: Phrases) -> dict[str, Floats]:
+    """What a term's letters say, and what English abstracts of many fields do."""
+    labels, language = phrases.terms.labels, phrases.terms.language
+    lines, table = _abstract_words()
+    lower = [label.lower() for label in labels]
+    known = (
+        [lines.get(word.removesuffix("s"), 0) for word in lower]
+        if language == "english"
+        else [0] * len(lower)
+    )
+    records, occurrences, titles, before_of = table[known].T
+    return {
+        "known": np.log1p(records / 10),
+        "known burstiness": np.log((occurrences + 3) / (records + 2)),
+        "known title rate": np.log((titles + 0.6) / (records + 3) / 0.2),
+        "known before of": before_of / (occurrences + 3),
+        "filler": phrases.statistics.fillers.astype(float),
+        "capital": np.array([*map(str.istitle, labels)], float) * (language != "german"),
+        "process": np.array([word.endswith(_PROCESSES) for word in lower], float),
+        "state": np.array([word.endswith(_STATES) for word in lower], float),
+        "plural": np.array([word[-1] == "s" and word[-2:-1] not in "sui" for word in lower], float),
+    }
+
+
+@cache
+def _abstract_words() -> tuple[dict[str, int], Floats]:
+    """Each word's line of the counts. Line 0 is for those that they lack."""
+    table = word_table("english_abstracts.tsv")
+    counts = np.array([["0"] * 4, *(numbers for _, numbers in table)], float)
+    return {word: line for line, (word, _) in enumerate(table, 1)}, counts
