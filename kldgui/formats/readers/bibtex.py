@@ -180,6 +180,11 @@ def _record(fields: Sequence[tuple[str, str]]) -> Record:
     return with_details(found)
 
 
+def plain_value(name: str, value: str) -> str:
+    """A field's text without LaTeX. An address or a key has none."""
+    return value if name in ("url", "doi", "file", "eprint", "citation key") else _decoded(value)
+
+
 def with_details(record: Record) -> Record:
     first = stored(record)
     # Scopus puts the authors' keywords apart from the index terms.

@@ -213,24 +213,25 @@ def _record(format: str, leader: str, whole: Sequence[Field]) -> Record | None:
     return with_details(found)
 
 
+def subfields(record: Record, tags: str, code: str) -> list[str]:
+    """The texts under one code in a record's stored fields."""
+    first, pattern = stored(record), rf"\${code} (.*?)(?= \$\w |; [#\d]{{2}} \$|$)"
+    return [_unpunctuated(text) for tag in tags.split() for text in re.findall(pattern, first(tag))]
+
+
 def with_details(record: Record) -> Record:
     first = stored(record)
-
-    def subfields(tags: str, code: str) -> list[str]:
-        pattern = rf"\${code} (.*?)(?= \$\w |; [#\d]{{2}} \$|$)"
-        return [_unpunctuated(text) for tag in tags.split() for text in re.findall(pattern, first(tag))]
-
-    place = " ".join(subfields("773", "g"))
+    place = " ".join(subfields(record, "773", "g"))
     volume, issue, pages = (re.search(pattern, place, re.IGNORECASE) for pattern in _PLACE)
     leader = first("LDR")
     kind = "Thesis" if first("502") else _KINDS.get(leader[6:8]) or _KINDS.get(leader[6:7], "")
     return record._replace(
-        journal="".join(subfields("773", "t")[:1]),
+        journal="".join(subfields(record, "773", "t")[:1]),
         volume=volume[1] if volume else "",
         issue=issue[1] if issue else "",
         pages=page_range(pages[1]) if pages else "",
         kind=kind,
-        subjects=joined(subfields("650 651 600 610 611 630", "a")),
+        subjects=joined(subfields(record, "650 651 600 610 611 630", "a")),
     )
 
 

@@ -1,5 +1,6 @@
 """Reading RIS, and the marks that kldgui leaves in it."""
 
+import html
 import re
 from itertools import filterfalse, product
 from string import ascii_uppercase, digits
@@ -31,8 +32,8 @@ DIALECT = Dialect(
     lists=("A1", "A2", "AU", "DB", "KW", "N1", "SN", "UR"),
 )
 
-MARK = re.compile(r"(?:<p>(?=.*</p>$))?(kld_[a-z_]+): ?(.*?)(?:</p>)?")
-"""A keyword or a note that holds a kld_ column. Zotero wraps notes in a paragraph."""
+MARK = re.compile(r"(?:(?:<div[^<>]*>)?<p>(?=.*</p>))?(kld_[a-z_]+): ?(.*?)(?:</p>(?:</div>)?)?")
+"""A keyword or a note that holds a kld_ column. Zotero makes HTML of a note."""
 MARK_TAGS = ("KW", "N1")
 LABEL_MARK, ID_MARK = "kld_label", "kld_id"
 """These hold the category and the id, for which RIS has no tag or no second one."""
@@ -69,7 +70,10 @@ def fields(raw: str) -> list[tuple[str, str]]:
 def _marks(tags: Tags) -> dict[str, str]:
     marks: dict[str, str] = {}
     for tag, between in zip(MARK_TAGS, ("; ", "\n"), strict=True):
-        for name, value in (mark.groups() for mark in map(MARK.fullmatch, tags.all(tag)) if mark):
+        for mark in filter(None, map(MARK.fullmatch, tags.all(tag))):
+            name, value = mark.groups()
+            if mark.start(1):
+                value = html.unescape(re.sub("</p><p>|<br ?/?>", "\n", value)).replace("\xa0", " ")
             marks[name] = marks[name] + between + value if name in marks else value
     return marks
 

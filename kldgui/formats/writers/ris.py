@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 
-from kldgui.formats.columns import fields_named, name_key
 from kldgui.formats.fields import original_fields
 from kldgui.formats.readers import ris
 from kldgui.formats.record import Record
+from kldgui.formats.writers.ris_tags import tags
 
 _NOTES = (
     "kld_note",
@@ -22,39 +22,18 @@ _NOTES = (
 )
 """Columns that would make useless tags. The others become keywords."""
 
-_USUAL_NAMES = {
-    "T2": "journal, journaltitle, journal title, source title, publication title, "
-    "container title, periodical full, "
-    "journal book, booktitle, so, jt, titles secondary title, %j",
-    "VL": "volume, vl, vi, journalissue volume, %v",
-    "IS": "issue, number, ip, journalissue issue, %n",
-    "SP": "pages, page, page start, start page, first page, bp, pg, pagination medlinepgn, %p",
-    "EP": "page end, end page, last page, ep",
-    "PB": "publisher, pu, %i",
-    "SN": "issn, isbn, sn, issn isbn",
-    "UR": "url, link, related urls url, %u",
-    "LA": "language, la, language of original document, article language",
-    "TY": "ty, entry type, type, item type, document type, reference type, "
-    "publication type, ref type, dt, pt, %0",
-}
-_TAGS = {name_key(name): tag for tag, names in _USUAL_NAMES.items() for name in names.split(",")}
-_TYPES = {
-    "CHAP": "chap|book ?section|incollection|inbook",
-    "CONF": "conf|proceedings",
-    "THES": "thes|dissertation",
-    "RPRT": "rprt|^(tech)?report",
-    "BOOK": "^book(?! review)",
-    "JOUR": "jour|article|review|^j$",
-}
+_STANDARD = re.compile("[A-Z][A-Z0-9]  -(?: |$)")
+_LINKS = ("kld_joined_to", "kld_distinct_from")
+"""Columns that name other records by their ids, which Zotero drops from the ID tag."""
 
 
 def entry(record: Record, id: str, marks: Mapping[str, str]) -> str:
     """The lines of one record. `marks` holds its kld_ columns, which replace those of an earlier export."""
-    marks = dict(marks)
+    marks = {**marks, ris.ID_MARK: id} if any(name in marks for name in _LINKS) else dict(marks)
     if record.format == ris.NAME:
         if id != record.id and ris.DIALECT.group(record.raw).first("ID"):
             marks[ris.ID_MARK] = id
-        lines = list(_own_lines(record.raw, marks))
+        lines = _as_others_read_them(list(_own_lines(record.raw, marks)), record)
         if id != record.id and ris.ID_MARK not in marks:
             lines.append(_line("ID", id))
     else:
@@ -62,7 +41,7 @@ def entry(record: Record, id: str, marks: Mapping[str, str]) -> str:
         earlier = {name: value for name, value in fields if ris.MARK.match(f"{name}:")}
         marks = {ris.LABEL_MARK: record.category} | earlier | marks
         others = [(name, value) for name, value in fields if name not in earlier]
-        lines = [_line(tag, value) for tag, value in _tags(record, id, others) if value]
+        lines = [_line(tag, value) for tag, value in tags(record, id, others) if value]
     return "\n".join([*lines, *_mark_lines(marks), "ER  - ", "", ""])
 
 
@@ -71,13 +50,25 @@ def _line(tag: str, value: str) -> str:
     return f"{tag}  - {' '.join(value.strip().splitlines())}"
 
 
+def _as_others_read_them(lines: list[str], record: Record) -> list[str]:
+    """With tags in their standard form, TY first, and TI and AB, since ASReview reads one tag a field."""
+    for place, line in enumerate(lines):
+        if not _STANDARD.match(line) and len(tag := ris.DIALECT.tag_of(line)) == 2:
+            lines[place] = _line(tag, re.split("[-–]", line, maxsplit=1)[-1])
+    starts = [line[:6] for line in lines if line[6:].strip()]
+    first = next((place for place, line in enumerate(lines) if line.startswith("TY  -")), None)
+    lines.insert(0, _line("TY", "GEN") if first is None else lines.pop(first))
+    lacking = {"TI": record.title, "AB": record.abstract}
+    return lines + [
+        _line(tag, value) for tag, value in lacking.items() if value and _line(tag, "") not in starts
+    ]
+
+
 def _own_lines(raw: str, replaced: Collection[str]) -> Iterator[str]:
     """A record's lines without its end tag and the marks that are replaced."""
     lines = raw.split("\n")
     if ris.DIALECT.tag_of(lines[-1]) == "ER":
         lines.pop()
-    if ris.DIALECT.tag_of(lines[0]) != "TY" and not ris.DIALECT.group(raw).first("TY"):
-        yield _line("TY", "GEN")
     if "kld_" not in raw:
         yield from lines
         return
@@ -92,67 +83,6 @@ def _own_lines(raw: str, replaced: Collection[str]) -> Iterator[str]:
             # EndNote tags only the first of a record's keywords, which may be the one taken out.
             yield line if own or tag_is_written else _line(tag, line)
             tag_is_written = True
-
-
-def _tags(record: Record, id: str, fields: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
-    """A record of another format under RIS tags. A field that has none becomes a note under its own name."""
-    tagged = [(_tag_for(record, name), name, value) for name, value in fields]
-    kind = _type([value for tag, _, value in tagged if tag == "TY"], record)
-    yield "TY", kind
-    yield "TI", record.title
-    authors = _people(record.authors)
-    keywords = [keyword.strip() for keyword in record.keywords.split(";")]
-    yield from (("AU", author) for author in authors)
-    yield from (("PY", record.year), ("AB", record.abstract), ("DO", record.doi), ("ID", id))
-    yield from (("KW", keyword) for keyword in keywords)
-    yield "N1", record.pmid and f"PMID: {record.pmid}"
-    written = {
-        record.title,
-        record.abstract,
-        record.authors,
-        record.keywords,
-        record.doi,
-        *authors,
-        *keywords,
-    }
-    written |= {id, record.year, record.pmid, record.category}
-    used = {"", "TY"}
-    for tag, name, value in tagged:
-        if tag not in used:
-            used.add(tag)
-            yield tag, value
-        elif name == "N1":
-            yield name, value
-        elif (name, value) != ("TY", kind) and not (fields_named(name) and value.strip() in written):
-            yield "N1", f"{name}: {value}"
-    if record.id != id and all(record.id != value.strip() for _, value in fields):
-        yield "N1", record.id and f"original_id: {record.id}"
-
-
-def _tag_for(record: Record, name: str) -> str:
-    if name == "IS":
-        return "SN" if record.format == "medline" else "IS"
-    return "" if name == "SO" and record.format == "medline" else _TAGS.get(name_key(name), "")
-
-
-def _type(kinds: list[str], record: Record) -> str:
-    if record.format.startswith("marc"):
-        return "BOOK" if record.values[0][6:8] == "am" else "GEN"
-    found = (code for code, pattern in _TYPES.items() for kind in kinds if re.search(pattern, kind.lower()))
-    return next(found, "JOUR")
-
-
-def _people(authors: str) -> list[str]:
-    """The names in a list. Commas part them only in the form "Yang Z., Jiang B."."""
-    names = authors.split(";")
-    if len(names) == 1 and all(" " in name.strip() for name in authors.split(",")) and _is_list(authors):
-        names = authors.split(",")
-    return [name.strip() for name in names]
-
-
-def _is_list(authors: str) -> bool:
-    """Whether this is more than one person's "van den Berg, Anna Maria"."""
-    return authors.count(",") > 1 or bool(re.search(r" [A-Z][A-Z.-]*,", authors))
 
 
 def _mark_lines(marks: Mapping[str, str]) -> Iterator[str]:
