@@ -282,6 +282,8 @@ def convert(
         for decision, copy in zip(corpus.decisions(), corpus.duplicates(), strict=True)
     ):
         _note(f"Conflicts, which only a person can settle: {conflicts:,}.")
+    if copied := sum(decision.by == "copied" for decision in corpus.decisions()):
+        _note(f"Records that need another look, since kld_decided_by is “copied”: {copied:,}.")
     whole = is_project(click.get_current_context().params["files"][0])
     if possible := sum(not pair.sure for pair in corpus.duplicate_pairs()):
         _note(

@@ -63,3 +63,13 @@ def test_screening(run, shared):
         found = np.cumsum([row["label"] == "1" for row in run("simulate", name, "--start", ",".join(start))])
         shares.append((np.searchsorted(found, 0.95 * found[-1]) + 1) / len(found))
     assert fmean(shares) < 0.36
+
+
+def test_duplicates(run):
+    missed = wrong = 0
+    for name in ("cytology_screening", "haematology", "digital_work"):
+        rows = run("convert", f"duplicates/{name}")
+        pairs = {(row["group"], row["kld_duplicate_of"] or row["id"]) for row in rows}
+        missed += len(pairs) - len({group for group, _ in pairs})
+        wrong += len(pairs) - len({kept for _, kept in pairs})
+    assert missed <= 22 and wrong <= 1

@@ -4,6 +4,7 @@ A false merge hides a record from a review, while a missed one costs a second re
 a pair whose evidence is thin or disagrees is only a possible duplicate.
 """
 
+from collections.abc import Container
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -52,19 +53,21 @@ class Reference(NamedTuple):
 class Pair:
     """Two records, compared field by field: `AGREE`, `DIFFER`, or 0 where that tells nothing.
 
-    `keys` are those of their titles. A `crowded` DOI is that of a book or a supplement, and tells nothing.
+    `keys` are those of their titles. A `crowded` identifier, such as a book's DOI, tells nothing.
     """
 
     def __init__(
-        self, one: Reference, other: Reference, keys: tuple[str, str], *, crowded: bool = False
+        self, one: Reference, other: Reference, keys: tuple[str, str], crowded: Container[str] = ()
     ) -> None:
         self._one, self._other = one, other
         self.title: Likeness | None = None
         if all(keys):
             self.title = Likeness.SAME if keys[0] == keys[1] else likeness(one.title, other.title)
         self._untitled = not any(keys)
-        self.doi = 0 if crowded else compare_values(one.doi, other.doi)
-        self.pmid = compare_values(one.pmid, other.pmid)
+        self.doi, self.pmid = (
+            0 if first == second and first in crowded else compare_values(first, second)
+            for first, second in ((one.doi, other.doi), (one.pmid, other.pmid))
+        )
         self.authors = citations.compare_authors(one.authors, other.authors)
         self.year = citations.compare_years(one.year, other.year)
         self.journal = citations.compare_journals(one.journal, other.journal)
@@ -179,6 +182,9 @@ class Pair:
         }
         same = [name for name, found in fields.items() if found == AGREE]
         other = [_TITLES[self.title]] if self.title is not None and self.title in _TITLES else []
+        if self.journal == DIFFER and self.is_sure:
+            fields["journal"] = 0
+            other.append("the journal is named otherwise")
         other += [
             f"{'other' if name[-1] == 's' else 'another'} {name}"
             for name, found in fields.items()
@@ -247,7 +253,11 @@ class Pair:
         if self.title is None or self.title >= Likeness.LONGER:
             return self.pages != DIFFER or self.abstract != DIFFER
         # The title may be a translation, or that of another talk in the same supplement.
-        return self.pmid == AGREE or self._same_text or (self.authors == AGREE and self._whole_paper)
+        return (
+            (self.pmid == AGREE and self.abstract != DIFFER)
+            or self._same_text
+            or (self.authors == AGREE and self._whole_paper)
+        )
 
     def _fits_place(self) -> bool:
         if self.title in (Likeness.SAME, Likeness.RESPELT):
@@ -297,7 +307,7 @@ class Pair:
                 not self.abstract and self.authors == self.year == AGREE and self._telling >= _TELLING_WORDS
             )
         if self.authors == self.year == AGREE:
-            return self._telling >= 1
+            return self._telling >= 1 or self.journal == self.volume == self.issue == AGREE
         # Next year's annual report is dated a year later too, and so is a book's next edition.
         later = self._one.year != self._other.year and self._one.year and self._other.year
         doubts = bool(later) + (self.title == Likeness.RESPELT)

@@ -1,5 +1,6 @@
 """From matched pairs, and what people said of them, to works."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, product
@@ -55,7 +56,13 @@ def find_works(matches: Matches, rulings: Rulings, progress: Progress = SILENT) 
         one, other = sets.of(match.first), sets.of(match.second)
         if one is not other and not one.is_apart_from(other):
             possible.setdefault(frozenset((one.records[0], other.records[0])), match)
-    return Works(kept, sets.links, list(possible.values()))
+    # Works that each look like many others are a series.
+    alike = Counter(work for pair in possible for work in pair)
+    return Works(
+        kept,
+        sets.links,
+        [match for pair, match in possible.items() if min(map(alike.__getitem__, pair)) < WINDOW],
+    )
 
 
 def _between_records(matches: Matches, separated: Collection[int]) -> list[Match]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from operator import attrgetter
 from typing import NamedTuple
 
 from kldgui.engine.duplicates.citations import number, page_range
@@ -14,7 +15,7 @@ from kldgui.progress import SILENT, Progress
 WINDOW = 8
 """A record is compared with this many others that share a key, which keeps the time linear."""
 _TITLES_OF_A_VOLUME = 3
-"""So many titles that start differently under one DOI make it that of a book or a supplement."""
+"""So many titles that start differently under one identifier make it that of a book or a supplement."""
 _END = 20
 """The letters at either end of a title that make a key."""
 _NEAR = 75
@@ -42,8 +43,7 @@ class Matches:
 
     def pair(self, first: int, second: int) -> Pair:
         one, other = self.references[first], self.references[second]
-        crowded = one.doi == other.doi and one.doi in self.crowded
-        return Pair(one, other, (self.keys[first], self.keys[second]), crowded=crowded)
+        return Pair(one, other, (self.keys[first], self.keys[second]), self.crowded)
 
 
 def find_matches(references: Sequence[Reference], progress: Progress = SILENT) -> Matches:
@@ -53,8 +53,9 @@ def find_matches(references: Sequence[Reference], progress: Progress = SILENT) -
     later = {row for block in twins.values() for row in block[1:]}
     rows = [row for row in range(len(keys)) if row not in later]
     crowded = frozenset(
-        references[block[0]].doi
-        for block in _blocks((references[row].doi, row) for row in rows)
+        identifier(references[block[0]])
+        for identifier in (attrgetter("doi"), attrgetter("pmid"))
+        for block in _blocks((identifier(references[row]), row) for row in rows)
         if len({keys[row][:_END] for row in block}) >= _TITLES_OF_A_VOLUME
     )
     matches = Matches(references, keys, crowded, twins, [])
@@ -90,7 +91,14 @@ def _candidates(matches: Matches, rows: list[int], progress: Progress) -> set[tu
 
     def neighbours(keyed: Iterable[tuple[Hashable, int]], step: int = 1) -> Iterator[tuple[int, int]]:
         for block in _blocks(keyed):
-            block.sort(key=lambda row: (keys[row][::step], references[row][1:], references[row]))
+            block.sort(
+                key=lambda row: (
+                    keys[row][::step],
+                    references[row].authors[:3].lower(),
+                    references[row].year,
+                    references[row],
+                )
+            )
             for place, row in enumerate(block, 1):
                 progress.check()
                 for other in block[place : place + WINDOW]:

@@ -161,6 +161,14 @@ def test_the_doi_of_a_supplement_merges_nothing():
     assert kept(*talks) == [0, 1, 2, 3]
 
 
+def test_a_placeholder_for_a_pubmed_id_merges_nothing():
+    assert kept(*(record(topic, pmid="1") for topic in ("Owls", "Eels", "Moss"))) == [0, 1, 2]
+
+
+def test_a_series_under_one_title_is_not_in_doubt():
+    assert not works(*(record(doi=f"10.1000/{number}") for number in range(30))).possible
+
+
 def test_a_separated_record_stands_alone():
     assert kept(record(), record(), record(), separated={0}) == [0, 1, 1]
 
