@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kldgui.engine.text.cleaning import without_markup
+from kldgui.engine.text.tokens import read_words
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.stages import terms
@@ -16,6 +18,7 @@ from tests.reviews import project_of
     ("written", "shown"),
     [
         ("at $z=4-9$", "at z=4-9"),
+        (r"[OIII]$\lambda$5007 at $ z = 5 $, for $5-$10", "[OIII]λ5007 at z = 5, for $5-$10"),
         (r"$10^{-3} M_\odot$ and 4$\times$4 H$_2$O", "10⁻³ M_⊙ and 4×4 H₂O"),
         (r"$1\frac{1}{2}$, $\frac{a+b}{2}$, $\sqrt{s} \not= 5\,\mu m$", "1 1/2, (a+b)/2, √s ≠ 5 μm"),
         (r"\emph{in situ}, 5\% of Garc\'{\i}a's \own{x}", r"in situ, 5% of García's \own{x}"),
@@ -42,6 +45,11 @@ def test_what_only_looks_like_markup_stays(text):
 def test_broken_markup_raises_nothing_and_spares_the_words_before_it(pieces):
     shown = typeset(f"Owls {''.join(pieces)} . . then hunt")
     assert shown.startswith("Owls")
+
+
+def test_a_formula_with_an_index_is_the_same_word_when_analysed_and_when_shown():
+    text = "CO$_2$ and H$_{2}$O"
+    assert read_words(without_markup(text))[1] == read_words(typeset(text))[1] == ["co2", "and", "h2o"]
 
 
 def test_highlights_land_on_the_typeset_text():

@@ -29,6 +29,7 @@ _COMMAND = re.compile(
     r"\\(?:(?:cite[a-z]*|(?:eq)?ref|label|begin|end|usepackage|documentclass|setlength|(?:text)?color)"
     r"(?:\[[^]]{0,40}\])?\{[^{}]{0,200}\}|[`'^\"~=.]|[a-zA-Z]+|(?=[%&_#$]))"
 )
+_INDEX = re.compile(r"\$[_^]\{?(\d+)\}?\$")
 _NAME_IN_FORMULA = re.compile(r"[^\W\d_]{3,}")
 
 _LONGEST_HEADING = 60
@@ -90,6 +91,9 @@ def without_markup(text: str) -> str:
 
 
 def _names_in_formula(formula: re.Match[str]) -> str:
+    # CO$_2$ is not CO.
+    if index := _INDEX.fullmatch(formula[0]):
+        return index[1]
     return " ".join(_NAME_IN_FORMULA.findall(_COMMAND.sub(" ", formula[0])))
 
 

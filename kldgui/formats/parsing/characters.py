@@ -11,14 +11,13 @@ _FIGURES = re.compile(r"[0-9+\-−–=()]+")
 _RAISED_ANYWAY = re.compile(r"st|nd|rd|th|[®™©*∗†‡′″'°]*")
 _SINGLE = re.compile(r"[-−+]?[\w.]+|.|\([^()]*\)")
 
-# A formula hugs its dollar signs, or holds a command. Between two prices, a digit follows each sign.
-_FORMULA = re.compile(
-    r"(?<!\\)\$\$([^$]{1,1000})\$\$"
-    r"|(?<!\\)\$((?![\s),.;/])(?:[^$\\]|\\.){1,500}(?<!\s)(?!\$\d)|(?= ?\\)[^$]{2,200}(?<!\\)"
-    r"|[^$\s]{0,40}\\[a-zA-Z][^$]{1,200}(?!\$\d)|[<>=~+±×≈≤≥-]|[_^][^$\s]{1,40})\$"
-    r"|\\\((.{1,500}?)\\\)|\\\[(.{1,500}?)\\\]",
-    re.DOTALL,
-)
+_FORMULAS = r"(?<!\\)\$\$([^$]{1,1000})\$\$|(?<!\\)\$(%s)\$|\\\((.{1,500}?)\\\)|\\\[(.{1,500}?)\\\]"
+_INSIDE = r"(?:[^$\\]|\\.){1,500}"
+# As in Pandoc, a formula hugs its dollar signs and no digit follows it, which tells it from two prices.
+_HUGGED = re.compile(_FORMULAS % rf"(?![\s),.;/]){_INSIDE}(?<!\s)(?!\$\d)", re.DOTALL)
+# Writers are less careful than that, so in a text that shows other signs of LaTeX any pair will do.
+_PAIRED = re.compile(_FORMULAS % rf"(?![\d.,]+\W?\$\d|\) ){_INSIDE}", re.DOTALL)
+_MATH_SIGN = re.compile(r"\$[^$]{0,40}(?:\\[a-zA-Z]|[_^α-ω])|\$[<>=~+±×≈≤≥-]\$")
 _PROSE = re.compile(r"(?![^\\_^]*[\\_^])(?:\d.*[ (][^\W\d]{2}|(?:.*? [a-z]{3,}\b){2})", re.DOTALL)
 _TOKEN = re.compile(
     r"\\(?:url|href)\{[^{}]*\}|https?://[^\s{}\\]+|\\[a-zA-Z]+ ?|\\.|-{2,3}|``|''|[^\\{}~`'h-]+|.", re.DOTALL
@@ -36,6 +35,7 @@ _OWN = dict.fromkeys((",", ";", ":", " ", "\\", "\n", "quad", "qquad", "space", 
     "epsilon": "ε", "varepsilon": "ε", "varphi": "φ", "ell": "ℓ", "sun": "⊙", "textmu": "µ", "ast": "*",
     "rightarrow": "→", "leftarrow": "←", "uparrow": "↑", "downarrow": "↓", "setminus": "∖", "emptyset": "∅",
     "lvert": "|", "rvert": "|", "lVert": "‖", "rVert": "‖", "backslash": "\\", "textpm": "±", "j": "ȷ",
+    "arcmin": "′", "arcsec": "″", "degr": "°", "micron": "µm",
     "textdollar": "$", "etc": "etc.", "LaTeX": "LaTeX", "TeX": "TeX", "eg": "e.g.", "ie": "i.e.",
 }  # fmt: skip
 _FUNCTION = re.compile(r"log|ln|exp|(?:arc)?(?:sin|cos|tan)h?|min|max|lim|sup|inf|det|dim|gcd|arg|Pr|mod")
@@ -92,7 +92,8 @@ def without_latex(text: str, *, surely: bool = False) -> str:
     the commands that it does not know, and is too slow for painting a table.
     """
     parts, start = [], 0
-    for found in _FORMULA.finditer(text) if "$" in text or "\\" in text else ():
+    is_paired = (text.count("$") - text.count("\\$")) % 2 == 0 and _MATH_SIGN.search(text)
+    for found in (_PAIRED if is_paired else _HUGGED).finditer(text):
         formula = found[found.lastindex or 0]
         if found[2] is None or not _PROSE.match(formula):
             parts += [_prose(text[start : found.start()], surely), _math(formula)]
