@@ -14,6 +14,7 @@ LINKAGES = ("single", "complete", "average", "ward")
 SINGLE, COMPLETE, AVERAGE, WARD = range(4)
 
 SIZE_POWER = 0.2
+_RUN = 128
 
 REPORTS = 20
 """How often the merges so far are handed over while a tree grows."""
@@ -72,15 +73,15 @@ def agglomerate(
     count = len(sizes)
     merges = np.empty((max(count - 1, 0), 4))
     weights = sizes.astype(np.float64)
-    nodes, active = np.arange(count), np.arange(count)
-    chain = np.zeros(count + 1, np.int64)
+    nodes, closed = np.arange(count), np.zeros(count)
+    chain, merged, known = np.zeros((3, count + 1), np.int64)
     between_reports = -(-len(merges) // REPORTS) if on_merges else count
     step = max(1, min(between_reports, CELLS_A_SLICE // max(count, 1)))
-    reported = 0
+    reported, kind = 0, LINKAGES.index(method)
     for start in range(0, len(merges), step):
         progress(start / len(merges))
         stop = min(start + step, len(merges))
-        _follow_chain(costs, weights, nodes, active, chain, merges, start, stop, LINKAGES.index(method))
+        _follow_chain(costs, weights, nodes, closed, chain, merged, known, merges, start, stop, kind)
         if on_merges and stop - reported >= between_reports:
             on_merges(merges[:stop])
             reported = stop
@@ -130,13 +131,15 @@ def by_height(merges: Floats) -> Floats:
     return linkage
 
 
-@kernel("void(f8[:, ::1], f8[::1], i8[::1], i8[::1], i8[::1], f8[:, ::1], i8, i8, i8)")
+@kernel("void(f8[:, ::1], f8[::1], i8[::1], f8[::1], i8[::1], i8[::1], i8[::1], f8[:, ::1], i8, i8, i8)")
 def _follow_chain(
     costs: Floats,
     sizes: Floats,
     nodes: Ints,
-    active: Ints,
+    closed: Floats,
     chain: Ints,
+    merged: Ints,
+    known: Ints,
     merges: Floats,
     start: int,
     stop: int,
@@ -144,26 +147,40 @@ def _follow_chain(
 ) -> None:
     """Make merges `start` to `stop`.
 
-    `active` lists the rows that still stand for a cluster, and `nodes` gives each row's node. `chain` holds
-    its own length and then rows, each the nearest to the one before.
+    `nodes` gives each row's node, and `closed` is ∞ for a row that stands for none any more. `chain` holds
+    its own length and then rows, each the nearest to the one before. Writing a column is slow, so a merge
+    writes only its row: `merged` holds its own length and then such rows, oldest first, and another row
+    fetches its costs from them when it is needed. It has those of the nodes below its `known`.
     """
     count = len(sizes)
-    length = chain[0]
+    length, listed = chain[0], merged[0]
     for merge in range(start, stop):
-        left = count - merge
         if length == 0:
-            length = 1
-            chain[1] = active[0]
+            length, chain[1] = 1, 0
+            while closed[chain[1]]:
+                chain[1] += 1
         while True:
+            for row in (chain[max(length - 1, 1)], chain[length]):
+                place = listed
+                while place and nodes[merged[place]] >= known[row]:
+                    costs[row, merged[place]] = costs[merged[place], row]
+                    place -= 1
+                known[row] = count + merge
             tip = chain[length]
             # A tie goes to the row before, so the chain cannot run in a circle.
-            before = chain[length - 1] if length > 1 else -1
-            nearest = before if length > 1 else active[1 if active[0] == tip else 0]
-            least = costs[tip, nearest]
-            for place in range(left):
-                other = active[place]
-                if costs[tip, other] < least and other != tip:
-                    nearest, least = other, costs[tip, other]
+            nearest = before = chain[length - 1] if length > 1 else -1
+            least = costs[tip, before] if length > 1 else np.inf
+            closed[tip] = np.inf
+            for run in range(0, count, _RUN):
+                # Most runs hold nothing nearer, and this first look at one compiles to vector instructions.
+                some, barred = costs[tip, run : run + _RUN], closed[run:]
+                nearer = 0
+                for place in range(len(some)):
+                    nearer += some[place] + barred[place] < least
+                for place in range(len(some) if nearer else 0):
+                    if some[place] + barred[place] < least:
+                        nearest, least = run + place, some[place]
+            closed[tip] = 0
             if nearest == before:
                 break
             length += 1
@@ -176,28 +193,26 @@ def _follow_chain(
             # Rounding can put a merge just below its child.
             if node >= count:
                 height = max(height, merges[node - count, 2])
-        size = sizes[gone] + sizes[kept]
+        lost, own, m, n = costs[gone], costs[kept], sizes[gone], sizes[kept]
         merges[merge, 0], merges[merge, 1] = nodes[gone], nodes[kept]
-        merges[merge, 2], merges[merge, 3] = height, size
+        merges[merge, 2], merges[merge, 3] = height, m + n
 
-        filled = 0
-        for place in range(left):
-            other = active[place]
-            if other == gone:
-                continue
-            active[filled] = other
-            filled += 1
-            a, b = costs[gone, other], costs[kept, other]
-            if method == SINGLE:
-                cost = min(a, b)
-            elif method == COMPLETE:
-                cost = max(a, b)
-            elif method == AVERAGE:
-                cost = (sizes[gone] * a + sizes[kept] * b) / size
-            else:
-                cost = sizes[gone] * a + sizes[kept] * b + sizes[other] * (a + b - least)
-                cost /= size + sizes[other]
-            costs[kept, other] = costs[other, kept] = cost
-        sizes[kept] = size
-        nodes[kept] = count + merge
-    chain[0] = length
+        if method == AVERAGE:
+            for other in range(count):
+                own[other] = (m * lost[other] + n * own[other]) / (m + n)
+        elif method == WARD:
+            for other in range(count):
+                a, b = lost[other], own[other]
+                own[other] = (m * a + n * b + sizes[other] * (a + b - least)) / (m + n + sizes[other])
+        else:
+            for other in range(count):
+                a, b = lost[other], own[other]
+                own[other] = a if (a < b) == (method == SINGLE) else b
+        sizes[kept], closed[gone] = m + n, np.inf
+        nodes[kept], known[kept] = count + merge, count + merge + 1
+        filled = 1
+        for place in range(1, listed + 1):
+            merged[filled] = merged[place]
+            filled += merged[place] != gone and merged[place] != kept
+        listed, merged[filled] = filled, kept
+    chain[0], merged[0] = length, listed
