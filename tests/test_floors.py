@@ -12,6 +12,11 @@ from click.testing import CliRunner
 
 from kldgui.cli import commands
 from kldgui.engine.clusters.evaluation import nmi
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.clusters import clusters
+from kldgui.pipeline.collection import collection
+from kldgui.project.opening import open_in_memory
+from kldgui.project.state import State
 
 
 @pytest.fixture
@@ -33,7 +38,34 @@ def numbered(rows, column):
 def test_clusters(run):
     classes = {"arxiv_cs7": 7, "cstr": 4, "hep_inspire": 5, "ohsumed": 23, "reuters8": 8}
     tables = [run("cluster", f"topics/{name}", "--clusters", count) for name, count in classes.items()]
-    assert fmean(nmi(numbered(rows, "label"), numbered(rows, "kld_cluster")) for rows in tables) > 0.50
+    assert fmean(nmi(numbered(rows, "label"), numbered(rows, "kld_cluster")) for rows in tables) > 0.51
+
+
+def test_clusters_hold_still_when_records_are_left_out(shared):
+    def labels(records, count):
+        analysis = Analysis(State(records=records, options={"clusters": count}))
+        return clusters(analysis).labels[collection(analysis).row_of]
+
+    def pairs(labels):
+        return labels[:, None] == labels
+
+    agreements = []
+    for name, count in {
+        "topics/arxiv_cs7": 7,
+        "topics/ohsumed": 23,
+        "other/de_tib10": 10,
+        "other/zh_csl": 10,
+    }.items():
+        records = open_in_memory([shared / "corpora" / f"{name}.csv.gz"], {}).state.records
+        kept = np.random.default_rng(0).permutation(len(records))[len(records) // 100 :]
+        whole, part = (
+            pairs(labels(records, count)[kept]),
+            pairs(labels(tuple(records[n] for n in kept), count)),
+        )
+        # The adjusted Rand index is Cohen's kappa over pairs.
+        chance = whole.mean() * part.mean()
+        agreements.append(((whole & part).mean() - chance) / ((whole.mean() + part.mean()) / 2 - chance))
+    assert fmean(agreements) > 0.87
 
 
 @pytest.mark.parametrize(

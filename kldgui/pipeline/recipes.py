@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kldgui.engine.clusters.clustering import check_matrix, paper_distances
-from kldgui.engine.clusters.evaluation import one_cluster_score
+from kldgui.engine.clusters.evaluation import f_measure, nmi, one_cluster_score
 from kldgui.engine.clusters.hierarchy import LINKAGES, link
 from kldgui.engine.clusters.tree import Tree
 from kldgui.engine.measures.divergence import SYMMETRIC_MEASURES
@@ -20,8 +20,9 @@ from kldgui.engine.numeric.parallel import in_slices
 from kldgui.engine.vocabulary.selection import SCORES
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.clusters import Scores, scores
+from kldgui.pipeline.clusters import scores
 from kldgui.pipeline.collection import categories, collection
+from kldgui.pipeline.ordering import fixed_order
 from kldgui.pipeline.stages import space, terms, vocabulary
 from kldgui.pipeline.trials import Bench
 from kldgui.progress import Progress
@@ -180,20 +181,21 @@ def _one_vocabulary(analysis: Analysis, score: str, amount: str) -> Floats:
     """(measures × links, 2) NMI and F-measure. The bench's cache holds the ranking from share to share."""
     quiet = Progress(stop=analysis.progress.stop)
     trial = _bench(analysis).under(quiet, preset="paper", term_score=score, terms=amount)
-    return np.concatenate([_one_matrix(trial, name) for name in analysis.progress.over(SYMMETRIC_MEASURES)])
+    known, order, shared = categories(trial), fixed_order(trial).rows, space(trial)
+    classes, counts = known.classes[order], vocabulary(trial).counts[order]
 
+    def one_matrix(place: int, _: int) -> Floats:
+        try:
+            rows, square = paper_distances(shared, counts, SYMMETRIC_MEASURES[place], quiet)
+        except KldError:
+            return np.full((len(LINKAGES), 2), np.nan)
+        found, spare = np.empty((len(LINKAGES), 2)), np.empty_like(square)
+        for number, linkage in enumerate(LINKAGES):
+            # Linking uses up its matrix.
+            if (used := square if linkage == LINKAGES[-1] else spare) is spare:
+                np.copyto(spare, square)
+            labels = Tree.of(link(used, linkage, progress=quiet), rows).labels(len(known.names), len(classes))
+            found[number] = nmi(classes, labels), f_measure(classes, labels)
+        return found
 
-def _one_matrix(trial: Analysis, measure: str) -> Floats:
-    """(links, 2) NMI and F-measure."""
-    known, counts, shared = categories(trial), vocabulary(trial).counts, space(trial)
-    try:
-        rows, square = paper_distances(shared, counts, measure, trial.progress)
-    except KldError:
-        return np.full((len(LINKAGES), 2), np.nan)
-
-    def cut(place: int, _: int) -> tuple[float, float]:
-        tree = Tree.of(link(square.copy(), LINKAGES[place], progress=trial.progress), rows)
-        found = Scores.of(known.classes, tree.labels(len(known.names), len(known.classes)))
-        return found.nmi, found.f_measure
-
-    return np.array(in_slices(len(LINKAGES), 1, cut, trial.progress))
+    return np.concatenate(in_slices(len(SYMMETRIC_MEASURES), 1, one_matrix, analysis.progress))

@@ -119,8 +119,8 @@ class Settings:
     kmeans_start: str = _option(
         "profiles",
         "K-means starts from",
-        "profiles: groups of the smoothed records. random: records dealt at random, to watch it converge.",
-        choices={"profiles": "Similar records", "random": "Random groups"},
+        "profiles: groups of similar records. random: centres on random records, to watch it converge.",
+        choices={"profiles": "Groups of similar records", "random": "Random records"},
     )
     clusters: int = _option(
         0,

@@ -28,6 +28,7 @@ SETTINGS = {
     "terms": ["all", "40%", "2"],
     "measure": ["jeffreys", "jensen-shannon", "max", "kl", "cosine"],
     "method": ["tree", "tree", "kmeans"],
+    "kmeans_start": ["profiles", "random"],
     "linkage": ["ward", "single", "average"],
     "clusters": [0, 1, 5, 500],
     "keyword_style": ["authors", "specific", "words"],

@@ -40,7 +40,7 @@ def kmeans(
 
     The mean is the best centre for `kl` and `cosine`. For the other measures a step can raise the total;
     the run then ends before that step. It also ends once under the share `settled` of the rows would move.
-    `start` gives (N,) first labels from 0, which leave no cluster empty.
+    `start` gives (N,) first labels from 0, which leave no cluster empty. Rows with −1 join the nearest.
     """
     filled = has_terms(counts)
     if not filled.any():
@@ -49,6 +49,9 @@ def kmeans(
     labels = start[filled]
     count = int(labels.max()) + 1
     vectors, floor = coordinates(space, members, measure)
+    if (loose := labels < 0).any():
+        first = Index(centres(vectors[~loose], floor, labels[~loose], count), floor, measure, progress)
+        labels = np.where(loose, _assign(first, vectors, labels, progress.part(0, 0))[1], labels)
     result = KMeans(np.empty(0, np.int64), np.empty(0))
 
     def reassign(labels: Ints, step: Progress) -> Ints:

@@ -19,9 +19,10 @@ _PAIRS_TRIED = 10_000_000
 
 
 def random_start(counts: Sparse, count: int, seed: int) -> Ints:
-    """(N,) the rows that have terms, dealt evenly into `count` clusters at random; −1 for the others."""
-    filled, labels = has_terms(counts), np.full(counts.shape[0], -1)
-    labels[filled] = np.random.default_rng(seed).permutation(np.count_nonzero(filled)) % count
+    """(N,) a cluster each for `count` random rows that have terms, and −1 for the others (Forgy's start)."""
+    drawn = np.random.default_rng(seed).permutation(np.flatnonzero(has_terms(counts)))[:count]
+    labels = np.full(counts.shape[0], -1)
+    labels[drawn] = np.arange(len(drawn))
     return labels
 
 

@@ -44,10 +44,10 @@ def labelled_setting(session: Session, name: str) -> QWidget:
     return box(row(caption, control))
 
 
-def more_settings(session: Session, names: Sequence[str]) -> QPushButton:
-    """A button that unfolds expert settings."""
+def more_settings(session: Session, names: Sequence[str], **methods: str) -> QPushButton:
+    """A button that unfolds expert settings. Those named in `methods` show only under that method."""
     form = QFormLayout()
-    for name in names:
+    for name in (*names, *methods):
         form.addRow(OPTIONS[name].label, setting_control(session, name))
     opener = QPushButton("More")
     opener.setToolTip("Further settings")
@@ -56,6 +56,15 @@ def more_settings(session: Session, names: Sequence[str]) -> QPushButton:
     action.setDefaultWidget(box(form))
     menu.addAction(action)
     opener.setMenu(menu)
+
+    def offer() -> None:
+        for place, method in enumerate(methods.values(), len(names)):
+            form.setRowVisible(place, method == session.state.settings.method)
+        # A menu measures its widget only when the action changes.
+        action.setVisible(False)
+        action.setVisible(True)
+
+    menu.aboutToShow.connect(offer)
     return opener
 
 

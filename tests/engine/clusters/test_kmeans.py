@@ -85,11 +85,10 @@ def test_identical_records_still_fill_every_cluster(measure):
 
 
 @given(count_tables(least_rows=1), st.integers(1, 20), st.integers(0, 9))
-def test_a_random_start_deals_the_records_with_terms_evenly(table, count, seed):
-    start = random_start(sparse_counts([*table, 0 * table[0]]), count, seed)
-    sizes = np.bincount(start[:-1])
-    assert (start[-1], len(sizes)) == (-1, min(count, len(table)))
-    assert np.ptp(sizes) <= 1
+def test_a_random_start_leaves_no_cluster_empty(table, count, seed):
+    counts = sparse_counts([*table, 0 * table[0]])
+    labels = kmeans(Space.of(counts), counts, random_start(counts, count, seed), "jeffreys").labels
+    assert (labels[-1], set(labels[:-1])) == (-1, set(range(min(count, len(table)))))
 
 
 def test_a_settled_run_is_the_beginning_of_the_full_one():

@@ -153,6 +153,14 @@ def test_a_branch_becomes_a_category_and_a_record_moves_out(example, panel):
     ]
 
 
+def test_the_seed_and_the_start_are_offered_for_kmeans_alone(example, panel):
+    controls = [panel.findChild(QWidget, name) for name in ("linkage", "kmeans_start", "seed")]
+    for method, hidden in (("tree", [False, True, True]), ("kmeans", [True, False, False])):
+        example.choose(panel.findChild(QComboBox, "method"), method)
+        controls[0].window().aboutToShow.emit()
+        assert [control.isHidden() for control in controls] == hidden
+
+
 def test_kmeans_clusters_are_named_and_browsable(example, panel):
     example.choose(panel.findChild(QComboBox, "method"), "kmeans")
     assert panel.groups.isVisible()

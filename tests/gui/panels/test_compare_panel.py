@@ -55,14 +55,21 @@ def test_a_click_applies_a_row_and_clusters_shows_its_scores(example):
     example.keys(page.table, Qt.Key.Key_Return)
     assert found.in_use(session.state) == RECOMMENDED
 
-    example.choose(page.measure, "cosine")
-    example.choose(page.linkage, "average")
-    plot, items = page.plots[0], curve_items("cosine", "average")
+    example.choose(page.fixed["measure"], "cosine")
+    example.choose(page.fixed["linkage"], "average")
+    plot, items = page.plots[0], curve_items(measure="cosine", linkage="average")
     assert np.array_equal(plot.series[2].y, found.values[items[2], 0])
     example.click(plot, plot.point(0.3, plot.series[0].y[1]))
     used = session.state.settings
     assert (used.terms, used.measure, used.linkage) == ("30%", "cosine", "average")
     assert page.table.current_item in items[:, 1]
+
+    example.choose(page.by, "linkage")
+    assert page.fixed["linkage"].isHidden() and not page.fixed["term_score"].isHidden()
+    example.click(plot, plot.point(0.5, plot.series[3].y[3]))
+    clicked = RECIPES[page.table.current_item]
+    assert (clicked.term_score, clicked.terms, clicked.measure) == (used.term_score, "50%", "cosine")
+    assert found.values[page.table.current_item, 0] == plot.series[3].y[3]
 
 
 def test_rows_stream_in_and_the_work_stops_on_cancel_and_out_of_sight(app, third_vocabulary):

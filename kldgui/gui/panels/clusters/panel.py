@@ -98,7 +98,9 @@ class ClustersPanel(Panel):
         self.chain.hide()
         self._halves = split((upper, 5), (self.branch, 2), vertical=True)
         self._content = box(column(self._halves))
-        more = more_settings(self.session, ["preset", "measure", "linkage", "seed"])
+        more = more_settings(
+            self.session, ["preset", "measure"], linkage="tree", kmeans_start="kmeans", seed="kmeans"
+        )
         cutting = label("Clusters", "faint"), self.count, self.suggest, self.topics
         method = labelled_setting(self.session, "method")
         self.setLayout(column(row(*cutting, STRETCH, self.tabs, STRETCH, method, more), self._content))

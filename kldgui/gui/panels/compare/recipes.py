@@ -2,17 +2,13 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from kldgui.engine.clusters.hierarchy import LINKAGES
-from kldgui.engine.measures.divergence import SYMMETRIC_MEASURES
 from kldgui.engine.numeric.arrays import Ints
-from kldgui.engine.vocabulary.selection import SCORES
 from kldgui.errors import KldError
-from kldgui.figures.plot import Axis, Series
+from kldgui.figures.plot import Axis
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.charts import Plot
@@ -24,17 +20,18 @@ from kldgui.pipeline.recipes import (
     FIRST_PAPER,
     ONE_CLUSTER,
     RECIPES,
-    RECOMMENDED,
-    SHARES,
     Experiment,
     experiment,
 )
-from kldgui.presenters.comparison.recipes import curve_items, recipe_listing
+from kldgui.presenters.comparison.recipes import (
+    CHOICES,
+    SCORE_NAMES,
+    SHARE,
+    curve_items,
+    recipe_listing,
+    recipe_plot,
+)
 from kldgui.project.settings import OPTIONS
-
-_ENDS = np.array([0.17, 0.93])
-_SHARE = Axis("Terms kept", format=".0%", least=_ENDS[0], most=_ENDS[1])
-_SCORE_NAMES = ("NMI", "F-measure")
 
 
 class RecipesPage(QWidget):
@@ -48,18 +45,21 @@ class RecipesPage(QWidget):
         self._follows_best = True
         self._streaming = False
         self.caption, self.outcome = Line(), Line()
-        self.measure, self.linkage = (
-            choice(
+        self.by = choice("A line for each", zip(CHOICES, ("Word ranking", "Distance", "Link"), strict=True))
+        self.fixed = {
+            name: choice(
                 f"{OPTIONS[name].label}, in the plots", [(key, OPTIONS[name].choices[key]) for key in keys]
             )
-            for name, keys in (("measure", SYMMETRIC_MEASURES), ("linkage", LINKAGES))
-        )
-        self.plots = [Plot(f"{name} by the share of terms kept", _SHARE, Axis(name)) for name in _SCORE_NAMES]
+            for name, keys in CHOICES.items()
+        }
+        self.plots = [Plot(f"{name} by the share of terms kept", SHARE, Axis(name)) for name in SCORE_NAMES]
         self.table = Table("Ways to cluster", session.workers)
         self.to_clusters = button("Show in Clusters", partial(session.panel_wanted.emit, "Clusters"))
         self.resume = button("Continue", lambda: self._experiment.ask(), "Try the rest", "primary")
         self.resume.hide()
-        plotted = row(label("Plots for", "faint"), self.measure, self.linkage, STRETCH)
+        plotted = row(
+            label("Lines by", "faint"), self.by, label("for", "faint"), *self.fixed.values(), STRETCH
+        )
         upper = box(column(plotted, row(*self.plots)))
         results = split((upper, 6), (self.table, 5), vertical=True)
         self.setLayout(column(row(self.caption, self.resume), results, row(self.outcome, self.to_clusters)))
@@ -76,8 +76,10 @@ class RecipesPage(QWidget):
         self.table.activated.connect(self._apply_current)
         for plot in self.plots:
             plot.point_clicked.connect(self._apply_point)
-        for control in (self.measure, self.linkage):
+        for control in (self.by, *self.fixed.values()):
             control.currentIndexChanged.connect(self._plot_chosen)
+        self.by.currentIndexChanged.connect(self._recolour)
+        self._plot()
         self._show_outcome()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -91,7 +93,10 @@ class RecipesPage(QWidget):
 
     @property
     def _plotted_items(self) -> Ints:
-        return curve_items(self.measure.currentData(), self.linkage.currentData())
+        by = self.by.currentData()
+        return curve_items(
+            **{name: control.currentData() for name, control in self.fixed.items() if name != by}
+        )
 
     def _show_part(self, part: object) -> None:
         if isinstance(part, Experiment) and self._experiment.busy:
@@ -111,11 +116,15 @@ class RecipesPage(QWidget):
         self.shown = found
         status = "" if found.finished else f"Tried {found.tried:,} of {len(RECIPES):,}. "
         self.caption.setText(status + found.method)
-        self.table.show_listing(recipe_listing(found))
+        self.table.show_listing(recipe_listing(found, self.by.currentData()))
         if self._follows_best and found.tried > FIRST_PAPER:
             self._set_plotted(int(found.ranked[0]))
         self._plot()
         self._follow_settings()
+
+    def _recolour(self) -> None:
+        if self.shown:
+            self._show(self.shown)
 
     def _plot_with(self, item: int) -> None:
         if item >= FIRST_PAPER:
@@ -123,41 +132,29 @@ class RecipesPage(QWidget):
             self._plot_chosen()
 
     def _set_plotted(self, item: int) -> None:
-        for control, value in ((self.measure, RECIPES[item].measure), (self.linkage, RECIPES[item].linkage)):
+        for name, control in self.fixed.items():
             with QSignalBlocker(control):
-                control.setCurrentIndex(control.findData(value))
+                control.setCurrentIndex(control.findData(getattr(RECIPES[item], name)))
 
     def _plot_chosen(self) -> None:
         self._follows_best = False
         self._plot()
 
     def _plot(self) -> None:
-        if not (found := self.shown):
-            return
-        curves = found.values[self._plotted_items]
-        shares, names = np.array(SHARES) / 100, OPTIONS["term_score"].choices
-        for side, plot in enumerate(self.plots):
-            series = [
-                Series(shares, curves[tone, :, side], names[score], tone, points=True)
-                for tone, score in enumerate(SCORES)
-            ]
-            series += [
-                Series(_ENDS, found.values[[item, item], side], str(RECIPES[item]), tone, dashed=True)
-                for item, tone in ((RECOMMENDED, "text"), (ONE_CLUSTER, "faint"))
-            ]
-            # One scale for every measure and link, so that switching between them shows the difference.
-            values = found.values[:, side]
-            low, high = float(np.nanmin(values)) * 0.9, float(np.nanmax(values)) * 1.1 or 1
-            plot.show_series(
-                series, axes=(_SHARE, Axis(_SCORE_NAMES[side], format=".2f", least=low, most=high))
-            )
+        by = self.by.currentData()
+        for name, control in self.fixed.items():
+            control.setHidden(name == by)
+        if found := self.shown:
+            for side, plot in enumerate(self.plots):
+                series, axes = recipe_plot(found, by, self._plotted_items, side)
+                plot.show_series(series, axes=axes)
 
     def _apply_current(self) -> None:
         self._apply(self.table.current_item)
 
-    def _apply_point(self, score: int, share: int) -> None:
-        if score < len(SCORES):
-            self._apply(int(self._plotted_items[score, share]))
+    def _apply_point(self, curve: int, share: int) -> None:
+        if curve < len(self._plotted_items):
+            self._apply(int(self._plotted_items[curve, share]))
 
     def _apply(self, item: int) -> None:
         session, found = self._session, self.shown
