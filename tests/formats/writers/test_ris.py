@@ -118,6 +118,12 @@ def test_a_book_has_its_own_tags_and_no_latex(tmp_path):
     assert "shelf: 2" in dict(found)["N1"]
 
 
+def test_a_catalogue_record_has_its_isbn_and_publisher(tmp_path):
+    lines = ["=LDR  00000nam a2200000 a 4500", "=020  \\\\$a0123456789", "=245  10$aOwls."]
+    found = written(tmp_path, "\n".join([*lines, "=260  \\\\$aLeeds :$bPier Press,$c2019."]))
+    assert {("TY", "BOOK"), ("SN", "0123456789"), ("CY", "Leeds"), ("PB", "Pier Press")} <= set(found)
+
+
 @pytest.mark.parametrize(
     ("authors", "names"),
     [

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.collection import parted_since_format_1
 from kldgui.presenters.triage.log import describe
 from kldgui.presenters.triage.queue import undecided
 from kldgui.project import edits
@@ -118,6 +119,13 @@ def test_a_copy_that_nobody_read_keeps_its_verdict_but_waits_once_it_is_separate
         "exclude",
     ]
     assert undecided(Analysis(project.state), "verdict").tolist() == [True, False]
+
+
+def test_works_that_format_1_merged_keep_their_decisions_and_the_unread_one_is_named():
+    made = [PAPER._replace(doi="", abstract="", authors=name) for name in ("Quill, A", "Tanaka, K")]
+    project = upgraded(made, ("Decide 2 records", [0, 1], old("exclude")))
+    assert [one.verdict for one in decided(project.state).values()] == ["exclude"] * 2
+    assert parted_since_format_1(Analysis(project.state)) == [1]
 
 
 def test_ways_and_the_decisions_of_an_opened_export_carry_over():
