@@ -1,4 +1,4 @@
-"""Topics by year: one row of bars for each topic, all on one scale."""
+"""Topics by year: one row of bars for each topic, on a scale of its own."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from kldgui.figures.sheet import POINTS, SHEET, Sheet
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-ROW, MARGIN = 1.15, 3.4
+ROW, MARGIN = 1.15, 3.6
 """The least lines of text that a topic takes, and those beside the topics."""
 
 
@@ -34,13 +34,13 @@ def years_figure(
     if not counts.size:
         return figure
     left = min(max(map(sheet.measure, names)), sheet.width * 0.38) + 1.2 * unit
-    width = min(max(sheet.width - left - unit, 1) / columns, 5 * unit)
-    pitch, top = min((sheet.height - MARGIN * unit) / rows, 5 * unit), 1.8 * unit
+    width = min(max(sheet.width - left - 3 * unit, 1) / columns, 5 * unit)
+    pitch, top = min((sheet.height - MARGIN * unit) / rows, 5 * unit), 3 * unit
     axes = sheet.axes(figure, left, top, width * columns, pitch * rows)
     axes.set(xlim=(-0.5, columns - 0.5), ylim=(rows - 0.5, -0.5), xticks=[], yticks=[])
     axes.hlines(np.arange(rows) + 0.5, -0.5, columns - 0.5, used.line, linewidth=POINTS, clip_on=False)
-    topic, year = np.nonzero(counts)
-    base, tall = topic + 0.5, np.maximum(0.88 * counts[topic, year] / counts.max(), 1.5 / pitch)
+    (topic, year), tallest = np.nonzero(counts), counts.max(axis=1)
+    base, tall = topic + 0.5, np.maximum(0.88 * counts[topic, year] / tallest[topic], 1.5 / pitch)
     corners = [
         (year - 0.42, base),
         (year - 0.42, base - tall),
@@ -54,8 +54,9 @@ def years_figure(
     for place, name in enumerate(names):
         y = top + pitch * (place + 1) - unit / 2
         sheet.write(figure, left - unit * 0.6, y, name, "text", left - 1.2 * unit, ha="right")
+        sheet.write(figure, left + width * columns + unit / 2, y, f"{tallest[place]:,}", "faint")
     every = int((max(map(sheet.measure, years)) + unit / 2) / width) + 1
     for place in range(0, columns, every):
-        x, y = left + (place + 0.5) * width, top + pitch * rows + unit * 0.8
-        sheet.write(figure, x, y, years[place], "faint", ha="center")
+        x, y = left + (place + 0.5) * width, top - unit * 0.6
+        sheet.write(figure, x, y, years[place], "text", ha="center")
     return figure

@@ -4,15 +4,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
+import numpy as np
+
 from kldgui.engine.clusters.clustering import paper_tree, recommended_tree
 from kldgui.engine.clusters.cutting import suggest_count
 from kldgui.engine.clusters.grouping import Groups, group_records
 from kldgui.engine.clusters.kmeans import KMeans, kmeans
 from kldgui.engine.clusters.kmeans_start import random_start, starting_labels
 from kldgui.engine.clusters.tree import Tree
+from kldgui.engine.neighbours.copies import distinct
 from kldgui.engine.neighbours.graph import Neighbours
 from kldgui.engine.neighbours.profiles import Profiles, find_profiles
-from kldgui.engine.numeric.arrays import Sparse
+from kldgui.engine.numeric.arrays import Ints, Sparse
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.ordering import fixed_order
 from kldgui.pipeline.stages import neighbours, space, vocabulary
@@ -48,6 +51,15 @@ def _profiles(analysis: Analysis) -> Profiles:
 def _groups(analysis: Analysis) -> Groups:
     near, themes = _neighbours(analysis), _profiles(analysis)
     return group_records(_counts(analysis), near, themes, analysis.progress)
+
+
+def settled(analysis: Analysis) -> tuple[Profiles, Ints]:
+    """The profiles by which the recommended tree links its groups, and each row's smallest group or −1."""
+    found, places = _groups(analysis), fixed_order(analysis).places
+    own = np.searchsorted(distinct(found.originals), found.originals)[places]
+    groups = np.where(found.originals[places] >= 0, found.levels[-1][own], -1)
+    directions = np.where((groups >= 0)[:, None], found.settled[own], profiles(analysis).directions)
+    return replace(found.profiles, directions=directions), groups
 
 
 @stage("Clustering")

@@ -121,6 +121,9 @@ class User:
         wheel = QWheelEvent(at, at, QPoint(), QPoint(0, 40), *none, Qt.ScrollPhase.NoScrollPhase, False)
         self.frames("Zoom the tree", lambda _: view.wheelEvent(wheel))
         view.fit()
+        slider = self.panel("Clusters").replay.slider
+        self.frames("Replay the merges", lambda number: slider.setValue(number % slider.maximum()))
+        slider.setValue(slider.maximum())
 
     def use_table(self, records):
         table = records.table

@@ -14,6 +14,10 @@ from kldgui.engine.numeric.matmul import membership
 from kldgui.progress import SILENT, Progress
 
 TOP_GROUPS = 50
+FEW_RECORDS = 100
+"""Fewer records than this are one group."""
+FEW_PAIRS = 1200
+"""n records get n² / this groups at most. Groups of one or two settle so close that their merges all tie."""
 LARGEST_GROUP = 500
 USUAL_GROUP = 200
 """A group that is larger than the largest is split into groups of about this size."""
@@ -48,7 +52,8 @@ def group_records(
     profiles = profiles or find_profiles(counts, neighbours, progress.part(0, 0.1))
     points = profiles.directions[rows]
     settled = settle(points, progress.part(0.1, 0.7))
-    levels = [spherical_kmeans(settled, TOP_GROUPS, progress.part(0.7, 0.9))]
+    count = min(len(rows) ** 2 // FEW_PAIRS, TOP_GROUPS) if len(rows) >= FEW_RECORDS else 1
+    levels = [spherical_kmeans(settled, count, progress.part(0.7, 0.9))]
     while np.bincount(levels[-1]).max() > LARGEST_GROUP:
         levels.append(_split_large(points, levels[-1], progress.part(0.9, 0.9)))
 

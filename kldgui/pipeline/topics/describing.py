@@ -133,7 +133,7 @@ def by_year(analysis: Analysis) -> ByYear:
     shown = np.sort(np.argsort(-found.sizes, kind="stable")[:MOST_ROWS])
     cells = found.labels[dated] * len(texts) + columns[dated]
     counts = np.bincount(cells, minlength=len(names) * len(texts)).reshape(len(names), -1)[shown]
-    note = f"Records by year. The tallest bar is {counts.max():,}."
+    note = "Records by year. Each row is scaled to its tallest bar, whose count stands at the right."
     if undated := np.count_nonzero((year == 0) & (found.labels >= 0)):
         note += f" Without a year: {undated:,}."
     if len(shown) < len(names):

@@ -1,5 +1,6 @@
 """Why two branches merged, and why a record is in its cluster, by the distance that made the clusters."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.clusters import clusters
 from kldgui.pipeline.distances import summed_counts
-from kldgui.pipeline.grouping import profiles
+from kldgui.pipeline.grouping import profiles, settled
 from kldgui.pipeline.stages import neighbours, space, vocabulary
 
 
@@ -49,7 +50,8 @@ def uses_profiles(analysis: Analysis) -> bool:
 
 @stage()
 def pulls(analysis: Analysis) -> Pulls:
-    return Pulls.of(vocabulary(analysis).counts, neighbours(analysis).topicality, profiles(analysis))
+    """By the settled profiles, which decide the clusters."""
+    return Pulls.of(vocabulary(analysis).counts, neighbours(analysis).topicality, settled(analysis)[0])
 
 
 def merge_reasons(analysis: Analysis, rows: Ints) -> Merge:
@@ -63,6 +65,9 @@ def merge_reasons(analysis: Analysis, rows: Ints) -> Merge:
     height = float(tree.heights[node])
     if uses_profiles(analysis):
         found = pulls(analysis)
+        if np.ptp(settled(analysis)[1][rows]) == 0:
+            # Inside a group the tree links the profiles as they were before they settled.
+            found = replace(found, profiles=profiles(analysis))
         distance = found.distance(upper, lower, measure)
         return Merge(upper, lower, height, distance, found.joining(upper, lower), found.parting(upper, lower))
     shared, p, q = space(analysis), summed_counts(analysis, upper), summed_counts(analysis, lower)

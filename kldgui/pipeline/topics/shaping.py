@@ -57,17 +57,9 @@ def renaming(analysis: Analysis, records: Ints, name: str) -> Edit:
 
 def splitting(analysis: Analysis, records: Ints) -> Edit:
     """Split a cluster in two. Its name stays on the branch above them."""
-    rows, found, branches = _rows(analysis, records), clusters(analysis), _present(analysis)
-    tree, halves = found.tree, []
-    if found.cluster_of(rows) >= 0 and len(rows) > 1:
-        if not tree:
-            halves = divide(analysis, rows, 2)
-        else:
-            # Going below the top merge would cut through what was kept inside the topic.
-            plain = not any(len(one.rows) < len(rows) and one.within(rows) for one in branches)
-            node = tree.node_of(rows)
-            half = np.sort(tree.members(lesser_half(tree, node) if plain else tree.children(node)[0]))
-            halves = [half, np.setdiff1d(rows, half)]
+    rows, branches = _rows(analysis, records), _present(analysis)
+    is_whole = clusters(analysis).cluster_of(rows) >= 0 and len(rows) > 1
+    halves = _halves(analysis, rows, branches) if is_whole else []
     if len(halves) < 2:
         raise KldError("Only a whole topic of two or more different records can be split.")
     whole = [one._replace(is_topic=one.is_topic and not one.within(rows)) for one in branches]
@@ -123,6 +115,21 @@ def categorising(analysis: Analysis) -> tuple[Edit, str]:
     if spared := int(found.sizes.sum()) - changed:
         told += f" Left in the category that a person gave them: {spared:,}."
     return Edit("Turn topics into categories", changes), told
+
+
+def _halves(analysis: Analysis, rows: Ints, branches: list[_Branch]) -> list[Ints]:
+    """Two sizeable parts where there are such, since the first split often sheds a straggler."""
+    if tree := clusters(analysis).tree:
+        # Going below the top merge would cut through what was kept inside the topic.
+        plain = not any(len(one.rows) < len(rows) and one.within(rows) for one in branches)
+        node = tree.node_of(rows)
+        half = np.sort(tree.members(lesser_half(tree, node) if plain else tree.children(node)[0]))
+    else:
+        largest = sorted(divide(analysis, rows, 4), key=len)[-2:]
+        half = rows[
+            np.isin(nearest(profiles(analysis).directions, rows, np.concatenate(largest)), largest[0])
+        ]
+    return [part for part in (half, np.setdiff1d(rows, half)) if len(part)]
 
 
 def _rows(analysis: Analysis, records: Ints) -> Ints:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from kldgui.engine.clusters.hierarchy import SIZE_POWER
 from kldgui.errors import KldError
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
@@ -9,7 +10,9 @@ from kldgui.pipeline.topics.reasons import merge_reasons, record_reasons
 from kldgui.presenters.distances import nearness
 from kldgui.presenters.scopes import Scope
 from kldgui.presenters.topics.reasons import why_here, why_merged
+from kldgui.project.opening import open_in_memory
 from kldgui.project.state import State
+from kldgui.resources import resource
 
 TOPICS = ["ocean whale krill", "ocean coral reef", "engine piston valve", "engine turbine blade"]
 FILLERS = ["alpha", "beta", "gamma", "delta", "omega", "sigma", "kappa"]
@@ -59,3 +62,13 @@ def test_a_record_is_left_out_of_its_own_category():
     assert ([found.names[n] for n in order[:2]], len(order), found.left_out) == (["C0", "C1"], 4, 1)
     assert found.leads.sum() == pytest.approx(found.distances[order[1]] - found.distances[order[0]])
     assert {found.labels[term] for term in found.own[:2]} == {"whale", "krill"}
+
+
+def test_the_distance_shown_for_a_merge_of_groups_is_the_one_that_the_tree_linked():
+    analysis = Analysis(open_in_memory([resource("example.csv")], {}).state)
+    tree, rises = clusters(analysis).tree, []
+    for node in range(len(tree.sizes) - 3, len(tree.sizes)):
+        found = merge_reasons(analysis, np.sort(tree.members(node)))
+        a, b = len(found.upper), len(found.lower)
+        rises.append(found.height - (2 * a * b / (a + b)) ** SIZE_POWER * found.distance)
+    assert np.ptp(rises) < 1e-3

@@ -18,8 +18,8 @@ from kldgui.gui.views.tree.labels import Label, Placed, draw_column, draw_tag, d
 from kldgui.gui.views.tree.strips import Strip, draw_legend, mixture
 from kldgui.gui.views.widgets import counted, scaled
 
-_FEW_LEAVES = 60
-"""The axis of a larger tree's replay widens as it grows, since its first merges are too low to see."""
+_SMALLEST_TITLE = 0.72
+"""In a replay, titles shrink to this share of the usual type, so that a small tree shows them all."""
 
 
 class TreeFigure(Figure):
@@ -78,7 +78,15 @@ class TreeFigure(Figure):
         tree, area = self.tree, self.area
         key = tree, self.span, area, self.merges
         if not self._shaped or self._shaped[0] != key:
-            heights = height_range(tree.linkage[: self.merges if tree.leaves > _FEW_LEAVES else None, 2])
+            # The axis widens as a replay goes on, since the first merges would be too low to see.
+            heights = height_range(tree.linkage[: self.merges if self.axis else None, 2])
+            if (
+                self.merges is not None
+                and self.axis
+                and self.span[1] - self.span[0] < area.height() / self.unit / _SMALLEST_TITLE
+            ):
+                # The names then lie on the tree, and need room beside it.
+                heights = heights[0], heights[0] + (heights[1] - heights[0]) * 3.3
             frame = Frame(area.left(), area.top(), area.right(), area.bottom(), *self.span, *heights)
             self._shaped = key, Shape(tree, frame, self.merges)
             self._lines = np.fromiter(map(QLineF, *self._shaped[1].ends.T.tolist()), object)
@@ -86,7 +94,7 @@ class TreeFigure(Figure):
 
     @property
     def shows_titles(self) -> bool:
-        return self.shape.frame.pitch >= self.unit * 0.95
+        return self.shape.frame.pitch >= self.unit * (0.95 if self.merges is None else _SMALLEST_TITLE)
 
     @property
     def cut_x(self) -> float:
@@ -205,13 +213,15 @@ class TreeFigure(Figure):
         painter.setFont(font)
 
     def _draw_titles(self, painter: QPainter, used: Colours, tree: Tree, left: float) -> None:
-        frame, unit = self.shape.frame, self.unit
+        frame, unit, font = self.shape.frame, self.unit, painter.font()
+        painter.setFont(scaled(font, min(frame.pitch / unit / 0.95, 1)))
         for place in range(math.ceil(frame.start - 0.5), min(math.ceil(frame.end - 0.5), tree.leaves)):
             row = int(tree.order[place])
             rect = QRectF(left, frame.y(place + 0.5) - unit / 2, self.width() - left - unit, unit)
             draw_text(
                 painter, rect, self.title_of(row), used.accent if row == self.current_row else used.text
             )
+        painter.setFont(font)
 
     def _draw_names(self, painter: QPainter, used: Colours, nodes: Ints, tones: Ints, left: float) -> None:
         """Each branch's bar and name. Where they cannot all be named, the largest are."""
