@@ -1,15 +1,14 @@
-"""What Triage learns from: a row's words, its title words, its word pairs and its neighbourhood."""
+"""What Triage learns from: a row's words, title words, word pairs, details and neighbourhood."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array, hstack
 
-from kldgui.engine.measures.vectors import damped, tf_idf
+from kldgui.engine.measures.vectors import document_frequency, tf_idf, unit_rows
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.numeric.interning import Interner
 from kldgui.engine.numeric.matmul import multiply
-from kldgui.engine.numeric.ragged import bincount
 from kldgui.engine.text.languages import are_stop_words
 from kldgui.engine.text.terms import Terms
 from kldgui.engine.text.tokenizer import LINE, PAUSE
@@ -19,17 +18,16 @@ TITLE_WEIGHT = 1.8
 TERM_PAIR_WEIGHT = 1.4
 RARITY = 0.75
 """The power of the idf where pairs count. Nearly all are rare, and would drown the words."""
+DETAIL_WEIGHT = 0.3
+"""The length of a row's details, beside its words' of 1."""
 DIMENSIONS = 64
 STEPS = 2
 """How far the walk goes when it averages a neighbourhood."""
 
-_WORD, _TITLE_WORD = -1, -2
-"""They stand in for the second word of a feature that is no pair."""
-
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """F features of N rows."""
+    """F features of N rows. The first are the terms, each in its own place, and the last are the details."""
 
     words: Sparse
     """(N, F) float32 tf-idf with damped counts. A row has length 1, or is empty."""
@@ -37,49 +35,98 @@ class Features:
     """(F, 2) the terms in each feature. −1 stands for a stop word, a number, or no second word."""
     df: Ints
     """(F,) the number of rows that have each feature."""
+    details: int = 0
+    """How many are no words, but details such as a journal."""
 
 
 def find_features(
-    terms: Terms, kept: Ints, titled: Bools, *, pairs: bool, progress: Progress = SILENT
+    terms: Terms,
+    kept: Ints,
+    titled: Bools,
+    *,
+    pairs: bool,
+    details: Sparse | None = None,
+    progress: Progress = SILENT,
 ) -> Features:
     """Weigh the `kept` terms, counted again where they stand in a title (the first line of a `titled` row).
 
     With `pairs`, stop words, numbers (all alike) and adjacent pairs of all these count too: they tell the
-    kind of study ("we randomised 120", "a review of") where terms tell the topic. Beyond the kept terms, a
-    feature needs two rows.
+    kind of study ("we randomised 120", "a review of") where terms tell the topic. `details` has a 1 for each
+    that a row has. Beyond the kept terms, a feature needs two rows.
+    """
+    total, count = len(terms.tokens), len(terms.labels)
+    units = _units(terms, kept, pairs, progress.part(0, 0.05))
+    kinds = max(count, int(units.max(initial=-1)) + 1)
+    extra = csr_array((total, 0), dtype=np.float32) if details is None else details
+    extra = extra[:, np.flatnonzero(document_frequency(extra) > 1)]
+    # The columns are the largest thing that Triage holds, so counting and the result share one array.
+    # Its room that is never written takes no memory.
+    columns = np.empty(extra.nnz + (4 if pairs else 2) * len(terms.tokens.stream), np.int32)
+    counted = columns[extra.nnz :]
+    counts, df, named = _count(terms, units, kinds, titled, pairs, counted, progress.part(0.05, 0.7))
+    used = df > 1
+    used[:count] = True
+    alone = np.append(np.where(np.arange(kinds) < count, np.arange(kinds), -1), np.arange(count))
+    members = np.column_stack([alone, np.full(len(alone), -1)])[used[: len(alone)]]
+    named = np.concatenate([members, np.where(named < count, named, -1)], dtype=np.int32)
+    df, titles = df[used], np.count_nonzero(used[:kinds])
+    weights = _idf(df, total) ** (RARITY if pairs else 1)
+    weights[titles : len(members)] *= TITLE_WEIGHT
+    weights[(named >= 0).all(axis=1)] *= TERM_PAIR_WEIGHT
+    extra_df = document_frequency(extra)
+    extra = DETAIL_WEIGHT * tf_idf(extra, _idf(extra_df, total) ** RARITY)
+
+    places, size = np.cumsum(used, dtype=np.int32) - 1, int(df.sum()) + extra.nnz
+    data, starts, first = np.empty(size, np.float32), np.zeros(total + 1, np.int32), 0
+    for amounts, indptr in progress.part(0.7, 1).over(counts):
+        last, own, counted = first + len(indptr) - 1, counted[: len(amounts)], counted[len(amounts) :]
+        amounts = (1 + np.log(amounts, dtype=np.float32)) * used[own]
+        block = csr_array((amounts, places[own], indptr), (last - first, len(weights)))
+        block.eliminate_zeros()
+        block = tf_idf(block, weights)
+        if extra.nnz:
+            block = unit_rows(hstack([block, extra[first:last]], format="csr"))
+        starts[first + 1 : last + 1] = starts[first] + block.indptr[1:]
+        data[starts[first] : starts[last]], columns[starts[first] : starts[last]] = block.data, block.indices
+        first = last
+    # Nothing reads the views of it any more.
+    columns.resize(size, refcheck=False)
+    words = csr_array((data, columns, starts), (total, len(df) + len(extra_df)))
+    named = np.concatenate([named, np.full((len(extra_df), 2), -1, np.int32)])
+    return Features(words, named, np.concatenate([df, extra_df], dtype=np.int32), len(extra_df))
+
+
+def _idf(df: Ints, total: int) -> Floats:
+    return np.asarray(1 + np.log((1 + total) / (1 + df)))
+
+
+def _count(
+    terms: Terms, units: Ints, kinds: int, titled: Bools, pairs: bool, out: Ints, progress: Progress
+) -> tuple[list[tuple[Ints, Ints]], Ints, Ints]:
+    """Blocks of rows as (counts up to 255, row starts), each column's df, and the pairs that two rows have.
+
+    The blocks' columns go to `out`: the `kinds` of units, then terms in titles, then pairs as they turn up.
     """
     tokens, count = terms.tokens, len(terms.labels)
-    units = _units(terms, kept, pairs, progress.part(0, 0.05))
     interner, blocks = Interner(), []
-    found: list[Ints] = [np.empty((0, 2), np.int64)]
-    for first, last in tokens.batches(progress.part(0.05, 0.7)):
+    df = np.zeros(kinds + count + 2 * len(tokens.stream) * pairs, np.int32)
+    for first, last in tokens.batches(progress, 50_000):
         offsets = tokens.offsets[first : last + 1] - tokens.offsets[first]
         span = slice(tokens.offsets[first], tokens.offsets[last])
-        rows, members = _occurrences(
-            units[tokens.stream[span]], tokens.gaps[span], offsets, titled[first:last], count, pairs
-        )
-        columns, new = interner.add(((members[:, 0] << 32) + members[:, 1] - _TITLE_WORD).astype(np.uint64))
-        found.append(members[new])
-        blocks.append(
-            csr_array((np.ones(len(rows), np.float32), (rows, columns)), (last - first, interner.count))
-        )
-    members = np.concatenate(found)
-    df = bincount(np.concatenate([np.empty(0, np.int32), *(b.indices for b in blocks)]), len(members))
-    used = (df > 1) | ((members[:, 1] == _WORD) & (members[:, 0] < count))
-    weights = 1 + np.log((1 + len(tokens)) / (1 + df))
-    if pairs:
-        weights **= RARITY
-    named = np.where((members >= 0) & (members < count), members, -1)
-    weights[members[:, 1] == _TITLE_WORD] *= TITLE_WEIGHT
-    weights[(named >= 0).all(axis=1)] *= TERM_PAIR_WEIGHT
-    places, weights = np.cumsum(used, dtype=np.int32) - 1, weights[used]
-    weighed = [csr_array((0, len(weights)), dtype=np.float32)]
-    for block in progress.part(0.7, 1).over(blocks):
-        tf = damped(block, used)
-        tf.eliminate_zeros()
-        tf = csr_array((tf.data, places[tf.indices], tf.indptr), (tf.shape[0], len(weights)))
-        weighed.append(tf_idf(tf, weights).astype(np.float32))
-    return Features(vstack(weighed, format="csr"), named[used], df[used])
+        own = units[tokens.stream[span]]
+        rows = np.repeat(np.arange(last - first, dtype=np.int32), np.diff(offsets))
+        titles, left, right = _places(own, tokens.gaps[span], offsets, rows, count, pairs)
+        words, titles = np.flatnonzero(own >= 0), titles[titled[first:last][rows[titles]]]
+        numbers = interner.add((own[left] * kinds + own[right]).astype(np.uint64))[0]
+        columns = np.concatenate([own[words], kinds + own[titles], kinds + count + numbers], dtype=np.int32)
+        found = np.ones(len(columns), np.int32), (rows[np.concatenate([words, titles, left])], columns)
+        block = csr_array(found, (last - first, kinds + count + interner.count))
+        np.add.at(df, block.indices, np.int32(1))
+        out[: block.nnz], out = block.indices, out[block.nnz :]
+        blocks.append((np.minimum(block.data, 255).astype(np.uint8), block.indptr))
+    df = df[: kinds + count + interner.count]
+    shared = interner.hashes[df[kinds + count :] > 1].astype(np.int64)
+    return blocks, df, np.column_stack(np.divmod(shared, max(kinds, 1))).astype(np.int32)
 
 
 def _units(terms: Terms, kept: Ints, small_words: bool, progress: Progress) -> Ints:
@@ -98,25 +145,20 @@ def _units(terms: Terms, kept: Ints, small_words: bool, progress: Progress) -> I
     return units
 
 
-def _occurrences(
-    units: Ints, gaps: Ints, offsets: Ints, titled: Bools, terms: int, pairs: bool
-) -> tuple[Ints, Ints]:
-    """The row and the (first, second) units of every feature's every occurrence in a run of tokens."""
-    rows = np.repeat(np.arange(len(titled), dtype=np.int32), np.diff(offsets))
+def _places(
+    units: Ints, gaps: Ints, offsets: Ints, rows: Ints, terms: int, pairs: bool
+) -> tuple[Ints, Ints, Ints]:
+    """In a run of tokens: where the first lines' terms are, and each pair's first and second unit."""
     lines = np.cumsum(gaps == LINE)
     known = units >= 0
-    words = np.flatnonzero(known)
-    titles = np.flatnonzero(known & (units < terms) & titled[rows] & (lines == lines[offsets[rows]]))
+    titles = np.flatnonzero(known & (units < terms) & (lines == lines[offsets[rows]]))
     joined = np.flatnonzero(pairs & known[:-1] & known[1:] & (gaps[1:] <= PAUSE) & (rows[:-1] == rows[1:]))
     # Terms with only small words between them: "review of the literature".
     named = np.flatnonzero(known & (units < terms))
     left, right = named[:-1], named[1:]
     breaks = np.cumsum(gaps > PAUSE)
     bridged = pairs & (right > left + 1) & (breaks[left] == breaks[right]) & (rows[left] == rows[right])
-    places = np.concatenate([words, titles, joined, left[bridged]])
-    kinds = np.repeat([_WORD, _TITLE_WORD], [len(words), len(titles)])
-    seconds = np.concatenate([kinds, units[joined + 1], units[right[bridged]]])
-    return rows[places], np.column_stack([units[places], seconds])
+    return titles, np.append(joined, left[bridged]), np.append(joined + 1, right[bridged])
 
 
 def neighbourhoods(words: Sparse, walk: Sparse, progress: Progress = SILENT) -> Floats:

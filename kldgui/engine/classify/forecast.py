@@ -80,8 +80,7 @@ class Trail:
 
 
 def _scores(evidence: Evidence, rows: Ints, marks: Ints) -> Floats:
-    if not (learnt := marks != MAYBE).any():
-        return np.zeros(evidence.walk.shape[0], np.float32)
+    learnt = marks != MAYBE
     return fit_screener(evidence, rows[learnt], marks[learnt] == INCLUDED).scores()
 
 

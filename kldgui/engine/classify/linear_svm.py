@@ -4,7 +4,7 @@ The weights minimise ½‖w‖² + Σ cost · max(0, 1 − y·f)², by dual coor
 The score is then averaged with those of the row's neighbours.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -31,11 +31,13 @@ class Evidence:
     """(N, D) float32. D may be 0."""
     walk: Sparse
     """(N, N), rows summing to 1."""
+    query: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """The distinct terms that are said to be wanted."""
 
 
 @dataclass(frozen=True, eq=False)
 class Reasons:
-    """A score in parts: `parts.sum() + small_words + neighbours + intercept`."""
+    """A score in parts: `parts.sum() + small_words + details + neighbours + intercept`."""
 
     terms: Ints
     """The row's terms, from the most in favour to the most against."""
@@ -43,6 +45,8 @@ class Reasons:
     """Each term's part. A pair's part is shared by its terms."""
     small_words: float
     """The part of stop words and numbers that stand beside no term."""
+    details: float
+    """The part of its journal, kind and subjects."""
     neighbours: float
     intercept: float
     score: float
@@ -87,9 +91,9 @@ class Scorer:
         neighbours = kept * float(self.evidence.neighbourhoods[row] @ self.neighbourhood_weights)
         neighbours += borrowed * float(step.data[others] @ self._unmixed(step.indices[others]))
         score = float(parts.sum()) + neighbours + self.intercept
-        return Reasons(
-            terms[order], totals[order], float(parts[sharers == 0].sum()), neighbours, self.intercept, score
-        )
+        detail = own.indices >= len(features.df) - features.details
+        small_words, details = float(parts[(sharers == 0) & ~detail].sum()), float(parts[detail].sum())
+        return Reasons(terms[order], totals[order], small_words, details, neighbours, self.intercept, score)
 
     def _unmixed(self, rows: Ints | None = None) -> Floats:
         words, around = self.evidence.features.words, self.evidence.neighbourhoods

@@ -16,6 +16,8 @@ FAVOUR = 0.7
 BORROWED = 0.125
 AGAINST = 0.7
 """The share of its weight that a word against keeps: what the irrelevant say does not rule a row out."""
+QUERY_WEIGHT = 1.5
+"""The length of the weights that the query's terms get, on top of what is learnt."""
 STAND_INS = 100
 """The number of unread rows that stand for the irrelevant until one is known."""
 BATCHES = 200
@@ -34,7 +36,20 @@ def training_size(relevant: Bools) -> int:
 
 
 def fit_screener(evidence: Evidence, rows: Ints, relevant: Bools) -> Scorer:
-    """Learn from one decided row or more. A feature that the relevant rows favour is freer to weigh much."""
+    """Learn from the decided rows, if there are any, and add the query's terms by their rarity."""
+    total, df = evidence.walk.shape[0], evidence.features.df
+    if len(rows):
+        scorer = _fit(evidence, rows, relevant)
+    else:
+        nothing = np.zeros(len(df), np.float32), np.zeros(evidence.neighbourhoods.shape[1], np.float32)
+        scorer = Scorer(evidence, *nothing, 0, np.full(total, BORROWED, np.float32))
+    rarity = np.log((1 + total) / df[evidence.query])
+    scorer.word_weights[evidence.query] += QUERY_WEIGHT * rarity / np.linalg.norm(rarity)
+    return scorer
+
+
+def _fit(evidence: Evidence, rows: Ints, relevant: Bools) -> Scorer:
+    """A feature that the relevant rows favour is freer to weigh much."""
     features = evidence.features
     total = features.words.shape[0]
     if relevant.all():
@@ -46,7 +61,7 @@ def fit_screener(evidence: Evidence, rows: Ints, relevant: Bools) -> Scorer:
     held = np.bincount(features.words[rows[relevant]].indices, minlength=len(features.df))
     seen = np.flatnonzero(held > 0)
     df = features.df[seen]
-    extra = FAVOUR * np.maximum(0, np.log((held[seen] + 1) / (df * found / total + 1)))
+    extra = FAVOUR * np.maximum(0, np.log((held[seen] + 1) / (df * (found / total) + 1)))
     usual = 1 / (1 + (extra * df).sum() / max(features.words.nnz, 1))
     inverse_penalty = np.full(len(held), usual, np.float32)
     inverse_penalty[seen] = usual * (1 + extra)

@@ -16,10 +16,15 @@ class Interner:
         self.count = 0
         self._allocate(expected)
 
+    @property
+    def hashes(self) -> Ints:
+        """Each number's hash."""
+        return self._hashes[: self.count]
+
     def add(self, hashes: Ints) -> tuple[Ints, Ints]:
         """The number of each uint64 hash, and the places in `hashes` at which new numbers were given."""
         if 3 * (self.count + len(hashes)) > 2 * len(self._slots):
-            known = self._hashes[: self.count]
+            known = self.hashes
             self._allocate(2 * self.count + len(hashes))
             self.count = 0
             self.add(known)

@@ -1,6 +1,5 @@
 """Work on other threads, with its progress and its outcome handed back to the window's thread."""
 
-import ctypes
 import gc
 import sys
 import threading
@@ -16,6 +15,7 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from kldgui.engine.numeric.compiling import Compiler
 from kldgui.engine.numeric.kernels import KERNELS
 from kldgui.errors import Cancelled, KldError, OutOfMemory
+from kldgui.gui.tasks.memory import give_back, map_large_arrays
 from kldgui.progress import Progress
 
 
@@ -59,6 +59,7 @@ class Workers(QObject):
         sys.setswitchinterval(0.0002)
         # A collection on a worker's thread could delete widgets there, and frequent full ones would stall.
         gc.disable()
+        map_large_arrays()
         self._timer = QTimer(self, interval=80)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
@@ -109,7 +110,7 @@ class Workers(QObject):
         gc.enable()
 
     def _run(self, job: Job, work: Callable[[Progress], Any]) -> None:
-        paused = 0.0
+        paused, began = 0.0, time.thread_time()
 
         def report(label: str, done: float) -> None:
             nonlocal paused
@@ -130,6 +131,8 @@ class Workers(QObject):
             self._ended.emit(job, None, OutOfMemory())
         except Exception as error:
             self._ended.emit(job, None, error)
+        if time.thread_time() - began > 0.3:
+            give_back()
 
     def _deliver(self, job: Job, value: Any, error: Exception | None) -> None:
         self._jobs.remove(job)
@@ -153,7 +156,5 @@ class Workers(QObject):
         if self._last_users is not None and self._last_users.isdisjoint(self._jobs):
             self._last_users = None
             gc.collect()
-            # glibc keeps what each thread has freed, until it is asked to give it back.
-            if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-                self._pool.submit(trim, 0)
+            self._pool.submit(give_back)
         gc.collect(1)

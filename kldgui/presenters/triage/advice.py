@@ -13,7 +13,13 @@ from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import categories, collection
 from kldgui.pipeline.stages import terms
 from kldgui.pipeline.suggestions import category_scorer, category_scores, category_suggestions
-from kldgui.pipeline.triage.screening import SUGGESTED_VERDICTS, screened, screener, verdict_suggestions
+from kldgui.pipeline.triage.screening import (
+    SUGGESTED_VERDICTS,
+    query_terms,
+    screened,
+    screener,
+    verdict_suggestions,
+)
 from kldgui.presenters.reading import Mark, headline, mark_terms
 from kldgui.presenters.tables import Column, Listing
 from kldgui.presenters.triage.queue import undecided
@@ -107,7 +113,7 @@ def grounds(analysis: Analysis, job: str, record: int, category: str = "") -> Gr
     """The parts of the score for including a record, or for a category (by default its best)."""
     row = int(collection(analysis).own_row(record))
     if job == "verdict":
-        if not len(screened(analysis).rows):
+        if not len(screened(analysis).rows) and not len(query_terms(analysis)):
             raise KldError("The words for and against a record appear here after your first decision.")
         name, scorer = "include", screener(analysis)
     elif analysis.settings.categoriser != "recommended":

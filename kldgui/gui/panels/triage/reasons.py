@@ -77,6 +77,7 @@ class ReasonsTab(QWidget):
                 total("Its own words", reasons.own_words),
                 *(bar(word, part, word) for word, part in found.words),
                 Bar("all the others", text=f"{found.other_words:+.3f}"),
+                *[total("Its journal, kind and subjects", reasons.details)] * bool(reasons.details),
                 total("Records like it", reasons.neighbours),
                 total("Any record (the prior)", reasons.intercept),
                 total(f"Sum: the score for “{found.name}”", reasons.score),
