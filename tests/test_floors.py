@@ -88,13 +88,18 @@ def test_keywords(run, name, style, top, floor):
 
 
 def test_screening(run, shared):
-    shares = []
+    shares, stops = [], []
     for name in ("screening/cohen_triptans", "screening/accident_locations", "screening/menon"):
         with gzip.open(shared / "corpora" / f"{name}.csv.gz", "rt", encoding="utf-8", newline="") as file:
             start = {row["label"]: row["id"] for row in csv.DictReader(file)}.values()
-        found = np.cumsum([row["label"] == "1" for row in run("simulate", name, "--start", ",".join(start))])
+        rows = run("simulate", name, "--start", ",".join(start))
+        found = np.cumsum([row["label"] == "1" for row in rows])
+        stop = [row["kld_stop"] for row in rows].count("")
+        assert found[stop] >= 0.95 * found[-1]
+        stops.append(stop / len(found))
         shares.append((np.searchsorted(found, 0.95 * found[-1]) + 1) / len(found))
     assert fmean(shares) < 0.36
+    assert fmean(stops) < 0.62
 
 
 def test_duplicates(run):

@@ -125,7 +125,8 @@ def _count(
         out[: block.nnz], out = block.indices, out[block.nnz :]
         blocks.append((np.minimum(block.data, 255).astype(np.uint8), block.indptr))
     df = df[: kinds + count + interner.count]
-    shared = interner.hashes[df[kinds + count :] > 1].astype(np.int64)
+    keys, interner = interner.hashes, Interner()
+    shared = keys[df[kinds + count :] > 1].view(np.int64)
     return blocks, df, np.column_stack(np.divmod(shared, max(kinds, 1))).astype(np.int32)
 
 

@@ -14,7 +14,7 @@ def map_large_arrays() -> None:
     """
     if mallopt := getattr(_LIBRARY, "mallopt", None):
         mallopt(_MMAP_THRESHOLD, 4 << 20)
-        mallopt(_TRIM_THRESHOLD, 8 << 20)
+        mallopt(_TRIM_THRESHOLD, 4 << 20)
 
 
 def give_back() -> None:

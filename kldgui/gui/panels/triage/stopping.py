@@ -113,7 +113,7 @@ class StopTab(QWidget):
         with QSignalBlocker(self.recall):
             self.recall.setCurrentIndex(self.recall.findData(ahead.recall))
         lines = estimate_line(ahead), passed_over_line(ahead), recall_line(ahead)
-        self.ahead.setText(" ".join(filter(None, lines)))
+        self.ahead.setText("\n".join(filter(None, lines)))
         self.advice.setText(_GROUNDS.get(found.ground, ""))
         self.advice.setVisible(found.advised and found.unread > 0)
         self.result.setText(
