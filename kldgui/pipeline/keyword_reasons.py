@@ -3,7 +3,6 @@
 from math import exp
 
 import numpy as np
-from scipy.special import expit
 
 from kldgui.engine.keywords.candidates import gather, phrase_features
 from kldgui.engine.keywords.chance import shipped_model
@@ -48,6 +47,8 @@ def explain(ranked: Ranking, group: Ints | None, place: int) -> list[Reason]:
 
 
 def _chance(ranked: Ranking, usage: Usage, rows: Ints, place: int) -> list[Reason]:
+    from scipy.special import expit
+
     extractor = ranked.extractor
     evidence = weigh_evidence(extractor, extractor.background.of_records()(rows[0], rows[0] + 1), rows)
     model, found = extractor.model or shipped_model(), evidence.found

@@ -5,7 +5,6 @@ from functools import cache
 from math import comb
 
 import numpy as np
-from scipy.special import expit
 
 from kldgui.engine.keywords.evidence import Evidence
 from kldgui.engine.keywords.usage import Usage
@@ -39,6 +38,8 @@ class Model:
         return self.curve @ curve_features(self.scores(evidence.features), evidence.found.groups)
 
     def chances(self, evidence: Evidence) -> Floats:
+        from scipy.special import expit
+
         return np.asarray(expit(self.log_odds(evidence)))
 
     def parts(self, evidence: Evidence, place: int) -> dict[str, float]:
