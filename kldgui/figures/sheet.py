@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 POINTS = 0.75
 """To a pixel."""
+HINTED = 1.08
+"""Small type that is fitted to pixels can come out this much wider than it measures."""
 DRAWING = threading.RLock()
 """matplotlib's settings are shared by all threads."""
 

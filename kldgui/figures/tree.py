@@ -9,7 +9,7 @@ import numpy as np
 from kldgui.engine.clusters.tree import Tree
 from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.figures.palette import CATEGORY
-from kldgui.figures.sheet import POINTS, Sheet
+from kldgui.figures.sheet import HINTED, POINTS, Sheet
 from kldgui.figures.tree_shape import WASH, Frame, Shape, height_range, spread
 
 if TYPE_CHECKING:
@@ -45,10 +45,12 @@ def tree_figure(
     strip = 2.4 * unit if legend else 0
     left = right + unit / 3 + strip + unit / 3 * bool(legend)
     numbers = left + (0 if collapsed else 2.2 * unit) + sheet.measure(f"{sizes.max():,}")
-    labels = [sheet.wrap(names[cluster], sheet.width - numbers - unit) for cluster in named.tolist()]
+    labels = [
+        sheet.wrap(names[cluster], (sheet.width - numbers - unit) / HINTED) for cluster in named.tolist()
+    ]
     heights = unit * (np.array([len(lines) for lines in labels]) + 0.25)
     keys = _flow(legend or {}, sheet)
-    notes = sheet.wrap(caption, sheet.width - unit)
+    notes = sheet.wrap(caption, (sheet.width - unit) / HINTED)
     key_lines = keys[-1][1] + 1.4 if keys else 0
     foot = unit * (3.2 + key_lines + len(notes))
     sheet = replace(sheet, height=max(sheet.height, max(heights.sum(), 4 * unit) + unit / 2 + foot))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kldgui.engine.numeric.arrays import Ints
-from kldgui.figures.sheet import POINTS, SHEET, Sheet
+from kldgui.figures.sheet import HINTED, POINTS, SHEET, Sheet
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,7 +33,7 @@ def years_figure(
     sheet.write(figure, unit * 0.6, unit * 0.9, note, "faint", sheet.width - unit)
     if not counts.size:
         return figure
-    left = min(max(map(sheet.measure, names)), sheet.width * 0.38) + 1.2 * unit
+    left = min(max(map(sheet.measure, names)) * HINTED, sheet.width * 0.45) + 1.2 * unit
     width = min(max(sheet.width - left - 3 * unit, 1) / columns, 5 * unit)
     pitch, top = min((sheet.height - MARGIN * unit) / rows, 5 * unit), 3 * unit
     axes = sheet.axes(figure, left, top, width * columns, pitch * rows)
@@ -53,7 +53,7 @@ def years_figure(
     )
     for place, name in enumerate(names):
         y = top + pitch * (place + 1) - unit / 2
-        sheet.write(figure, left - unit * 0.6, y, name, "text", left - 1.2 * unit, ha="right")
+        sheet.write(figure, left - unit * 0.6, y, name, "text", (left - 1.2 * unit) / HINTED, ha="right")
         sheet.write(figure, left + width * columns + unit / 2, y, f"{tallest[place]:,}", "faint")
     every = int((max(map(sheet.measure, years)) + unit / 2) / width) + 1
     for place in range(0, columns, every):

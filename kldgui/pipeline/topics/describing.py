@@ -125,7 +125,7 @@ def by_year(analysis: Analysis) -> ByYear:
         raise KldError("These records have no years. Open a file with a “year” column.")
     # A mistyped year far ahead must not push the real ones into the first bar.
     last = int(year[dated & (year <= np.quantile(year[dated], 0.98, method="lower") + 10)].max())
-    first = max(int(year[dated].min()), last - MOST_YEARS + 1)
+    first = max(int(np.quantile(year[dated], 0.01, method="lower")), last - MOST_YEARS + 1)
     columns = np.where(dated, year.clip(first, last) - first, -1)
     texts = list(map(str, range(first, last + 1)))
     texts[0] = "≤" * bool(year[dated].min() < first) + texts[0]

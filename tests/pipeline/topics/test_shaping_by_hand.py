@@ -10,8 +10,9 @@ from kldgui.errors import KldError
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis, Cache
 from kldgui.pipeline.clusters import cluster_names, clusters, unfitting
-from kldgui.pipeline.collection import categories
+from kldgui.pipeline.collection import categories, collection
 from kldgui.pipeline.topics import shaping
+from kldgui.pipeline.topics.describing import by_year
 from kldgui.pipeline.topics.outline import subtopics
 from kldgui.project import edits
 from kldgui.project.opening import open_in_memory
@@ -144,6 +145,25 @@ def test_later_records_are_placed_or_fit_none_until_clustering_afresh(user):
     user.do(shaping.afresh)
     assert not user.project.state.topics
     assert user.named("Mine", clusters=6) == before[0].tolist()
+
+
+def test_removed_records_and_emptied_topics_leave_the_others_as_they_are(user):
+    before = user.topics()
+    user.do(shaping.renaming, before[0], "Gone")
+    removed = [*before[0].tolist(), int(before[1][0])]
+    later = Analysis(replace(user.project.state, removed=dict.fromkeys(removed, True)))
+    found, records = clusters(later), collection(later).record_of
+    left = as_sets(records[found.members(n)] for n in range(len(found.sizes)))
+    assert left == as_sets(np.setdiff1d(rows, removed) for rows in before)
+    assert not cluster_names(later).given
+
+
+def test_years_count_every_dated_record_once_despite_a_mistyped_one(user):
+    records = user.project.state.records
+    odd = (records[0]._replace(year="9019"), records[1]._replace(year=""), *records[2:])
+    found = by_year(Analysis(replace(user.project.state, records=odd)))
+    assert (found.counts.sum(), found.years[-1][-1], len(found.years) < 20) == (119, "+", True)
+    assert found.note.endswith("Without a year: 1.")
 
 
 def test_topics_become_categories_in_one_step(user):
