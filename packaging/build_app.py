@@ -112,6 +112,7 @@ def try_out(program: Path, kernels: Path) -> None:
         run(compiling.FLAG, given="\n".join(kernel_names()))
         run("cluster", str(resource("example.csv")), "--stemmer", "porter", "-o", "clusters.xlsx")
         run("keywords", "clusters.xlsx")
+        run("categorize", "clusters.xlsx")
         if _contents(Path(scratch) / shipped_kernels.FOLDER / kernels.name) != _contents(kernels):
             sys.exit("The app compiled kernels again, although it ships with them.")
 

@@ -7,10 +7,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
 
 _SCIPY = "cluster constants datasets differentiate fft fftpack integrate interpolate io linalg ndimage odr"
-_MORE_SCIPY = "optimize signal sparse.csgraph sparse.linalg spatial special stats"
+_MORE_SCIPY = "optimize signal sparse.csgraph sparse.linalg spatial stats"
 
 UNUSED_MODULES = [
-    # Of SciPy only the sparse arrays are used. nltk and numba try other parts, and do without them.
+    # Of SciPy only sparse arrays and special functions are used. nltk and numba do without the rest.
     *(f"scipy.{name}" for name in f"{_SCIPY} {_MORE_SCIPY}".split()),
     *(f"nltk.{name}" for name in ["app", "chat", "draw", "test", "twitter"]),
     *(f"numba.{name}" for name in ["cuda", "pycc", "testing", "tests"]),

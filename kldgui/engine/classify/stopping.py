@@ -24,20 +24,12 @@ def recall_p_value(finds: Bools, unread: int, missed: int) -> float:
     `finds` is the reading in order. Each run of it up to now is taken for a random sample of what was unread
     when the run began, and the least chance of so few finds counts. That is a run which follows a find.
     """
-    from scipy.special import gammaln
-
     if not 0 < missed <= unread:
         return float(missed <= 0)
-
-    def ways(total: Ints, chosen: Ints) -> Floats:
-        return np.asarray(gammaln(total + 1) - gammaln(chosen + 1) - gammaln(total - chosen + 1))
-
-    # Not hypergeom.cdf, which takes a millisecond a run: this is asked after every record.
     runs = np.append(np.flatnonzero(finds[::-1]), len(finds))[:_MOST_FINDS]
     found, seen = np.tril_indices(len(runs))
-    relevant, drawn = missed + found, runs[found]
-    logs = ways(drawn, seen) + ways(np.array(unread), relevant - seen) - ways(unread + drawn, relevant)
-    return min(1.0, float(np.bincount(found, np.exp(logs)).min()))
+    chances = _hypergeometric(seen, unread + runs[found], missed + found, runs[found])
+    return min(1.0, float(np.bincount(found, chances).min()))
 
 
 def most_relevant(unread: int, drawn: int, found: int) -> int:
@@ -59,6 +51,19 @@ def sample_size(unread: int, relevant: int, recall: float) -> int:
 
 def _unlikely(found: int, total: int, relevant: int, drawn: int) -> bool:
     """Whether the chance of `found` relevant records or fewer is at most `RISK`, rounding aside."""
-    from scipy.stats import hypergeom
+    return bool(_hypergeometric(np.arange(found + 1), total, relevant, drawn).sum() <= RISK + 1e-9)
 
-    return bool(hypergeom.cdf(found, total, relevant, drawn) <= RISK + 1e-12)
+
+def _hypergeometric(found: Ints, total: Ints | int, relevant: Ints | int, drawn: Ints | int) -> Floats:
+    """The chance of exactly `found` relevant records in a sample.
+
+    scipy.stats.hypergeom takes a millisecond a run, too long after each key, and brings most of SciPy along.
+    """
+    from scipy.special import gammaln
+
+    def ways(among: Ints | int, chosen: Ints | int) -> Floats:
+        return np.asarray(gammaln(among + 1) - gammaln(chosen + 1) - gammaln(among - chosen + 1))
+
+    return np.asarray(
+        np.exp(ways(drawn, found) + ways(total - drawn, relevant - found) - ways(total, relevant))
+    )
