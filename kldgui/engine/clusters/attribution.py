@@ -62,5 +62,7 @@ class Pulls:
     def _along(self, line: Floats, without: int = -1) -> Floats:
         """(V,) each term's pull along a direction. One more holder without any weakens a rare term's."""
         counted = np.arange(self.own.shape[0]) != without
-        total = (self.profiles.directions @ line[0] * counted) @ self.own
+        along = self.profiles.directions @ line[0]
+        # From the collection's mean, or else every common word would side with the larger cluster.
+        total = ((along - along.mean()) * counted) @ self.own
         return np.asarray(total / (counted @ self.own + self.own.data.mean()))
