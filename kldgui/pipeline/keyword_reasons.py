@@ -57,7 +57,7 @@ def _chance(ranked: Ranking, usage: Usage, rows: Ints, place: int) -> list[Reaso
     parts, count = model.parts(evidence, at), int(found.counts[at])
     others, position = int(usage.phrases.records[found.numbers[at]]) - 1, int(found.positions[at])
     labels = {
-        "count": f"Occurs {'once' if count == 1 else f'{count:,} times'}",
+        "count": "Occurs " + {1: "once", 2: "twice"}.get(count, f"{count:,} times"),
         "place": "Stands at the start"
         if position < usage.titles[rows[0]]
         else f"First comes as word {position + 1:,}",
@@ -71,7 +71,7 @@ def _chance(ranked: Ranking, usage: Usage, rows: Ints, place: int) -> list[Reaso
     }
     typical = expit(odds[at] - sum(parts.values()))
     return [
-        Reason(f"An average phrase here has {typical:.1%}. Odds on this one:", heading=True),
+        Reason(f"Its odds, against an average phrase’s {typical:.1%}:", heading=True),
         *_factors({labels[kind]: part for kind, part in parts.items()}),
     ]
 

@@ -80,7 +80,7 @@ class Tuning:
         strengths = np.where(self.strengths > 0, self.strengths, np.nan)
         return [
             Column(indexer.noun.capitalize(), cache(self.label), width=0),
-            Column(scale.name, strengths, ".1%" if scale.log else ".0%", 10, help=scale.help),
+            Column(scale.name, strengths, ".1%", 11, help=scale.help),
             Column(
                 indexer.givers.capitalize(),
                 lambda rank: "✓" * int(matches[rank]),
@@ -153,6 +153,7 @@ class Index:
     labels: list[str]
     records: Mapping[str, list[int]]
     listing: Listing
+    titles: Column
     summary: str
 
 
@@ -226,7 +227,9 @@ def index(analysis: Analysis, indexer: Indexer, search: str) -> Index:
     found = np.flatnonzero([search.strip().casefold() in label.casefold() for label in labels])
     corrected_first = found[np.argsort(counts[found] > 0, kind="stable")]
     summary = f"{len(records):,} in use; {np.count_nonzero(counts > 1):,} in more than one record"
-    return Index(labels, records, Listing(columns, corrected_first), summary)
+    every = collection(analysis).records
+    titles = Column("Records", lambda record: headline(every[record]), width=0)
+    return Index(labels, records, Listing(columns, corrected_first), titles, summary)
 
 
 def _text(analysis: Analysis, record: int) -> str:

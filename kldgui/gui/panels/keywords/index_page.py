@@ -10,8 +10,7 @@ from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import STRETCH, Line, box, button, column, row, split
 from kldgui.pipeline.indexing.indexer import Indexer
-from kldgui.presenters.reading import headline
-from kldgui.presenters.tables import Column, Listing
+from kldgui.presenters.tables import Listing
 from kldgui.presenters.tuning import Index, index
 
 
@@ -58,8 +57,7 @@ class IndexPage(QWidget):
         found, state = self._index.answer, self._session.state
         self._label = found.labels[item] if found and 0 <= item < len(found.labels) else ""
         records = found.records.get(self._label, []) if found else []
-        titles = Column("Records", lambda record: headline(state.record(record)), width=0)
-        self.records.show_listing(Listing([titles], np.array(records, np.int64)))
+        self.records.show_listing(Listing([found.titles] if found else [], np.array(records, np.int64)))
         for one in (self.ban, self.replace, self.list):
             one.setEnabled(bool(records))
         self.restore.setEnabled(self._label in getattr(state, self._indexer.everywhere))

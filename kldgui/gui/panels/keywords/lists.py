@@ -51,9 +51,7 @@ class SuggestionList(Table):
 
     def show_tuning(self, found: Tuning) -> None:
         self._columns, self._verdicts = found.columns(self._indexer), found.verdicts
-        self._lengths = found.strengths / found.strengths.max(
-            initial=1e-9 if found.found.suggested.scale.log else 1
-        )
+        self._lengths = found.strengths / found.strengths.max(initial=1e-9)
 
     def show_cut(self, above: Bools) -> None:
         self._above = above
@@ -69,7 +67,7 @@ class SuggestionList(Table):
         used, count, struck = colours(), int(self._above.sum()), QFont(self.font())
         struck.setStrikeOut(True)
         spans = [(self.columnViewportPosition(n) + 6, self.columnWidth(n) - 12) for n in range(4)]
-        number = self.fontMetrics().horizontalAdvance("10.0%")
+        number = self.fontMetrics().horizontalAdvance("100.0%")
         with QPainter(self.viewport()) as painter:
             for row, rank, line in _lines(self, painter):
                 label, strength, tick, status = (QRectF(x, line.y(), w, line.height()) for x, w in spans)
