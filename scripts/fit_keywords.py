@@ -30,12 +30,12 @@ Rows = Sequence[Mapping[str, str]]
 
 CORPORA = {
     "keywords/agronomy": 1.0,
-    "keywords/kdd": 0.7,
+    "keywords/kdd": 0.35,
     "keywords/pubmed2021": 1.0,
     "other/taln_french": 0.3,
 }
 """With their weights."""
-NETWORKS, UNITS, STEPS, BATCH, RATE, PENALTY = 4, 12, 900, 32, 0.01, 8e-3
+NETWORKS, UNITS, STEPS, BATCH, RATE, PENALTY = 4, 12, 900, 32, 0.01, 5e-3
 
 
 class Examples(NamedTuple):

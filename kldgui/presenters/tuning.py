@@ -9,7 +9,7 @@ import numpy as np
 from kldgui.engine.keywords.thresholds import Agreement, Effect
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.collection import Collection, collection
+from kldgui.pipeline.collection import Collection, collection, record_ids
 from kldgui.pipeline.indexing import stages
 from kldgui.pipeline.indexing.corrections import REJECTED, Corrected
 from kldgui.pipeline.indexing.indexer import Indexer, Reason, Scale
@@ -216,13 +216,15 @@ def example(analysis: Analysis, indexer: Indexer, scope: Scope, key: int) -> int
 
 def index(analysis: Analysis, indexer: Indexer, search: str) -> Index:
     records, rules = stages.index(analysis, indexer), stages.rules(analysis, indexer)
+    ids = record_ids(analysis)
     labels = [*records, *(label for label in rules if label not in records)]
     counts = np.array([len(records.get(label, ())) for label in labels], float)
     fates = {old: f"now “{new}”" if new else "banned" for old, new in rules.items() if old not in records}
     columns = [
         Column(indexer.noun.capitalize(), labels, width=0),
         Column("Records", counts, width=4),
-        Column("Yours", lambda item: fates.get(labels[item], ""), width=12, help="Your correction."),
+        Column("Their ids", lambda item: "; ".join(ids[n] for n in records.get(labels[item], ())), width=7),
+        Column("Yours", lambda item: fates.get(labels[item], ""), width=9, help="Your correction."),
     ]
     found = np.flatnonzero([search.strip().casefold() in label.casefold() for label in labels])
     corrected_first = found[np.argsort(counts[found] > 0, kind="stable")]

@@ -14,7 +14,8 @@ from kldgui.engine.numeric.ragged import argsort_runs, run_offsets, run_places
 from kldgui.engine.numeric.weights import fitted
 
 _LISTED = 300
-"""No text has more candidates than this."""
+"""Of a text's phrases the better third is considered, but no more than this."""
+_LEAST_LISTED = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +39,7 @@ class Model:
         return self.curve @ curve_features(self.scores(evidence.features), evidence.found.groups)
 
     def chances(self, evidence: Evidence) -> Floats:
-        from scipy.special import expit
-
-        return np.asarray(expit(self.log_odds(evidence)))
+        return np.asarray(1 / (1 + np.exp(-self.log_odds(evidence))))
 
     def parts(self, evidence: Evidence, place: int) -> dict[str, float]:
         """What each kind of evidence adds to one candidate's log odds, over the record's mean candidate.
@@ -79,7 +78,10 @@ def unnested(usage: Usage, owners: Ints, rows: Ints, numbers: Ints, starts: Ints
     """
     phrases, terms, count = usage.phrases, usage.phrases.terms, int(owners.max(initial=-1)) + 1
     order = argsort_runs(owners, scores)
-    order = order[np.arange(len(order)) - run_offsets(owners, count)[owners] < _LISTED]
+    offsets = run_offsets(owners, count)
+    order = order[
+        np.arange(len(order)) < (offsets[:-1] + (np.diff(offsets) // 3).clip(_LEAST_LISTED, _LISTED))[owners]
+    ]
     holders, places = run_places(starts[order], phrases.lengths[numbers[order]])
     spellings = terms.tokens.stream[places]
     words = terms.of_spelling[spellings]

@@ -100,13 +100,13 @@ def _forms(terms: Terms) -> Ints:
     places = np.zeros(len(tokens.words), np.int32)
     places[tokens.stream] = np.arange(len(tokens.stream), dtype=np.int32)
     totals = np.bincount(terms.usual, tokens.frequencies, len(places))
-    best: dict[tuple[int, str], int] = {}
-    order = np.argsort(-totals, kind="stable")
-    pairs = zip(order.tolist(), terms.of_spelling[order].tolist(), strict=True)
-    places[order] = places[
-        [best.setdefault((term, tokens.words[s].rstrip(_ENDINGS)), s) for s, term in pairs]
+    order = np.argsort(totals, kind="stable").tolist()
+    roots = [
+        f"{term} {word.rstrip(_ENDINGS)}"
+        for term, word in zip(terms.of_spelling.tolist(), tokens.words, strict=True)
     ]
-    return places
+    commonest = dict(zip(map(roots.__getitem__, order), order, strict=True))
+    return places[list(map(commonest.__getitem__, roots))]
 
 
 def _title_lengths(gaps: Ints, offsets: Ints) -> Ints:

@@ -76,7 +76,7 @@ def test_a_name_with_a_number_is_not_written_as_the_words_before_it():
 
 
 def test_plurals_are_spelt_alike_but_words_that_only_share_a_stem_are_not():
-    found = every(["The organs.", "The organs; an organ.", "An organ.", "The organization."])
+    found = every(["The organs.", "The organs; the organs; an organ.", "An organ.", "The organization."])
     assert found == [["organs"]] * 3 + [["organization"]]
 
 

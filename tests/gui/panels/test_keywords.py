@@ -220,7 +220,7 @@ def test_the_index_lists_records_and_bans_and_restores(app, panel):
     app.click_row(index.table, 0)
     assert 0 in index.records.listing.items
     app.click(index.ban)
-    assert next(index.table.listing.rows()) == ["dwarf galaxies", 0, "banned"]
+    assert next(index.table.listing.rows()) == ["dwarf galaxies", 0, "", "banned"]
     assert "dwarf galaxies" not in exported(app).split("; ")
     app.click_row(index.table, 0)
     app.click(index.restore)

@@ -80,7 +80,7 @@ class ThresholdPlots(QWidget):
             many = len(plotted) > _FEW
             self.plot.show_series(
                 [Series(np.arange(1.0, len(plotted) + 1), plotted, points=not many)],
-                [Rule("y", scale.suggested)],
+                [Rule("y", scale.suggested, "Suggested")],
                 (Axis("Candidates, best first", log=many, least=int(many), whole=True), axis),
             )
         elif tab == EFFECT:
