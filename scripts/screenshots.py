@@ -52,7 +52,10 @@ def main() -> None:
         tree = window.findChild(Dendrogram)
         assert tree and tree.tree
         tree.node_chosen.emit(int(tree.tree.branches(tree.count)[0]))
-        for panel in ("Clusters", "Keywords", "Lesson"):
+        shoot(window, "Clusters")
+        assert window.files.session
+        window.files.session.read(18)
+        for panel in ("Keywords", "Lesson"):
             shoot(window, panel)
         screen_a_few(window)
         shoot(window, "Triage")
