@@ -101,7 +101,7 @@ def unnested(usage: Usage, owners: Ints, rows: Ints, numbers: Ints, starts: Ints
         words[by_holder],
         stays,
     )
-    return order[stays]
+    return np.asarray(order[stays])
 
 
 @kernel("void(int64[::1], int64[::1], int32[::1], boolean[::1])")
