@@ -62,8 +62,8 @@ def find_features(
     # The columns are the largest thing that Triage holds, so counting and the result share one array.
     # Its room that is never written takes no memory.
     columns = np.empty(extra.nnz + (4 if pairs else 2) * len(terms.tokens.stream), np.int32)
-    counted = columns[extra.nnz :]
-    counts, df, named = _count(terms, units, kinds, titled, pairs, counted, progress.part(0.05, 0.7))
+    counting = progress.part(0.05, 0.7)
+    counts, df, named = _count(terms, units, kinds, titled, pairs, columns[extra.nnz :], counting)
     used = df > 1
     used[:count] = True
     alone = np.append(np.where(np.arange(kinds) < count, np.arange(kinds), -1), np.arange(count))
@@ -76,24 +76,33 @@ def find_features(
     extra_df = document_frequency(extra)
     extra = DETAIL_WEIGHT * tf_idf(extra, _idf(extra_df, total) ** RARITY)
 
-    places, size = np.cumsum(used, dtype=np.int32) - 1, int(df.sum()) + extra.nnz
+    size = int(df.sum()) + extra.nnz
+    _keep(counts, columns[extra.nnz :], used)
+    columns.resize(size, refcheck=False)
     data, starts, first = np.empty(size, np.float32), np.zeros(total + 1, np.int32), 0
+    counted = columns[extra.nnz :]
     for amounts, indptr in progress.part(0.7, 1).over(counts):
-        last, own, counted = first + len(indptr) - 1, counted[: len(amounts)], counted[len(amounts) :]
-        amounts = (1 + np.log(amounts, dtype=np.float32)) * used[own]
-        block = csr_array((amounts, places[own], indptr), (last - first, len(weights)))
-        block.eliminate_zeros()
+        last, own, counted = first + len(indptr) - 1, counted[: len(amounts)].copy(), counted[len(amounts) :]
+        block = csr_array((1 + np.log(amounts, dtype=np.float32), own, indptr), (last - first, len(weights)))
         block = tf_idf(block, weights)
         if extra.nnz:
             block = unit_rows(hstack([block, extra[first:last]], format="csr"))
         starts[first + 1 : last + 1] = starts[first] + block.indptr[1:]
         data[starts[first] : starts[last]], columns[starts[first] : starts[last]] = block.data, block.indices
         first = last
-    # Nothing reads the views of it any more.
-    columns.resize(size, refcheck=False)
     words = csr_array((data, columns, starts), (total, len(df) + len(extra_df)))
     named = np.concatenate([named, np.full((len(extra_df), 2), -1, np.int32)])
     return Features(words, named, np.concatenate([df, extra_df], dtype=np.int32), len(extra_df))
+
+
+def _keep(blocks: list[tuple[Ints, Ints]], columns: Ints, used: Bools) -> None:
+    """In place, drop from `_count`'s blocks and their columns what is not `used`, and renumber the rest."""
+    places, out = np.cumsum(used, dtype=np.int32) - 1, columns
+    for number, (amounts, indptr) in enumerate(blocks):
+        own, columns = columns[: len(amounts)], columns[len(amounts) :]
+        kept = np.flatnonzero(used[own])
+        out[: len(kept)], out = places[own[kept]], out[len(kept) :]
+        blocks[number] = amounts[kept], np.searchsorted(kept, indptr).astype(np.int32)
 
 
 def _idf(df: Ints, total: int) -> Floats:
