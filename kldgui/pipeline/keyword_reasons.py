@@ -47,7 +47,6 @@ def explain(ranked: Ranking, group: Ints | None, place: int) -> list[Reason]:
 
 
 def _chance(ranked: Ranking, usage: Usage, rows: Ints, place: int) -> list[Reason]:
-    from scipy.special import expit
 
     extractor = ranked.extractor
     evidence = weigh_evidence(extractor, extractor.background.of_records()(rows[0], rows[0] + 1), rows)
