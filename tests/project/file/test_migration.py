@@ -17,7 +17,7 @@ from kldgui.project import edits
 from kldgui.project.edits import Change, Edit
 from kldgui.project.file.migration import upgrade_edits
 from kldgui.project.project import Project
-from kldgui.project.state import State
+from kldgui.project.state import KeptBranch, State
 from tests.project.made import contents, create, imported
 from tests.reviews import decided, project_of, records
 
@@ -60,7 +60,7 @@ def test_every_table_is_stored(tmp_path):
         "removed": (2, True),
         "corrections": (1, {"year": "1999"}),
         "review": ("screener", "Ann"),
-        "topics": (1, {"name": "Mites", "records": [0, 1]}),
+        "topics": (1, KeptBranch("Mites", -1, True, (0, 1))),
         "keywords": (1, {"mite": False}),
         "subjects": (1, {"Bees": True}),
         "phrases": ("apis", "honey bee"),
