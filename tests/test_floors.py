@@ -17,6 +17,8 @@ from kldgui.pipeline.clusters import clusters
 from kldgui.pipeline.collection import collection
 from kldgui.project.opening import open_in_memory
 from kldgui.project.state import State
+from tests.benchmarks.bench import Bench
+from tests.benchmarks.jobs import subjects
 
 
 @pytest.fixture
@@ -85,6 +87,12 @@ def test_keywords(run, name, style, top, floor):
     rows = run("keywords", name, "--keyword-style", style, "--top", top)
     pairs = [(phrases(row["keywords"]), phrases(row["kld_keywords"])) for row in rows]
     assert fmean(2 * len(gold & found) / (len(gold) + len(found)) for gold, found in pairs if gold) > floor
+
+
+@pytest.mark.parametrize(("shape", "floor"), [("thesaurus and records", 0.37), ("thesaurus alone", 0.28)])
+def test_subjects(shared, shape, floor):
+    bench, name = Bench(shared / "corpora", shared, 1), "inspec_controlled"
+    assert subjects.mean_f1(bench, name, bench.corpus(f"subjects/{name}"), shape)[0] > floor
 
 
 def test_screening(run, shared):

@@ -27,7 +27,7 @@ JOBS = sorted(module.name for module in pkgutil.iter_modules(jobs.__path__))
     "--most", type=click.IntRange(50), help="Take at most this many records of a corpus, for a trial."
 )
 def main(folder, only, repeats, most):
-    """Measure kldgui and its peers on FOLDER, which holds topics/, keywords/, screening/ and other/.
+    """Measure kldgui and its peers on FOLDER, with topics/, keywords/, subjects/, screening/ and other/.
 
     The peers come with `pip install -e ".[benchmark]"`.
     """

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSlider, QApplication, QComboBox, QTabBar
 
 from kldgui.errors import KldError
+from kldgui.formats.thesauri.reading import listed_headings
 from kldgui.gui.panels.clusters.actions import shape
 from kldgui.gui.shell.workspace import PANELS
 from kldgui.gui.tasks.query import Query
@@ -19,6 +20,7 @@ from kldgui.pipeline.clusters import cluster_names, clusters
 from kldgui.pipeline.topics import shaping
 from kldgui.project import duplicates, edits, indexing
 from kldgui.project.deciding import decide
+from kldgui.project.thesaurus import drop_thesaurus, set_thesaurus
 from kldgui.resources import resource
 
 SETTINGS = {
@@ -45,7 +47,7 @@ class Impatient:
 
     def act(self):
         acts = [self.set, self.set, self.switch, self.switch, self.edit, self.history, self.cancel, self.open]
-        acts += [self.drag, self.drag, self.click_row, self.pick, self.press, self.shape]
+        acts += [self.drag, self.drag, self.click_row, self.pick, self.press, self.shape, self.index]
         (self.chance.choice(acts) if self.window.workspace else self.open)()
         if self.chance.random() < 0.3:
             self.app.settle()
@@ -59,6 +61,10 @@ class Impatient:
         return QPoint(
             self.chance.randint(1, max(widget.width(), 1)), self.chance.randint(1, max(widget.height(), 1))
         )
+
+    def index(self):
+        self.window.run_command("Keywords")
+        self.window.workspace.panel.show_mode(self.chance.randrange(2))
 
     def set(self):
         name = self.chance.choice(list(SETTINGS))
@@ -79,6 +85,8 @@ class Impatient:
             indexing.replace_everywhere(
                 state, "keywords", "phrases", "colony", self.chance.choice(["", "hive"])
             ),
+            indexing.correct(state, "subjects", [record], {"Honey": self.chance.random() < 0.5}),
+            self.chance.choice([drop_thesaurus(), set_thesaurus("few", listed_headings(["Honey", "Mites"]))]),
             edits.Edit("Remove", [edits.Change("removed", [record] * bool(record), True)]),
             edits.Edit("Correct", [edits.Change("corrections", [record], {"title": "Wax", "year": "1999"})]),
             duplicates.part(state, [record]),
@@ -123,7 +131,9 @@ class Impatient:
 
     def press(self):
         if widget := self.one(self.chance.choice([Figure, QAbstractSlider, Table])):
-            QTest.keyClick(widget, self.chance.choice(KEYS))
+            # In Keywords, + opens a dialog that waits for an answer.
+            asks = self.window.workspace.panel.title == "Keywords"
+            QTest.keyClick(widget, self.chance.choice(KEYS[:-1] if asks else KEYS))
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -32,6 +32,8 @@ class _Splitter:
         self._frequencies = frequencies
 
     def roots(self, word: str) -> list[str]:
+        if len(word) < 2 * _SHORTEST_PART:
+            return [word[:_LETTERS]]
         known = self._frequencies.get
         best, parts = known(word, 0) ** 2 / 4, None
         for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):

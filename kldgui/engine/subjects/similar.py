@@ -145,22 +145,30 @@ def _search(
                     sums[other] += value * list_values[place]
                 place += 1
         near = rows[text, : _nearest(sums, met[:count], rows[text])]
-        # The neighbours as a dense table with a row for each of their terms.
+        # The neighbours as a dense table, with a row for each term that two of them have.
         used = 0
         for other in near:
             for entry in range(starts[other], starts[other + 1]):
-                if slots[terms[entry]] == 0:
-                    used += 1
-                    slots[terms[entry]] = used
+                slot = slots[terms[entry]]
+                used += slot < 0
+                slots[terms[entry]] = -1 if slot == 0 else used if slot < 0 else slot
         table = np.zeros((used + 1, NEIGHBOURS), np.float32)
         for one in range(len(near)):
-            gram[one] = 0
+            products, square, width = (
+                gram[one],
+                np.float32(0),
+                np.uint32(min(NEIGHBOURS, one // 32 * 32 + 32)),
+            )
+            products[:] = 0
             for entry in range(starts[near[one]], starts[near[one] + 1]):
-                slot, value = np.uint32(slots[terms[entry]]), values[entry]
-                table[slot, one] = value
+                slot, value = slots[terms[entry]], values[entry]
                 similarities[text, one] += value * own[terms[entry]]
-                for two in range(NEIGHBOURS):
-                    gram[one, two] += value * table[slot, two]
+                square += value * value
+                if slot > 0:
+                    for two in range(width):
+                        products[two] += value * table[np.uint32(slot), two]
+                    table[slot, one] = value
+            products[one] = square
         for one in range(len(near)):
             for two in range(one):
                 gram[two, one] = gram[one, two]

@@ -16,4 +16,5 @@ class Concept(NamedTuple):
 
 
 def broken(name: str, line: int, cause: str) -> KldError:
-    return KldError(f"{name}, line {line}: {cause.rstrip('.')}. Mend the thesaurus, or download it again.")
+    cause = " ".join(cause[:200].split()).rstrip(".")
+    return KldError(f"{name}, line {line}: {cause}. Mend the thesaurus, or download it again.")

@@ -23,7 +23,9 @@ _GROUPS = {
     *(f"http://purl.org/iso25964/skos-thes#{kind}" for kind in ("ConceptGroup", "ThesaurusArray")),
 }
 """These have labels too, but index nothing."""
-_TURTLE = re.compile(r"^\s*(?:@prefix|@base|(?i:prefix \S*:|base) *<|<\S+>\s+(?:a\s|<\S+>))", re.MULTILINE)
+_TURTLE = re.compile(
+    r"^\s*(?:@prefix|@base|(?i:prefix \S*:|base) *<|<\S+>\s+(?:a|<\S+:\S+>)\s)", re.MULTILINE
+)
 
 
 def recognises(source: InputFile) -> bool:

@@ -37,8 +37,8 @@ def read(source: InputFile) -> Iterator[Concept]:
                 return _table(source.name, _rows(source, separator, number), header, roles)
     for number, line in start[:_HEADER_AMONG]:
         for separator in _SEPARATORS:
-            if len(cells := _cells(line, separator)) > 1 and _URI.fullmatch(cells[0]):
-                roles = [("uri", ""), ("label", "")]
+            if len(cells := _cells(line, separator)) > 1 and any(map(_URI.fullmatch, cells[:2])):
+                roles = [("uri", ""), ("label", "")][:: 1 if _URI.fullmatch(cells[0]) else -1]
                 return _table(source.name, _rows(source, separator, number - 1), [], roles)
     return _headings(source)
 
@@ -61,14 +61,9 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _rows(source: InputFile, separator: str, skipped: int) -> Rows:
-    lines = islice(source.lines(), skipped, None)
+    lines: Iterator[str] = islice(source.lines(), skipped, None)
     if separator == "\t":
-        for number, line in enumerate(lines, skipped + 1):
-            yield (
-                number,
-                _cells(line, separator) if '"' in line else [cell.strip() for cell in line.split("\t")],
-            )
-        return
+        lines = (_quoted(line) if '"' in line else line for line in lines)
     reader, number = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True), skipped + 1
     try:
         for cells in reader:
@@ -76,6 +71,13 @@ def _rows(source: InputFile, separator: str, skipped: int) -> Rows:
             number = skipped + reader.line_num + 1
     except csv.Error as error:
         raise broken(source.name, number, "a quotation mark is not closed, or not doubled") from error
+
+
+def _quoted(line: str) -> str:
+    """TSV is written with and without quoting. A cell such as `"Big" data` shows that this line has none."""
+    if not re.search(r'(?:^|\t)"[^"\t]+"(?=[^"\t\r\n])', line):
+        return line
+    return "\t".join('"{}"'.format(cell.replace('"', '""')) for cell in line.rstrip("\r\n").split("\t"))
 
 
 def _table(name: str, rows: Rows, header: list[str], roles: Sequence[tuple[str, str]]) -> Iterator[Concept]:
@@ -99,8 +101,8 @@ def _table(name: str, rows: Rows, header: list[str], roles: Sequence[tuple[str, 
                 broader = [one.strip(" <>") for one in cell.split("|")]
         if not labels:
             raise broken(name, line, "it has no label")
-        if not header and not _URI.fullmatch(cells[0]):
-            raise broken(name, line, "it does not start with a URI, as the lines before it do")
+        if not header and ":" not in uri:
+            raise broken(name, line, "it has no URI where the lines before it do")
         yield Concept(uri, labels, broader)
 
 

@@ -91,7 +91,7 @@ class _Found:
         ]
         right, judged = self.evidence.track_record(row, subject)
         if judged:
-            reasons.append(Reason("Right in other records that say so", text=f"{right:,} of {judged:,}"))
+            reasons.append(Reason("Such a match was right in", text=f"{right:,} of {judged:,}"))
         return reasons
 
     def _in_others(self, row: int, subject: int) -> list[Reason]:
@@ -104,7 +104,7 @@ class _Found:
         for other, similarity in zip(others[:_SHOWN_RECORDS].tolist(), similarities.tolist(), strict=False):
             record, place = self.rows.record(other), int(self.rows.record_of[other])
             title = record.title or record.abstract[:200]
-            reasons.append(Reason(title, similarity, f"{similarity:.0%} alike", record=place))
+            reasons.append(Reason(title, similarity, f"{similarity:.2f}", record=place))
         return [*reasons, *[_heading("Rejected for other records", f"{refusals:,}")] * bool(refusals)]
 
 

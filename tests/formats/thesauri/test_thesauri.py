@@ -78,6 +78,16 @@ def test_a_comma_stays_in_its_heading(read, text):
     assert [english(concept) for concept in read("list.txt", text)] == [["Bees"], ["Queens, Mated"]]
 
 
+def test_tsv_with_and_without_quoting(read):
+    text = 'urn:1\t"Big" bees\nurn:2\t"Small\n""wild"" bees"\nurn:3\t5" frames\n'
+    assert [english(one)[0] for one in read("a.tsv", text)] == [
+        '"Big" bees',
+        'Small "wild" bees',
+        '5" frames',
+    ]
+    assert read("a.tsv", "Bees\t<urn:1>\n")[0].uri == "urn:1"
+
+
 def test_every_language_is_kept(read):
     assert read("a.ttl", TURTLE)[0].labels["de"] == read("a.csv", CSV)[0].labels["de"] == ["Bienen"]
 

@@ -50,6 +50,7 @@ class Tuner(QWidget):
         self._overview.ask(indexer)
         if indexer.learns:
             self._held = Query(session, self, held, self._hold)
+            self._held.status_changed.connect(lambda: self._hold(indexer) if self._held.error else None)
             self._held.ask(indexer)
 
     def _hold(self, indexer: Indexer) -> None:
