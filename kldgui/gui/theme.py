@@ -1,5 +1,6 @@
 """Colours and the widgets' style, light and dark."""
 
+from string import Template
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -7,6 +8,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 from kldgui.figures import palette as shared
+from kldgui.resources import resource
 
 Colours = shared.Palette[QColor]
 
@@ -20,6 +22,9 @@ def _colours(used: shared.Palette[str]) -> Colours:
 
 
 LIGHT, DARK = _colours(shared.LIGHT), _colours(shared.DARK)
+
+SIDEBAR_TEXT = QColor("#c9d3e3")
+"""The sidebar is dark in both themes."""
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
@@ -72,60 +77,18 @@ def _palette(used: Colours) -> QPalette:
 
 
 def _style_sheet(used: Colours) -> str:
-    window, paper, text, faint, line, accent = (
-        colour.name() for colour in (used.window, used.paper, used.text, used.faint, used.line, used.accent)
-    )
-    chosen, hover = blend(used.paper, used.accent, 0.16).name(), blend(used.paper, used.accent, 0.07).name()
-    edge = blend(used.line, used.faint, 0.25).name()
-    return f"""
-        QLabel[role="faint"] {{ color: {faint}; }}
-        QLabel[role="heading"] {{ font-weight: 600; }}
-        QFrame[role="card"] {{ background: {paper}; border: 1px solid {line}; border-radius: 6px; }}
-        QFrame[role="problem"] {{ background: {blend(used.paper, used.bad, 0.15).name()}; }}
-        QFrame[role="news"] {{ background: {chosen}; }}
-        QFrame[role="drop"] {{ background: {paper}; border: 2px dashed {line}; border-radius: 12px; }}
-        QPushButton {{ background: {paper}; border: 1px solid {line}; border-radius: 5px;
-            padding: 4px 10px; }}
-        QPushButton:hover {{ background: {hover}; }}
-        QPushButton:focus {{ border-color: {accent}; }}
-        QPushButton:pressed, QPushButton:checked {{ background: {chosen}; border-color: {accent}; }}
-        QPushButton[role="primary"] {{ background: {accent}; color: {paper}; border-color: {accent}; }}
-        QPushButton[role="primary"]:focus {{ border-color: {text}; }}
-        QPushButton[role="link"] {{ background: none; border-color: transparent; color: {accent};
-            text-align: left; padding: 3px 4px; }}
-        QPushButton[role="link"]:hover, QPushButton[role="link"]:focus {{ background: {chosen}; }}
-        QPushButton:disabled {{ background: {window}; border-color: {line}; color: {faint}; }}
-        QLineEdit, QPlainTextEdit {{ background: {paper}; border: 1px solid {edge}; border-radius: 3px; }}
-        QLineEdit {{ padding: 2px 3px; }}
-        QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
-        QLineEdit:disabled {{ background: {window}; border-color: {line}; }}
-        QTableView, QTextBrowser {{ border: 1px solid {line}; background: {paper}; }}
-        QHeaderView {{ background: {paper}; }}
-        QHeaderView::section {{ background: {paper}; color: {faint}; border: none;
-            border-bottom: 1px solid {line}; padding: 4px 6px; }}
-        QListWidget#navigation {{ background: {window}; border: none; outline: none; }}
-        QListWidget#navigation::item {{ padding: 8px 10px; margin: 1px 6px; border-radius: 5px;
-            color: {text}; }}
-        QListWidget#navigation::item:hover {{ background: {hover}; }}
-        QListWidget#navigation::item:selected {{ background: {accent}; color: {paper}; }}
-        QTabWidget::pane {{ border: none; }}
-        QTabBar::tab {{ padding: 6px 12px; margin-bottom: 6px; color: {faint};
-            border-bottom: 2px solid {line}; }}
-        QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
-        QScrollBar {{ background: transparent; border: none; }}
-        QScrollBar:vertical {{ width: 12px; }}
-        QScrollBar:horizontal {{ height: 12px; }}
-        QScrollBar::handle {{ background: {edge}; border-radius: 4px;
-            margin: 2px; }}
-        QScrollBar::handle:vertical {{ min-height: 24px; }}
-        QScrollBar::handle:horizontal {{ min-width: 24px; }}
-        QScrollBar::handle:hover {{ background: {faint}; }}
-        QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
-        QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
-        QSplitter::handle {{ background: none; }}
-        QStatusBar {{ border-top: 1px solid {line}; }}
-        QStatusBar::item {{ border: none; }}
-        QProgressBar {{ background: {line}; border: none; border-radius: 3px; max-height: 6px; }}
-        QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
-        QToolTip {{ background: {paper}; color: {text}; border: 1px solid {line}; padding: 4px; }}
-    """
+    shades = {name: colour for name, colour in vars(used).items() if isinstance(colour, QColor)} | {
+        "chosen": blend(used.paper, used.accent, 0.16),
+        "hover": blend(used.paper, used.accent, 0.07),
+        "pressed": blend(used.accent, used.text, 0.2),
+        "edge": blend(used.line, used.faint, 0.25),
+        "disabled": blend(used.window, used.faint, 0.6),
+        "problem": blend(used.paper, used.bad, 0.15),
+        "tick_box": LIGHT.accent if used is LIGHT else blend(LIGHT.accent, used.accent, 0.4),
+        "sidebar": QColor("#1b2a44" if used is LIGHT else "#12151b"),
+        "sidebar_text": SIDEBAR_TEXT,
+        "sidebar_chosen": LIGHT.accent,
+    }
+    sheet = Template(resource("templates/window.qss").read_text("utf-8"))
+    icons = resource("icons").as_posix().replace('"', r"\"")
+    return sheet.substitute({name: colour.name() for name, colour in shades.items()}, icons=icons)

@@ -22,6 +22,7 @@ from kldgui.pipeline.tidying import remove
 class CorpusPanel(Panel):
     title = "Corpus"
     help = "All records: search, sort and filter"
+    main_action = ("Add files…", "add")
     shortcuts = MappingProxyType({"Delete": "Remove the selected records"})
 
     def __init__(self, session: Session) -> None:
@@ -34,7 +35,6 @@ class CorpusPanel(Panel):
             ("categories", "Categories…"),
             ("imports", "Files…"),
             ("paste", "Paste a text…"),
-            ("add", "Add files…"),
         ]:
             self.records.footer.addWidget(button(text, partial(session.command_wanted.emit, command)))
         table = self.records.table

@@ -25,7 +25,12 @@ class Panel(QWidget):
 
     title = ""
     help = ""
+    """Its purpose, in the line beside the title."""
+    main_action = ("", "")
+    """The text of the header's button, and the window's command that it runs."""
     has_reader = True
+    reads_at_first = True
+    """Otherwise the reader stays folded until a record is chosen."""
     shortcuts: Mapping[str, str] = MappingProxyType({})
     """For Help: what each of the panel's own keys does."""
 

@@ -40,6 +40,7 @@ from kldgui.project.settings import OPTIONS
 class VocabularyPanel(Panel):
     title = "Vocabulary"
     help = "The words that count, and those that do not"
+    main_action = ("Export the terms…", "export_table")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

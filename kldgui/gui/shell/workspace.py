@@ -1,8 +1,10 @@
-"""An open project on screen: the list of panels, the panel on show, and the reader."""
+"""An open project on screen: the sidebar, the panel on show under its header, and the reader."""
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
+from collections.abc import Mapping
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from kldgui.gui.panels.clusters.panel import ClustersPanel
 from kldgui.gui.panels.compare.panel import ComparePanel
@@ -14,53 +16,46 @@ from kldgui.gui.panels.triage.panel import TriagePanel
 from kldgui.gui.panels.vectors import VectorsPanel
 from kldgui.gui.panels.vocabulary import VocabularyPanel
 from kldgui.gui.parts.reader import Reader
+from kldgui.gui.shell.header import Header
 from kldgui.gui.shell.resuming import Place, last_place, remember_place
+from kldgui.gui.shell.sidebar import Sidebar
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
-from kldgui.gui.views.widgets import counted, row, split
+from kldgui.gui.views.widgets import column, counted, row, split
 from kldgui.presenters.browsing import Summary, summary
 
-PANELS: list[type[Panel]] = [
-    CorpusPanel,
-    VocabularyPanel,
-    VectorsPanel,
-    ClustersPanel,
-    KeywordsPanel,
-    TriagePanel,
-    ComparePanel,
-    LessonPanel,
-]
+_GROUPS: dict[str, list[type[Panel]]] = {
+    "Texts": [CorpusPanel, VocabularyPanel, VectorsPanel],
+    "Tasks": [ClustersPanel, KeywordsPanel, TriagePanel],
+    "Method": [ComparePanel, LessonPanel],
+}
+PANELS = [kind for kinds in _GROUPS.values() for kind in kinds]
 
 
 class Workspace(QWidget):
     summarised = Signal(str)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, commands: Mapping[str, QAction]) -> None:
         super().__init__()
         self.session = session
         session.setParent(self)
         self._panels: dict[str, Panel] = {}
-        self.navigation = QListWidget()
-        self.navigation.setObjectName("navigation")
-        self.navigation.setAccessibleName("Panels")
-        self.navigation.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.navigation.setFixedWidth(self.fontMetrics().horizontalAdvance("Vocabulary") + 44)
-        for number, kind in enumerate(PANELS, 1):
-            item = QListWidgetItem(kind.title, self.navigation)
-            keys = QKeySequence(f"Ctrl+{number}").toString(QKeySequence.SequenceFormat.NativeText)
-            item.setToolTip(f"{kind.help} ({keys})")
-            item.setSizeHint(QSize(0, self.fontMetrics().height() + 18))
+        self._folding = commands["reader"]
+        self._reader_kept: dict[str, bool] = {}
+        """The panels in which the user has shown or folded the reader."""
+        self.sidebar, self.header = Sidebar(_GROUPS), Header(commands)
         self._stack, self.reader = QStackedWidget(), Reader(session)
         self.splitter = split((self._stack, 5), (self.reader, 2))
-        layout = row(self.navigation, self.splitter)
-        layout.setContentsMargins(0, 8, 8, 8)
-        self.setLayout(layout)
-        self.navigation.currentTextChanged.connect(self._show)
+        body = column(self.header, column(self.splitter, margin=8), spacing=0)
+        self.setLayout(row(self.sidebar, body, spacing=0))
+        self.sidebar.chosen.connect(self._show)
+        session.current_changed.connect(self._unfold_reader)
+        session.selection_changed.connect(self._unfold_reader)
         session.panel_wanted.connect(self.show_panel)
         # Soon after each move too, in case the program is never closed.
         self._remembering = QTimer(self, singleShot=True, interval=3000)
         self._remembering.timeout.connect(self.remember)
-        self.navigation.currentTextChanged.connect(lambda: self._remembering.start())
+        self.sidebar.chosen.connect(lambda: self._remembering.start())
         session.current_changed.connect(self._remembering.start)
         session.closed.connect(self.remember)
         self._summary = Query(session, self, summary, self._summarise)
@@ -70,10 +65,10 @@ class Workspace(QWidget):
     @property
     def panel(self) -> Panel:
         """The panel on show."""
-        return self._panels[self.navigation.currentItem().text()]
+        return self._panels[self.sidebar.current]
 
     def show_panel(self, title: str) -> None:
-        self.navigation.setCurrentRow([kind.title for kind in PANELS].index(title))
+        self.sidebar.choose(title)
         self.panel.setFocus()
 
     def start(self, title: str) -> None:
@@ -84,6 +79,11 @@ class Workspace(QWidget):
             self.session.resumed = record if title == TriagePanel.title else -1
         self.show_panel(title if title in (kind.title for kind in PANELS) else Place().panel)
 
+    def keep_reader(self, *, shown: bool) -> None:
+        """Show or fold the reader beside this panel, until the user says otherwise."""
+        self._reader_kept[self.panel.title] = shown
+        self._show_reader(shown=shown)
+
     def remember(self) -> None:
         self._remembering.stop()
         if self._panels:
@@ -92,11 +92,23 @@ class Workspace(QWidget):
     def _show(self, title: str) -> None:
         if title not in self._panels:
             self.session.workers.hold()
-            self._panels[title] = PANELS[self.navigation.currentRow()](self.session)
+            self._panels[title] = next(kind for kind in PANELS if kind.title == title)(self.session)
             self._stack.addWidget(self._panels[title])
         self.session.mark(self.session.current, ())
-        self.reader.setVisible(self._panels[title].has_reader)
-        self._stack.setCurrentWidget(self._panels[title])
+        panel = self._panels[title]
+        self.header.show_panel(panel)
+        self._folding.setEnabled(panel.has_reader)
+        self._show_reader(shown=panel.has_reader and self._reader_kept.get(title, panel.reads_at_first))
+        self._stack.setCurrentWidget(panel)
+
+    def _unfold_reader(self) -> None:
+        panel = self._stack.currentWidget()
+        if isinstance(panel, Panel) and panel.has_reader and panel.title not in self._reader_kept:
+            self._show_reader(shown=True)
+
+    def _show_reader(self, *, shown: bool) -> None:
+        self.reader.setVisible(shown)
+        self._folding.setChecked(shown)
 
     def _summarise(self, found: Summary) -> None:
         parts = [

@@ -122,17 +122,17 @@ def set_choices(widget: QComboBox, items: Iterable[tuple[object, str]]) -> None:
         widget.blockSignals(blocked)
 
 
-def row(*parts: Part, margin: int = 0) -> QBoxLayout:
-    return _fill(QHBoxLayout(), parts, margin)
+def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _fill(QHBoxLayout(), parts, margin, spacing)
 
 
-def column(*parts: Part, margin: int = 0) -> QBoxLayout:
-    return _fill(QVBoxLayout(), parts, margin)
+def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _fill(QVBoxLayout(), parts, margin, spacing)
 
 
-def _fill(layout: QBoxLayout, parts: Iterable[Part], margin: int) -> QBoxLayout:
+def _fill(layout: QBoxLayout, parts: Iterable[Part], margin: int, spacing: int) -> QBoxLayout:
     layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(6)
+    layout.setSpacing(spacing)
     for part in parts:
         if part is STRETCH:
             layout.addStretch()

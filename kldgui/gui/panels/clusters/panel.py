@@ -45,6 +45,7 @@ _SCORES_HELP = (
 class ClustersPanel(Panel):
     title = "Clusters"
     help = "The topics, as a tree that you can cut and shape"
+    main_action = ("Save the figure…", "export_figure")
     shortcuts = MappingProxyType(
         {
             "Up, Down": "The previous or next cluster",

@@ -14,6 +14,8 @@ from kldgui.gui.views.widgets import column
 class ComparePanel(Panel):
     title = "Compare"
     help = "Which method recovers the categories best"
+    main_action = ("Export the table…", "export_table")
+    reads_at_first = False
     shortcuts = MappingProxyType(
         {"Enter": "Cluster as the current row says", "Arrow keys": "Move through the confusion matrix"}
     )

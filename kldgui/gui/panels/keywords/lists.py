@@ -76,7 +76,7 @@ class SuggestionList(Table):
                 ink = used.text if kept else used.faint
                 bar = strength.adjusted(0, line.height() * 0.33, -number - 4, -line.height() * 0.33)
                 bar.setWidth(bar.width() * float(self._lengths[rank]))
-                painter.fillRect(bar, used.accent if kept else used.line)
+                painter.fillRect(bar, used.accent if kept else used.grey)
                 draw_text(painter, strength, texts[1], ink, RIGHT)
                 draw_text(painter, tick, texts[2], used.of(2), CENTRE)
                 if verdict:

@@ -14,6 +14,7 @@ from kldgui.gui.views.widgets import button, column, row
 class KeywordsPanel(Panel):
     title = "Keywords"
     help = "Keywords of a record or a group, tuned by eye"
+    main_action = ("Export the records…", "export")
     shortcuts = MappingProxyType(
         {
             "Left, Right": "Lower or raise the threshold; Page Down and Page Up take larger steps",

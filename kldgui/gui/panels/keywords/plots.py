@@ -109,7 +109,7 @@ class ThresholdPlots(QWidget):
         if (shown := (BUILT, own, last)) != self._shown:
             self._shown, self.plot.named = shown, own
             axes = Axis("Candidates, best first", whole=True), Axis("Nats from the empty document", least=0)
-            self.plot.show_series([Series(steps.astype(float), built[steps], tone="line")], axes=axes)
+            self.plot.show_series([Series(steps.astype(float), built[steps], tone="grey")], axes=axes)
             self.plot.show_handle(None)
         taken = np.append(steps[steps < reached], reached)
         self.plot.show_part(Series(taken.astype(float), built[taken], points=reached <= _FEW // 2))

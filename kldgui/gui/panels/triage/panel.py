@@ -56,6 +56,7 @@ _PATIENCE = 80
 class TriagePanel(Panel):
     title = "Triage"
     help = "Include, exclude and sort records, with suggestions"
+    main_action = ("Write the report…", "report")
     has_reader = False
     shortcuts = MappingProxyType(
         {
