@@ -185,7 +185,8 @@ def cluster_marks(analysis: Analysis, record: int) -> list[Mark]:
 def _telling_terms(analysis: Analysis, cluster: int) -> dict[int, tuple[int, float]]:
     chosen = vocabulary(analysis)
     rest, own = sum_groups(chosen.counts, (clusters(analysis).labels == cluster).astype(int), 2).toarray()
-    gain = gains(own / own.sum(), smoothed(rest, rest.sum(), len(rest)))
+    # A topic that was made by hand may hold no term of the vocabulary.
+    gain = gains(own / max(own.sum(), 1), smoothed(rest, rest.sum(), len(rest)))
     best = np.argsort(-gain)[:_TELLING_TERMS]
     return {
         int(chosen.kept[term]): (cluster, float(gain[term] / gain[best[0]]) ** 0.5)

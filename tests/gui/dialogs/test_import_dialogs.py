@@ -32,7 +32,7 @@ def test_each_ambiguous_file_is_asked_about_with_a_preview(app, tmp_path):
     app.open(*written(tmp_path, a_csv=UNNAMED, b_ris=TEXTS["ris"], c_csv=UNNAMED.replace("story", "tale")))
     dialog = dialog_of(app)
     assert isinstance(dialog, ColumnsDialog) and app.session is None
-    assert dialog.preview.toPlainText() == f"Herbs in <b>dry</b> years\n{STORY}"
+    assert dialog.preview.toPlainText() == f"Herbs in dry years\n{STORY}"
     app.click_row(dialog.table, 1)
     assert dialog.preview.record.title == "Roots under deep snow"
     app.choose(dialog.choices["id"], "nr")

@@ -149,6 +149,8 @@ def test_zotero_gets_neither_duplicates_nor_machine_tags(two, tmp_path):
 def test_a_long_note_makes_its_row_grow(example):
     example.session.apply(decide(example.session.state, [1], note="Ask the second screener about this. " * 3))
     table = example.panel("Corpus").records.table
+    table.scrollToTop()
+    example.qtbot.waitUntil(lambda: table.rowHeight(1) > table.rowHeight(0))
     assert table.rowHeight(1) > 3 * table.rowHeight(0)
 
 

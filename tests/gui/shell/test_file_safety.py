@@ -199,7 +199,7 @@ def test_an_export_asks_before_it_replaces_an_input_and_never_replaces_the_proje
 ):
     saved.window.run_command("close")
     saved.open(path)
-    saved.panel("Clusters" if command == "export_figure" else "Corpus")
+    saved.panel("Vocabulary" if command == "export_figure" else "Corpus")
     before = source.read_bytes(), path.read_bytes()
     assert "bees.csv is one of the files" in export_over(saved, command, source, NO)[0]
     export_over(saved, command, path)
