@@ -1,6 +1,7 @@
 """kldgui from Python. docs/python.md teaches it."""
 
-from kldgui.api.corpus import Corpus, ReadWarning, example, read
+from kldgui.api.corpus import Corpus
+from kldgui.api.reading import ReadWarning, example, read
 from kldgui.api.results import (
     Clusters,
     Comparison,

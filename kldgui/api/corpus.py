@@ -1,8 +1,7 @@
 """A corpus, and everything that can be asked of it."""
 
 import copy
-import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -31,7 +30,6 @@ from kldgui.engine.measures.explanation import explain
 from kldgui.engine.measures.vectors import has_terms
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.errors import KldError
-from kldgui.formats.columns import FIELDS
 from kldgui.formats.writing import TABLE_ENDINGS, check_ending, write_table
 from kldgui.pipeline import clusters, export, keywords, stages
 from kldgui.pipeline.analysis import Analysis, Cache
@@ -39,7 +37,6 @@ from kldgui.pipeline.collection import categories, collection, decisions, record
 from kldgui.pipeline.distances import distance_matrix, summed_counts
 from kldgui.pipeline.duplicates import works
 from kldgui.pipeline.indexing.stages import corrected_for
-from kldgui.pipeline.merging import open_merged
 from kldgui.pipeline.recipes import RECIPES, experiment
 from kldgui.pipeline.records import corrected_records, is_removed, kept_sources
 from kldgui.pipeline.searching import choose_records
@@ -48,7 +45,6 @@ from kldgui.pipeline.triage.agreement import Agreement, agreements
 from kldgui.pipeline.word_files import kept_words, save_vocabulary
 from kldgui.progress import SILENT, Progress
 from kldgui.project.state import Source, State
-from kldgui.resources import resource
 
 T = TypeVar("T")
 
@@ -62,10 +58,6 @@ _COLUMNS = {
     "suggestions": export.suggestion_columns,
     "duplicates": export.duplicate_columns,
 }
-
-
-class ReadWarning(UserWarning):
-    """Some records of a file could not be read, or only in part. `Corpus.sources` lists them."""
 
 
 class Corpus:
@@ -439,46 +431,3 @@ def _named_clusters(analysis: Analysis) -> results.Clusters:
         beside.submit(stages.phrases, replace(analysis, progress=SILENT))
         labels = clusters.clusters(analysis).labels
     return results.Clusters(labels[_row_of(analysis)], list(clusters.cluster_names(analysis).shown))
-
-
-def read(
-    *files: File | Iterable[File],
-    columns: Mapping[str, str] | None = None,
-    progress: Callable[[str, float], None] | None = None,
-    **settings: Any,
-) -> Corpus:
-    """The records of files or folders, in any format that the window reads.
-
-    If the first is a project, its settings apply; any project brings its decisions. `columns` says which
-    column of a table holds a field, such as `{"abstract": "Summary"}`. `progress` is called during this and
-    all later work, with the step's name and the share done. Records with a problem give a `ReadWarning`.
-    """
-    checked, columns = check_settings(settings), columns or {}
-    if any(hasattr(given, "columns") for given in files):
-        raise TypeError("read takes the names of files. For a table's column, use kldgui.Corpus(column).")
-    listed = (
-        [given] if isinstance(given, str) or not isinstance(given, Iterable) else given for given in files
-    )
-    paths = [to_path(file) for given in listed for file in given]
-    if not paths:
-        raise KldError("There is no file to read. Name at least one.")
-    for field in (field for field in columns if field not in FIELDS):
-        raise KldError(f"“{field}” is no field. The keys of columns are among: {', '.join(FIELDS)}.")
-    project = open_merged(paths, dict.fromkeys(paths, columns) if columns else {}, Progress(progress))
-    corpus = Corpus.__new__(Corpus)
-    inputs = [path.absolute() for path in paths]
-    corpus._start(with_changes(project.state, checked), inputs, Progress(progress))
-    for source in (source for source in corpus.sources if source.problems):
-        line, reason = source.problems[0]
-        warnings.warn(
-            f"{source.name}: {source.size:,} records read, {len(source.problems):,} with a problem. "
-            f"Line {line}: {reason} Corpus.sources lists them all.",
-            ReadWarning,
-            stacklevel=2,
-        )
-    return corpus
-
-
-def example(**settings: Any) -> Corpus:
-    """120 abstracts about bees, in six categories. They are model-written and model-labelled."""
-    return read(resource("example.csv"), **settings)

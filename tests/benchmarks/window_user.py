@@ -93,7 +93,7 @@ class User:
         self.wait()
         self.frames(
             "Triage: key to next record",
-            lambda number: triage.keypad.decided.emit("verdict", "exclude" if number % 4 else "include"),
+            lambda number: triage.keypad.decided.emit({"verdict": "exclude" if number % 4 else "include"}),
             40,
             lambda: not triage.ranking.busy,
         )

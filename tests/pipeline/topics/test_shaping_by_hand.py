@@ -14,9 +14,11 @@ from kldgui.pipeline.collection import categories, collection
 from kldgui.pipeline.topics import shaping
 from kldgui.pipeline.topics.describing import by_year
 from kldgui.pipeline.topics.outline import subtopics
+from kldgui.presenters.branches import cluster_marks
 from kldgui.project import edits
 from kldgui.project.opening import open_in_memory
 from kldgui.resources import resource
+from tests.reviews import project_of, records
 
 
 class Shaper:
@@ -192,3 +194,10 @@ def test_a_saved_project_keeps_its_topics_and_exports_both_levels(user, tmp_path
     written = {(row["kld_subtopic"], row["kld_subtopic_name"]) for row in rows if row["kld_subtopic"]}
     assert written == set(zip(parts.numbers, parts.names, strict=True))
     assert len(written) >= 10
+
+
+def test_a_topic_without_any_term_highlights_nothing():
+    shaper = Shaper(project_of([*records(30), Record("x", "Zither"), Record("y", "Quokka")]))
+    shaper.do(shaping.parting, np.array([30, 31]))
+    assert clusters(shaper.now()).labels[30] >= 0
+    assert cluster_marks(shaper.now(), 30) == []
