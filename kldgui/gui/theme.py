@@ -83,7 +83,7 @@ def _style_sheet(used: Colours) -> str:
         "pressed": blend(used.accent, used.text, 0.2),
         "edge": blend(used.line, used.faint, 0.25),
         "disabled": blend(used.window, used.faint, 0.6),
-        "problem": blend(used.paper, used.bad, 0.15),
+        **{f"{tone}_tint": blend(used.paper, used.of(tone), 0.14) for tone in ("good", "warn", "bad")},
         "tick_box": LIGHT.accent if used is LIGHT else blend(LIGHT.accent, used.accent, 0.4),
         "sidebar": QColor("#1b2a44" if used is LIGHT else "#12151b"),
         "sidebar_text": SIDEBAR_TEXT,

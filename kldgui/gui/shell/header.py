@@ -24,6 +24,8 @@ class Header(QFrame):
         self._commands, self._command = commands, ""
         self.title, self.purpose = label(role="heading", scale=1.3), Line(role="faint")
         self.main = button("", lambda: commands[self._command].trigger(), role="primary")
+        # One width for every panel, so that the toolbar stays where it is.
+        self.main.setMinimumWidth(self.fontMetrics().horizontalAdvance("Export the records…") + 24)
         self.tools = {name: _Tool(name, commands[name]) for group in _GROUPS for name in group}
         layout = row(self.title, spacing=2)
         layout.addSpacing(10)
@@ -64,7 +66,7 @@ class _Tool(QToolButton):
     def __init__(self, name: str, action: QAction) -> None:
         super().__init__()
         self._name, self._action = name, action
-        self.setText(_WORDED.get(name, ""))
+        self.setText(f" {_WORDED[name]}" if name in _WORDED else "")
         self.setIconSize(QSize(SIZE, SIZE))
         self.setCheckable(action.isCheckable())
         # A click leaves the keys with the panel.

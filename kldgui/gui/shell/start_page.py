@@ -4,15 +4,39 @@ import time
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLabel, QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
+from kldgui import __version__
 from kldgui.gui.file_dialogs import confirm
 from kldgui.gui.preferences import recent_projects
-from kldgui.gui.views.widgets import STRETCH, box, button, column, label, row, scrolling
+from kldgui.gui.shell.sidebar import logo
+from kldgui.gui.theme import SIDEBAR_TEXT
+from kldgui.gui.views.tiles import Drawing, Tile
+from kldgui.gui.views.widgets import STRETCH, box, button, centred, column, label, row, scrolling
 from kldgui.project.file.keeper import discard
 from kldgui.project.home import unsaved_projects
+
+_FORMATS = (
+    "RIS, CSV, Excel, BibTeX, MARC, MODS, the exports of PubMed, Scopus, Web of Science, Ovid, "
+    "ProQuest, OpenAlex, EndNote and Zotero, a zip of these, or a folder of text files"
+)
+_TASKS = [
+    ("clusters", "Find the topics", "A tree that you can cut, shape and name"),
+    ("keywords", "Index the records", "Keywords, or subjects from your thesaurus"),
+    ("triage", "Screen for a review", "The likeliest records first, and when to stop"),
+]
+_EXAMPLES = [
+    ("clusters", "120 abstracts on honey bees", "Invented: model-written and model-labelled", "example"),
+    (
+        "compare",
+        "Brown: news, editorial, review or hobby?",
+        "Try your own text. It asks before downloading.",
+        "brown",
+    ),
+    ("lesson", "The method, as a lesson", "Step by step, for a class or for yourself", "lesson"),
+]
 
 
 class StartPage(QWidget):
@@ -27,48 +51,32 @@ class StartPage(QWidget):
             self._button("Open a folder…", "open_folder", "Text files; subfolders are the categories"),
             self._button("Paste a text…", "paste"),
             STRETCH,
+            spacing=8,
         )
-        formats = (
-            "RIS, CSV, Excel, BibTeX, MARC, MODS, the exports of PubMed, Scopus, Web of Science, Ovid, "
-            "ProQuest, OpenAlex, EndNote and Zotero, a zip of these, or a folder of text files"
+        invitation = column(
+            row(Drawing("drop", 44)),
+            centred("Drop your exported records here", "heading", 1.35),
+            centred(_FORMATS, "faint"),
+            choices,
+            margin=28,
+            spacing=14,
         )
-        drop = box(
-            column(
-                _centred("Drop your exported records here", scale=1.4),
-                _centred(formats, "faint"),
-                label(),
-                choices,
-                margin=36,
-            ),
-            "drop",
-        )
-        examples = column(
-            label("Try it", "heading"),
-            self._button(
-                "120 abstracts on honey bees",
-                "example",
-                "Invented studies, model-written and model-labelled",
-                "link",
-            ),
-            self._button(
-                "Brown: is your text news, editorial, review or hobby?",
-                "brown",
-                "The example of the method's sources, on the Brown corpus. It asks before downloading that.",
-                "link",
-            ),
-            self._button("The method, as a fifteen-minute lesson", "lesson", role="link"),
-            STRETCH,
-        )
+        tiles = [
+            Tile(icon, text, detail, partial(self.command_wanted.emit, command))
+            for icon, text, detail, command in _EXAMPLES
+        ]
         self._projects = scrolling(QWidget())
-        self._projects.setMinimumHeight(150)
-        lists = row(box(examples), self._projects)
-        lists.setSpacing(30)
-        intro = _centred("See the topics in a pile of abstracts, and the words behind every result.", "faint")
-        page = box(column(_centred("kldgui", "heading", 2.4), intro, label(), drop, label(), lists))
-        page.setMaximumSize(820, 580)
-        middle = row(STRETCH, page, STRETCH)
+        lists = row(
+            box(column(label("Try it", "heading"), *tiles, STRETCH, spacing=8)), self._projects, spacing=24
+        )
+        for place in (0, 1):
+            lists.setStretch(place, 1)
+        page = box(parts := column(box(invitation, "drop"), lists, spacing=26))
+        parts.setStretch(1, 1)
+        page.setMaximumSize(900, 580)
+        middle = row(STRETCH, page, STRETCH, margin=24)
         middle.setStretchFactor(page, 100)
-        self.setLayout(column(middle, margin=16))
+        self.setLayout(row(_introduction(), middle, spacing=0))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -79,21 +87,21 @@ class StartPage(QWidget):
             lines.append(label("Work that is not saved under a name yet", "heading"))
         for path in unsaved:
             when = time.strftime("%d %b %Y, %H:%M", time.localtime(path.stat().st_mtime))
-            remove = button("Discard", partial(self._discard, path), role="link")
-            lines.append(row(self._link(f"{path.stem[:60]} · {when}", path), STRETCH, remove))
-        recent = recent_projects()
+            line = row(self._tile(path, when), button("Discard", partial(self._discard, path), role="link"))
+            line.setStretch(0, 1)
+            lines.append(line)
         lines.append(label("Recent projects", "heading"))
-        lines += [self._link(path.stem[:50], path) for path in recent] or [
+        lines += [self._tile(path, str(path.parent)) for path in recent_projects()] or [
             label("Projects that you save appear here.", "faint")
         ]
         self._projects.takeWidget().deleteLater()
-        self._projects.setWidget(box(column(*lines, STRETCH)))
+        self._projects.setWidget(box(column(*lines, STRETCH, spacing=8)))
 
     def _button(self, text: str, command: str, help: str = "", role: str = "") -> QWidget:
         return button(text, partial(self.command_wanted.emit, command), help, role)
 
-    def _link(self, text: str, path: Path) -> QWidget:
-        return button(text, partial(self.open_wanted.emit, path), str(path), "link")
+    def _tile(self, path: Path, detail: str) -> QWidget:
+        return Tile("project", path.stem, detail, partial(self.open_wanted.emit, path))
 
     def _discard(self, path: Path) -> None:
         if confirm(self, "Discard", "Delete this unsaved work for good? The files that it came from stay."):
@@ -101,7 +109,21 @@ class StartPage(QWidget):
         self.refresh()
 
 
-def _centred(text: str, role: str = "", scale: float = 1) -> QLabel:
-    widget = label(text, role, scale=scale, wrap=True)
-    widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    return widget
+def _introduction() -> QWidget:
+    name = row(logo(52), label("kldgui", "heading", scale=2.4), STRETCH, spacing=14)
+    purpose = "See the topics in a pile of abstracts, and the words behind every result."
+    tasks = [
+        row(
+            Drawing(icon, 26, SIDEBAR_TEXT),
+            column(label(text, "heading"), label(detail, "faint", wrap=True), spacing=2),
+            spacing=14,
+        )
+        for icon, text, detail in _TASKS
+    ]
+    parts = name, label(purpose, wrap=True, scale=1.2), label(), *tasks
+    side = box(
+        column(STRETCH, *parts, STRETCH, label(f"Version {__version__}", "faint"), margin=32, spacing=20)
+    )
+    side.setObjectName("sidebar")
+    side.setFixedWidth(side.fontMetrics().height() * 24)
+    return side

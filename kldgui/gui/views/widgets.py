@@ -68,6 +68,12 @@ def label(text: str = "", role: str = "", *, wrap: bool = False, scale: float = 
     return widget
 
 
+def centred(text: str, role: str = "", scale: float = 1) -> QLabel:
+    widget = label(text, role, scale=scale, wrap=True)
+    widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return widget
+
+
 class Line(QLabel):
     """One line of text that ends in … where there is no room, and never widens its window."""
 

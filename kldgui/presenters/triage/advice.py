@@ -31,6 +31,10 @@ LEAST_TRIED = {"verdict": 50, "category": 10}
 _FOR, _AGAINST = 7, 4
 
 
+class NotBegun(KldError):
+    """There is neither a decision nor a review's title to rank by."""
+
+
 @dataclass(frozen=True)
 class Advice:
     names: list[str]
@@ -114,7 +118,7 @@ def grounds(analysis: Analysis, job: str, record: int, category: str = "") -> Gr
     row = int(collection(analysis).own_row(record))
     if job == "verdict":
         if not len(screened(analysis).rows) and not len(query_terms(analysis)):
-            raise KldError("The words for and against a record appear here after your first decision.")
+            raise NotBegun("The words for and against a record appear here after your first decision.")
         name, scorer = "include", screener(analysis)
     elif analysis.settings.categoriser != "recommended":
         raise KldError("This categoriser goes by distance. The Vectors panel shows each word's part in it.")

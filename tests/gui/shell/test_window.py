@@ -87,7 +87,7 @@ def test_bad_input_leaves_what_is_open(example, tmp_path, name, data, cause):
 def test_unsaved_work_is_offered_and_then_saved(example, tmp_path):
     example.session.apply(edits.ignore_word("colony"))
     example.window.run_command("close")
-    press(example, "example ·")
+    press(example, "example")
     assert "colony" in example.session.state.ignored
     example.answer_path(tmp_path / "bees")
     example.window.run_command("save")

@@ -33,6 +33,8 @@ class Keypad(QWidget):
             verdict: self._key(verdict.capitalize(), key, partial(self._give, verdict))
             for verdict, key in _VERDICT_KEYS.items()
         }
+        for verdict, key in self.verdicts.items():
+            key.setProperty("role", verdict)
         self.skip = self._key("Skip", "S", self.skipped.emit, "Come back to this record later.")
         self.undo = self._key("Undo", "U", self.undone.emit, "Take back the last change.")
         self.other = self._key(

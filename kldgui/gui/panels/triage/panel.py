@@ -11,6 +11,7 @@ from kldgui.engine.numeric.arrays import Ints
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.panels.triage.accepting import AcceptTab
 from kldgui.gui.panels.triage.category_dialog import CategoryDialog
+from kldgui.gui.panels.triage.invitation import invitation
 from kldgui.gui.panels.triage.keypad import Keypad
 from kldgui.gui.panels.triage.reasons import ReasonsTab
 from kldgui.gui.panels.triage.records import RecordsTab
@@ -112,7 +113,8 @@ class TriagePanel(Panel):
             Line(role="heading"),
             Line(role="faint"),
         )
-        self.reasons, self.records = ReasonsTab(session, self), RecordsTab(session)
+        self.reasons = ReasonsTab(session, self, invitation(session, self, self._search))
+        self.records = RecordsTab(session)
         self.accepting, self.stopping = AcceptTab(session), StopTab(session)
         self.stop_line = StopLine(session)
         # The frame comes before its contents, since Qt restyles a widget whenever an ancestor gets a parent.

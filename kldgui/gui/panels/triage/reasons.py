@@ -8,13 +8,13 @@ from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import Line, box, column, scrolling
-from kldgui.presenters.triage.advice import Advice, Grounds, advice, grounds
+from kldgui.presenters.triage.advice import Advice, Grounds, NotBegun, advice, grounds
 
 
 class ReasonsTab(QWidget):
     """Its queries run while `panel` is on show, since the reader's highlights need them on any tab."""
 
-    def __init__(self, session: Session, panel: QWidget) -> None:
+    def __init__(self, session: Session, panel: QWidget, invitation: QWidget) -> None:
         super().__init__()
         self._session, self._panel = session, panel
         self._asked = ("", -1)
@@ -26,11 +26,14 @@ class ReasonsTab(QWidget):
         top, bottom = box(column(self.best)), box(column(scrolling(self.parts)))
         top.setFixedHeight(round(self.best.unit * 5) + 1)
         hint = Line("Right-click a word to ignore it, or to highlight it always.", "faint")
-        self.setLayout(column(self.heading, top, bottom, hint))
+        self.invitation, self._reasons = invitation, box(column(self.heading, top, bottom, hint))
+        self.setLayout(column(self._reasons, invitation))
+        invitation.hide()
         self.advice = Query(session, panel, advice, self._show_advice)
         self.grounds = Query(session, panel, grounds, self._show_grounds)
         Veil(self.advice, top)
         Veil(self.grounds, bottom)
+        self.grounds.status_changed.connect(self._invite)
 
     def follow(self, job: str, record: int) -> None:
         """Show this record's suggestion, or with −1 none."""
@@ -42,6 +45,12 @@ class ReasonsTab(QWidget):
             query.forget()
             if record >= 0:
                 query.ask(job, record)
+
+    def _invite(self) -> None:
+        if self.grounds.error or self.grounds.answer:
+            waiting = isinstance(self.grounds.error, NotBegun)
+            self._reasons.setHidden(waiting)
+            self.invitation.setVisible(waiting)
 
     def _show_advice(self, found: Advice) -> None:
         tones = {"include": "good", "exclude": "bad"} if self._asked[0] == "verdict" else {}
