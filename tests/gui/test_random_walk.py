@@ -72,6 +72,8 @@ class Impatient:
 
     def switch(self):
         self.window.run_command(self.chance.choice(PANELS).title)
+        if self.chance.random() < 0.2:
+            self.window.run_command("reader")
 
     def edit(self):
         state = self.app.session.state

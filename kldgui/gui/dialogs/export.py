@@ -23,10 +23,12 @@ FORMATS = {
 class ExportDialog(QDialog):
     """In a reference manager each keyword and cluster becomes a tag, so only a table has them unasked."""
 
-    def __init__(self, parent: QWidget, session: Session, among: Sequence[int] | None) -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, among: Sequence[int] | None, having: str = ""
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export records" if among is None else "Export the selection")
-        self._among = among
+        self._among, self._having = among, having
         self.format = choice("Format", FORMATS.items())
         self.format.setCurrentIndex(max(self.format.findData(preferences().value("export_format")), 0))
         self.decisions = {name: QCheckBox(text) for name, text in DECISION_NAMES.items()}
@@ -56,7 +58,8 @@ class ExportDialog(QDialog):
         )
         self.setMinimumWidth(420)
         self._counts = Query(session, self, export_counts, self._show)
-        self._untouched = [self.keywords, self.clusters]
+        self._untouched = [self.clusters] if having else [self.keywords, self.clusters]
+        self.keywords.setChecked(having == "keywords")
         for control in self.decisions.values():
             control.setChecked(True)
         for control in (*self.decisions.values(), self.duplicates):
@@ -102,7 +105,7 @@ class ExportDialog(QDialog):
             control.setText(f"{DECISION_NAMES[name]} ({counts.by_decision[name]:,})")
             control.setEnabled(counts.by_decision[name] > 0)
         if counts.has_subjects and self.subjects.isHidden():
-            self.subjects.setChecked(counts.uses_subjects)
+            self.subjects.setChecked(counts.uses_subjects or self._having == "subjects")
             self.subjects.show()
         self.duplicates.setText(f"Duplicates too ({counts.duplicates:,} more)")
         self.confirm.setText(f"Export {counted(counts.records, 'record')}…")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, TypeVar
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -33,6 +34,7 @@ class Panel(QWidget):
     """Otherwise the reader stays folded until a record is chosen."""
     shortcuts: Mapping[str, str] = MappingProxyType({})
     """For Help: what each of the panel's own keys does."""
+    main_action_changed = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -45,6 +47,10 @@ class Panel(QWidget):
     def selection(self) -> Ints:
         """The records that the user sees selected here."""
         return EMPTY.items
+
+    def set_main_action(self, text: str, command: str) -> None:
+        self.main_action = text, command
+        self.main_action_changed.emit()
 
     def watch(
         self, function: Callable[..., T], on_answer: Callable[[T], None], over: QWidget | None = None

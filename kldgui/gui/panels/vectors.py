@@ -49,7 +49,7 @@ class _Page(QWidget):
 class VectorsPanel(Panel):
     title = "Vectors"
     help = "Word probabilities, and the words behind any distance"
-    main_action = ("Save the figure…", "export_figure")
+    main_action = ("Export the figure…", "export_figure")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -45,12 +45,10 @@ class Announcements(QObject):
                 ("Settle in Triage", self._commands["Triage"].trigger),
             )
         elif (possible or (merged and counts.duplicates)) and self._banner.isHidden():
-            text += f" The project has {counted(counts.duplicates, 'duplicate')}"
-            text += (
-                f" and {counted(possible, 'possible duplicate')} to check."
-                if possible
-                else ". Copies count once."
-            )
+            found = [counted(counts.duplicates, "duplicate")] if counts.duplicates else []
+            if possible:
+                found.append(f"{counted(possible, 'possible duplicate')} to check")
+            text += f" The project has {' and '.join(found)}." + " Copies count once." * (not possible)
             self._banner.show_message(
                 text, "news", ("Review duplicates", self._commands["duplicates"].trigger)
             )

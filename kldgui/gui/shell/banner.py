@@ -14,8 +14,9 @@ class Banner(QFrame):
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._offer: Callable[[], object] = self.hide
-        self.offer = button("", self._accept, role="primary")
-        layout = row(self.message, self.offer, button("Dismiss", self.hide), margin=8)
+        self.offer = button("", self._accept)
+        layout = row(self.message, self.offer, button("Dismiss", self.hide, role="link"))
+        layout.setContentsMargins(14, 4, 10, 4)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.hide()

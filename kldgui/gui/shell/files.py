@@ -183,8 +183,8 @@ class Files(QObject):
 
         self._workers.start(save, finish, on_dropped=finish)
 
-    def ask_to_export(self, chosen: Sequence[int] | None = None) -> None:
-        """These records, or else all."""
+    def ask_to_export(self, chosen: Sequence[int] | None = None, having: str = "") -> None:
+        """These records, or else all. `having` is keywords or subjects, to tick them in any format."""
         assert self.session
         if chosen == []:
             self.failed.emit(
@@ -193,7 +193,7 @@ class Files(QObject):
                 )
             )
             return
-        dialog = ExportDialog(self._window, self.session, chosen)
+        dialog = ExportDialog(self._window, self.session, chosen, having)
         accepted, wanted, kinds = dialog.exec(), dialog.wanted, {dialog.ending: FORMATS[dialog.ending]}
         dialog.deleteLater()
         if accepted and (path := ask_where_to_save(self._window, "Export", f"{self.name} export", kinds)):

@@ -24,8 +24,9 @@ class Header(QFrame):
         self._commands, self._command = commands, ""
         self.title, self.purpose = label(role="heading", scale=1.3), Line(role="faint")
         self.main = button("", lambda: commands[self._command].trigger(), role="primary")
+        self.main.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         # One width for every panel, so that the toolbar stays where it is.
-        self.main.setMinimumWidth(self.fontMetrics().horizontalAdvance("Export the records…") + 24)
+        self.main.setMinimumWidth(self.fontMetrics().horizontalAdvance("Export with keywords…") + 24)
         self.tools = {name: _Tool(name, commands[name]) for group in _GROUPS for name in group}
         layout = row(self.title, spacing=2)
         layout.addSpacing(10)

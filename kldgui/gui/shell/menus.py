@@ -95,6 +95,8 @@ class Menus(QObject):
             lambda: files.ask_to_export(self._selection()),
             "Ctrl+Shift+E",
         )
+        for found in ("keywords", "subjects"):
+            add(None, f"export_{found}", f"Export with {found}…", partial(files.ask_to_export, None, found))
         menu.aboutToShow.connect(self._count_selection)
         add(menu, "export_table", "Export the &table…", partial(self._export, Table))
         add(menu, "export_figure", "Export the fi&gure…", partial(self._export, Figure))

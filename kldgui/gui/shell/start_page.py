@@ -23,9 +23,9 @@ _FORMATS = (
     "ProQuest, OpenAlex, EndNote and Zotero, a zip of these, or a folder of text files"
 )
 _TASKS = [
-    ("clusters", "Find the topics", "A tree that you can cut, shape and name"),
-    ("keywords", "Index the records", "Keywords, or subjects from your thesaurus"),
-    ("triage", "Screen for a review", "The likeliest records first, and when to stop"),
+    ("clusters", "Find the topics", "A tree to cut, shape and name"),
+    ("keywords", "Index the records", "By keywords or your thesaurus"),
+    ("triage", "Screen for a review", "The likeliest records come first"),
 ]
 _EXAMPLES = [
     ("clusters", "120 abstracts on honey bees", "Invented: model-written and model-labelled", "example"),
@@ -45,9 +45,10 @@ class StartPage(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setFocusProxy(first := self._button("Open files…", "open", role="primary"))
         choices = row(
             STRETCH,
-            self._button("Open files…", "open", role="primary"),
+            first,
             self._button("Open a folder…", "open_folder", "Text files; subfolders are the categories"),
             self._button("Paste a text…", "paste"),
             STRETCH,
@@ -73,7 +74,7 @@ class StartPage(QWidget):
             lists.setStretch(place, 1)
         page = box(parts := column(box(invitation, "drop"), lists, spacing=26))
         parts.setStretch(1, 1)
-        page.setMaximumSize(900, 580)
+        page.setMaximumSize(900, 500)
         middle = row(STRETCH, page, STRETCH, margin=24)
         middle.setStretchFactor(page, 100)
         self.setLayout(row(_introduction(), middle, spacing=0))
@@ -90,10 +91,11 @@ class StartPage(QWidget):
             line = row(self._tile(path, when), button("Discard", partial(self._discard, path), role="link"))
             line.setStretch(0, 1)
             lines.append(line)
-        lines.append(label("Recent projects", "heading"))
-        lines += [self._tile(path, str(path.parent)) for path in recent_projects()] or [
-            label("Projects that you save appear here.", "faint")
-        ]
+        if (recent := recent_projects()) or not unsaved:
+            lines.append(label("Recent projects", "heading"))
+        lines += [self._tile(path, str(path.parent)) for path in recent]
+        if not (recent or unsaved):
+            lines.append(label("Projects that you save appear here.", "faint"))
         self._projects.takeWidget().deleteLater()
         self._projects.setWidget(box(column(*lines, STRETCH, spacing=8)))
 
@@ -120,9 +122,9 @@ def _introduction() -> QWidget:
         )
         for icon, text, detail in _TASKS
     ]
-    parts = name, label(purpose, wrap=True, scale=1.2), label(), *tasks
+    parts = column(name, label(purpose, wrap=True, scale=1.2), label(), *tasks, spacing=22)
     side = box(
-        column(STRETCH, *parts, STRETCH, label(f"Version {__version__}", "faint"), margin=32, spacing=20)
+        column(STRETCH, parts, STRETCH, label(f"Version {__version__}", "faint"), margin=32, spacing=20)
     )
     side.setObjectName("sidebar")
     side.setFixedWidth(side.fontMetrics().height() * 24)

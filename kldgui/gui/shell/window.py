@@ -142,8 +142,7 @@ class Window(QMainWindow):
             self.workspace.start(panel)
             self._announcements.announce_migration()
         self._pages.setCurrentWidget(self.workspace or self.start_page)
-        if self.workspace:
-            self.workspace.panel.setFocus()
+        (self.workspace.panel if self.workspace else self.start_page).setFocus()
         if old:
             self._pages.removeWidget(old)
             old.deleteLater()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from kldgui.gui.panels.clusters.panel import ClustersPanel
 from kldgui.gui.panels.compare.panel import ComparePanel
@@ -93,13 +93,21 @@ class Workspace(QWidget):
         if title not in self._panels:
             self.session.workers.hold()
             self._panels[title] = next(kind for kind in PANELS if kind.title == title)(self.session)
+            self._panels[title].main_action_changed.connect(self._show_header)
             self._stack.addWidget(self._panels[title])
         self.session.mark(self.session.current, ())
         panel = self._panels[title]
-        self.header.show_panel(panel)
+        for one in self._panels.values():
+            # Only the panel on show has a say in the window's least size.
+            policy = QSizePolicy.Policy.Preferred if one is panel else QSizePolicy.Policy.Ignored
+            one.setSizePolicy(policy, policy)
+        self._show_header()
         self._folding.setEnabled(panel.has_reader)
         self._show_reader(shown=panel.has_reader and self._reader_kept.get(title, panel.reads_at_first))
         self._stack.setCurrentWidget(panel)
+
+    def _show_header(self) -> None:
+        self.header.show_panel(self.panel)
 
     def _unfold_reader(self) -> None:
         panel = self._stack.currentWidget()

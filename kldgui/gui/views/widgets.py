@@ -107,7 +107,7 @@ def button(text: str, on_click: Callable[[], object], help: str = "", role: str 
 
 def choice(name: str, items: Iterable[tuple[object, str]] = (), characters: int = 0) -> QComboBox:
     """A drop-down list of (value, text). Give `characters` where its texts may be long."""
-    widget = QComboBox()
+    widget = QComboBox(maxVisibleItems=20)
     widget.setAccessibleName(name)
     if characters:
         widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

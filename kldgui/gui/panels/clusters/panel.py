@@ -45,7 +45,7 @@ _SCORES_HELP = (
 class ClustersPanel(Panel):
     title = "Clusters"
     help = "The topics, as a tree that you can cut and shape"
-    main_action = ("Save the figure…", "export_figure")
+    main_action = ("Export the figure…", "export_figure")
     shortcuts = MappingProxyType(
         {
             "Up, Down": "The previous or next cluster",
@@ -187,6 +187,8 @@ class ClustersPanel(Panel):
         self.tabs.setTabText(0, "Tree" if tree else "Groups")
         self._views.setCurrentIndex(self.tabs.currentIndex() or (0 if tree else self._views.count() - 1))
         self.tree.tools.setVisible(self._views.currentWidget() is self.tree)
+        kind = "table" if self._views.currentWidget() is self.outline else "figure"
+        self.set_main_action(f"Export the {kind}…", f"export_{kind}")
         self._show_remark()
 
     def _show_count(self, count: int, most: int) -> None:

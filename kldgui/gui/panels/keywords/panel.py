@@ -14,7 +14,6 @@ from kldgui.gui.views.widgets import button, column, row
 class KeywordsPanel(Panel):
     title = "Keywords"
     help = "Keywords of a record or a group, tuned by eye"
-    main_action = ("Export the records…", "export")
     shortcuts = MappingProxyType(
         {
             "Left, Right": "Lower or raise the threshold; Page Down and Page Up take larger steps",
@@ -52,3 +51,5 @@ class KeywordsPanel(Panel):
         self._stack.setCurrentWidget(self.tuner)
         self._controls.setCurrentIndex(self._stack.currentIndex())
         self.setFocusProxy(self.tuner)
+        found = f"{MODES[place].indexer.noun}s"
+        self.set_main_action(f"Export with {found}…", f"export_{found}")

@@ -38,6 +38,8 @@ class ReasonsTab(QWidget):
     def follow(self, job: str, record: int) -> None:
         """Show this record's suggestion, or with −1 none."""
         self._asked = job, record
+        if job != "verdict":
+            self._show_invitation(shown=False)
         self.heading.setText("Suggestion")
         self.best.show_bars([])
         self.parts.show_bars([])
@@ -48,9 +50,11 @@ class ReasonsTab(QWidget):
 
     def _invite(self) -> None:
         if self.grounds.error or self.grounds.answer:
-            waiting = isinstance(self.grounds.error, NotBegun)
-            self._reasons.setHidden(waiting)
-            self.invitation.setVisible(waiting)
+            self._show_invitation(shown=isinstance(self.grounds.error, NotBegun))
+
+    def _show_invitation(self, *, shown: bool) -> None:
+        self._reasons.setHidden(shown)
+        self.invitation.setVisible(shown)
 
     def _show_advice(self, found: Advice) -> None:
         tones = {"include": "good", "exclude": "bad"} if self._asked[0] == "verdict" else {}
