@@ -5,7 +5,7 @@ from kldgui.errors import KldError
 MAX_FILE_BYTES = 2_000_000_000
 """For one file, after unpacking."""
 MAX_RECORD_CHARACTERS = 10_000_000
-MAX_RECORDS = 150_000
+MAX_RECORDS = 500_000
 """For one file, and for a whole collection."""
 MAX_SHEET_CELLS = 100_000_000
 """For the used range of one sheet, which is read into memory whole."""

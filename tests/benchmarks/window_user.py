@@ -159,12 +159,13 @@ class User:
             self.step(f"Export {ending}", lambda ending=ending: files.export(folder / f"export.{ending}"))
         self.step("Write the report", lambda: files.report(folder / "report.html"))
         self.step("Save as", lambda: files.save_as(folder / "saved.kldgui"))
+        self.panel("Corpus")
         self.step("Close", files.close)
 
         def listed():
             return self.window.workspace and len(self.window.workspace.panel.records.table.listing.items)
 
-        self.step("Reopen, to the table", lambda: files.open([folder / "saved.kldgui"], "Corpus"), listed)
+        self.step("Reopen, to the table", lambda: files.open([folder / "saved.kldgui"]), listed)
 
 
 def main(path, started, plan):
