@@ -207,12 +207,11 @@ def _rank(extractor: Extractor, texts: Texts, rows: Ints, bounds: Ints, progress
     scores = choices.scores(term_gains)
     order = argsort_runs(choices.owners, scores)
     if extractor.sample:
-        random = np.random.default_rng([extractor.seed, *rows[:1]])
         survived = np.zeros(len(order))
-        for redrawn in _redraw(counts, random):
+        for redrawn in redraw(counts, extractor.seed, rows):
             progress.check()
             scores = choices.scores(texts.gains(redrawn))
-            survived[order] += _in_sample(choices.owners, scores[order], extractor.sample, count)
+            survived[order] += in_sample(choices.owners, scores[order], extractor.sample, count)
         strengths: Floats = survived / DRAWS
         order = order[argsort_runs(choices.owners, strengths[order])]
     elif extractor.usage:
@@ -300,8 +299,9 @@ def _within(phrases: Phrases, found: Candidates, kept: Ints, counts: Sparse) -> 
     return found[chosen], portions[chosen]
 
 
-def _redraw(counts: Sparse, random: np.random.Generator) -> Ints:
+def redraw(counts: Sparse, seed: int, rows: Ints) -> Ints:
     """(DRAWS, entries) each text's counts with its tokens drawn anew, with replacement."""
+    random = np.random.default_rng([seed, *rows[:1]])
     drawn = np.empty((DRAWS, counts.nnz), np.int32)
     for start, stop in zip(counts.indptr[:-1].tolist(), counts.indptr[1:].tolist(), strict=True):
         if stop > start:
@@ -310,7 +310,7 @@ def _redraw(counts: Sparse, random: np.random.Generator) -> Ints:
     return drawn
 
 
-def _in_sample(owners: Ints, scores: Floats, size: int, count: int) -> Bools:
+def in_sample(owners: Ints, scores: Floats, size: int, count: int) -> Bools:
     """Which candidates end in their text's sample.
 
     Swapping the weakest for a better one until none is left ends with the `size` best, from any start.

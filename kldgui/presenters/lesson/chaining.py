@@ -8,7 +8,6 @@ import numpy as np
 from kldgui.engine.clusters.tree import Tree
 from kldgui.engine.measures.divergence import distances, distances_to_empty
 from kldgui.engine.measures.vectors import document_frequency
-from kldgui.errors import KldError
 from kldgui.formats.reading import read_file
 from kldgui.pipeline.analysis import Analysis, Cache, stage
 from kldgui.pipeline.clusters import cluster_names, clusters, scores
@@ -20,6 +19,9 @@ from kldgui.project.state import State
 from kldgui.resources import resource
 
 SAMPLE = 400
+OPENING = 10
+"""How many first words stand in for the titles of a collection that has none."""
+
 _LEAST_RECORDS = 20
 """With fewer records there is no chain to see, and the example stands in."""
 
@@ -29,7 +31,7 @@ _MOST_CLUSTERS = 10
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """One recipe's tree, and what a cut makes of it."""
+    """One preset's tree, and what a cut makes of it."""
 
     tree: Tree
     """Its heights only give the order of the merges: the distances lie too close to show its shape."""
@@ -55,6 +57,8 @@ class Chaining:
     """How many there were to sample from."""
     categories: Categories
     """The sample's."""
+    has_titles: bool
+    epsilon: float
     mean_terms: float
     mean_shared_terms: float
     mean_apart: float
@@ -74,10 +78,12 @@ def chaining(analysis: Analysis, linkage: str, titles_only: bool) -> Chaining:
         Analysis(State(records=tuple(read_file(resource("example.csv")).records))) if is_example else analysis
     )
     bench = Bench.of(source, SAMPLE)
+    has_titles = any(record.title for record in bench.state.records)
     if titles_only:
-        titles = tuple(record._replace(abstract="") for record in bench.state.records)
-        if not any(record.title for record in titles):
-            raise KldError("These records have no titles. Choose titles and abstracts.")
+        titles = tuple(
+            record._replace(abstract="" if has_titles else " ".join(record.abstract.split()[:OPENING]))
+            for record in bench.state.records
+        )
         bench = Bench(replace(bench.state, records=titles), Cache())
     known = categories(bench.under(analysis.progress))
     count = min(len(known.names), _MOST_CLUSTERS) if len(known.names) > 1 else _CLUSTERS
@@ -92,6 +98,8 @@ def chaining(analysis: Analysis, linkage: str, titles_only: bool) -> Chaining:
         is_example,
         len(collection(source)),
         known,
+        has_titles,
+        shared_space.epsilon,
         counts.nnz / counts.shape[0],
         float(df @ (df - 1) / pairs),
         2 * float(distances_to_empty(shared_space, counts).mean()),

@@ -1,18 +1,18 @@
 """The lesson's texts as counts, on which every step rests."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kldgui.engine.measures.vectors import Space, has_terms, sum_groups
+from kldgui.engine.measures.vectors import Space, epsilon_limit, has_terms, sum_groups
 from kldgui.engine.numeric.arrays import Ints, Sparse
 from kldgui.engine.text.languages import detect_language
 from kldgui.engine.text.terms import Terms, find_terms
 from kldgui.engine.text.tokens import tokenize
 from kldgui.errors import KldError
 from kldgui.pipeline.collection import first_spellings
-from kldgui.presenters.lesson.texts import LETTERS, Lesson
+from kldgui.presenters.lesson.texts import EPSILONS, LETTERS, Lesson
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +21,7 @@ class Counted:
 
     terms: Terms
     space: Space
+    """Its ε is the lesson's, or the greatest below it that these texts allow."""
     categories: tuple[str, ...]
     """The categories that have a term, in order of first appearance."""
     classes: Ints
@@ -62,4 +63,7 @@ def count_lesson(lesson: Lesson) -> Counted:
     spelt = first_spellings(filter(None, given))
     names = tuple(dict.fromkeys(spelt.values()))
     classes = np.array([names.index(spelt[name]) if name else -1 for name in given])
-    return Counted(terms, Space.of(terms.counts), names, classes)
+    measured = terms.counts, sum_groups(terms.counts, classes, len(names)), terms.count([lesson.new_text])
+    limit = min(map(epsilon_limit, measured))
+    epsilon = max((stop for stop in EPSILONS if stop <= lesson.epsilon and stop < limit), default=EPSILONS[0])
+    return Counted(terms, replace(Space.of(terms.counts), epsilon=epsilon), names, classes)

@@ -10,7 +10,7 @@ from kldgui.engine.clusters.hierarchy import link
 from kldgui.engine.clusters.kmeans import KMeans, centres, kmeans
 from kldgui.engine.clusters.kmeans_start import fill_empty_clusters
 from kldgui.engine.clusters.tree import Tree
-from kldgui.engine.measures.divergence import Index, coordinates, distances
+from kldgui.engine.measures.divergence import Index, coordinates, distances, greatest_parts
 from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.presenters.lesson.counted import count_lesson
 from kldgui.presenters.lesson.texts import LETTERS, Lesson
@@ -37,6 +37,7 @@ class Merged:
 @dataclass(frozen=True, eq=False)
 class Merging:
     linkage: str
+    epsilon: float
     tree: Tree
     """Its rows are the texts' places."""
     frames: Sequence[Merged]
@@ -62,7 +63,7 @@ def merging(lesson: Lesson, linkage: str) -> Merging:
         frames.append(Merged(names, matrix, (clusters.index(first), clusters.index(second)), between))
         members[node] = sorted(first + second)
     frames.append(Merged([_name(texts)], np.zeros((1, 1)), None, frames[-1].between))
-    return Merging(linkage, Tree.of(merges, texts), frames)
+    return Merging(linkage, counted.space.epsilon, Tree.of(merges, texts), frames)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +72,8 @@ class Round:
 
     centres: Sequence[str]
     """The letters of the texts whose mean each centre is."""
+    means: Floats
+    """(centres, V) their probabilities."""
     matrix: Floats
     """(texts, centres) distances."""
     labels: Ints | None
@@ -96,6 +99,14 @@ class Rounds:
     frames: Sequence[Round]
     settled: bool
     """Whether the run ended because no text had a nearer centre, and not at a rise of the total."""
+    words: Sequence[str]
+    epsilon: float
+    probabilities: Floats
+    """(texts, V)"""
+
+    def parts(self, frame: Round, text: int, centre: int) -> Floats:
+        """(V,) each term's part of one distance of the frame's matrix."""
+        return greatest_parts(self.measure, self.probabilities[text], frame.means[centre])
 
 
 def kmeans_rounds(lesson: Lesson, seeds: Sequence[int], measure: str) -> Rounds:
@@ -109,24 +120,28 @@ def kmeans_rounds(lesson: Lesson, seeds: Sequence[int], measure: str) -> Rounds:
     vectors, floor = coordinates(space, counts, measure)
     names = [LETTERS[seed] for seed in seeds]
     matrix = distances(space, counts, counted.terms.counts[seeds], measure)
+    probabilities = np.maximum(vectors.toarray(), floor)
+    means = probabilities[np.searchsorted(texts, seeds)]
     steps: list[KMeans] = []
     start = fill_empty_clusters(matrix.argmin(axis=1), matrix.min(axis=1), count)
     kmeans(space, counts, start, measure, on_step=steps.append)
 
-    frames = [Round(names, matrix, None, None, np.empty(0))]
+    frames = [Round(names, means, matrix, None, None, np.empty(0))]
 
     def add(labels: Ints, moved: str | None) -> None:
         total = matrix[np.arange(len(texts)), labels].sum()
-        frames.append(Round(names, matrix, labels, moved, np.append(frames[-1].totals, total)))
+        frames.append(Round(names, means, matrix, labels, moved, np.append(frames[-1].totals, total)))
 
     for step in steps:
         add(step.labels, _name(texts[step.labels != frames[-1].labels]))
         names = [_name(texts[step.labels == cluster]) for cluster in range(count)]
-        index = Index(centres(vectors, floor, step.labels, count), floor, measure)
-        matrix = index.distances(vectors, 0, len(texts))
+        moved = centres(vectors, floor, step.labels, count)
+        means = np.maximum(moved.toarray(), floor)
+        matrix = Index(moved, floor, measure).distances(vectors, 0, len(texts))
         add(step.labels, None)
     add(steps[-1].labels, "")
-    return Rounds(measure, _name(texts), frames, bool(np.allclose(frames[-1].own, matrix.min(axis=1))))
+    settled = bool(np.allclose(frames[-1].own, matrix.min(axis=1)))
+    return Rounds(measure, _name(texts), frames, settled, counted.words, space.epsilon, probabilities)
 
 
 def _name(places: Ints) -> str:

@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from scipy.sparse import vstack
-
 from kldgui.engine.classify.bigi import category_distances, nearest_categories
 from kldgui.engine.measures.divergence import distances, distances_to_empty
 from kldgui.engine.measures.explanation import Explanation, explain
-from kldgui.engine.measures.vectors import Vector, epsilon_limit
+from kldgui.engine.measures.vectors import Vector
 from kldgui.engine.numeric.arrays import Floats
 from kldgui.errors import KldError
 from kldgui.presenters.lesson.counted import count_lesson
@@ -51,27 +49,23 @@ class BackOff:
     words: Sequence[str]
     p: Vector
     q: Vector
-    absent: int
-    """The number of terms that Q lacks."""
-    total: float
-    """The sum of Q's probabilities."""
     kl: Explanation
+    counts: Floats
+    """(2, V)"""
+    unsmoothed: Explanation
+    """KL without back-off."""
 
 
-def backing_off(lesson: Lesson, p: int, q: int, reach: float) -> BackOff:
-    """Two texts under an ε that runs from 0 to nearly the greatest allowed, as `reach` runs from 0 to 1."""
+def backing_off(lesson: Lesson, p: int, q: int) -> BackOff:
     counted = count_lesson(lesson)
-    first, second = counted.text(p), counted.text(q)
-    epsilon = float(f"{0.9 * epsilon_limit(vstack([first, second], 'csr')) * reach**3:.2g}")
-    space = replace(counted.space, epsilon=epsilon)
-    vector = space.vector(second)
+    space, first, second = counted.space, counted.text(p), counted.text(q)
     return BackOff(
         counted.words,
         space.vector(first),
-        vector,
-        space.size - second.nnz,
-        float(vector.probabilities.sum()),
+        space.vector(second),
         explain(space, first, second, "kl"),
+        counted.terms.counts[[p, q]].toarray(),
+        explain(replace(space, epsilon=0.0), first, second, "kl"),
     )
 
 
@@ -82,8 +76,6 @@ class Comparing:
     explanation: Explanation
     p: Vector
     q: Vector
-    term: int
-    """The term with the greatest part."""
     forms: Mapping[str, float]
     """KL(P‖Q), KL(Q‖P) and KLD1 to KLD4, by those names."""
 
@@ -102,7 +94,7 @@ def comparing(lesson: Lesson, p: int, q: int, measure: str) -> Comparing:
     }
     found = explain(space, first, second, measure)
     vectors = space.vector(first), space.vector(second)
-    return Comparing(counted.words, measure, found, *vectors, int(found.parts.argmax()), forms)
+    return Comparing(counted.words, measure, found, *vectors, forms)
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +110,10 @@ class Categorising:
     to_empty: Floats
     ratios: Floats
     best: int
+    vectors: Sequence[Vector]
+    """The categories', then the new text's."""
+    parts: Sequence[tuple[Floats, Floats]]
+    """For each category, the terms' parts of `to_text` and of `to_empty`."""
 
 
 def categorising(lesson: Lesson) -> Categorising:
@@ -129,6 +125,8 @@ def categorising(lesson: Lesson) -> Categorising:
         raise KldError("The new text shares no word with texts A to H. Give it some of their words.")
     space, groups = counted.space, counted.category_counts
     ratios = category_distances(space, groups, text, "bigi")
+    each = [groups[[place]] for place in range(len(counted.categories))]
+    empty = counted.terms.count([""])
     return Categorising(
         counted.words,
         counted.categories,
@@ -138,4 +136,9 @@ def categorising(lesson: Lesson) -> Categorising:
         distances_to_empty(space, groups),
         ratios[0],
         int(nearest_categories(ratios)[0]),
+        [space.vector(counts) for counts in (*each, text)],
+        [
+            (explain(space, one, text, "jeffreys").parts, explain(space, one, empty, "jeffreys").parts)
+            for one in each
+        ],
     )

@@ -11,6 +11,9 @@ from kldgui.project.home import home
 LETTERS = "ABCDEFGH"
 """The names of the texts."""
 
+EPSILONS = (0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02)
+"""Round values, for working by hand. The least suits any texts that fit into a lesson."""
+
 SUFFIX = ".json"
 LONGEST_TEXT = 300
 LONGEST_CATEGORY = 30
@@ -30,9 +33,11 @@ class Lesson:
     """One for each of `LETTERS`."""
     new_text: str
     """The text that looks for its category. It adds nothing to the vocabulary."""
+    epsilon: float = 0.002
+    """One of `EPSILONS`, for every step."""
 
 
-# C and F each share words with two categories, so that the link changes the tree.
+# C and F each share words with two categories, so that the link changes the tree at this ε.
 FIRST_LESSON = Lesson(
     (
         Text("Sky", "The moon orbits a planet, and the planet orbits a star."),
@@ -57,7 +62,7 @@ def save_lesson(lesson: Lesson, path: Path) -> None:
 
 def open_lesson(path: Path) -> Lesson:
     """Read a saved lesson. Where it has fewer texts than there are letters, the rest are empty."""
-    stranger = KldError(f"{path.name} is not a lesson. Choose a file that “Save texts” has written.")
+    stranger = KldError(f"{path.name} is not a lesson. Choose a file that “Save…” has written.")
     try:
         if path.stat().st_size > _LARGEST_FILE or not path.is_file():
             raise stranger
@@ -65,7 +70,7 @@ def open_lesson(path: Path) -> Lesson:
         if content[_VERSION_KEY] > _VERSION:
             raise KldError(f"{path.name} was saved by a newer kldgui. Update kldgui to open it.")
         texts = [Text(text.get("category", ""), text["words"]) for text in content["texts"]]
-        new_text = content.get("new_text", "")
+        new_text, epsilon = content.get("new_text", ""), content.get("epsilon", Lesson.epsilon)
     except OSError as error:
         raise KldError(f"Cannot read {path}: {error.strerror}. Choose another file.") from error
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
@@ -74,14 +79,14 @@ def open_lesson(path: Path) -> Lesson:
     sizes += [
         pair for text in texts for pair in ((text.category, LONGEST_CATEGORY), (text.words, LONGEST_TEXT))
     ]
-    if not all(isinstance(value, str) for value, _ in sizes):
+    if epsilon not in EPSILONS or not all(isinstance(value, str) for value, _ in sizes):
         raise stranger
     if len(texts) > len(LETTERS) or any(len(value) > longest for value, longest in sizes):
         raise KldError(
             f"{path.name} holds too much for a lesson. Shorten it to {len(LETTERS)} texts of at most "
             f"{LONGEST_TEXT} characters, with category names of at most {LONGEST_CATEGORY}."
         )
-    return Lesson((*texts, *[Text()] * (len(LETTERS) - len(texts))), new_text)
+    return Lesson((*texts, *[Text()] * (len(LETTERS) - len(texts))), new_text, epsilon)
 
 
 def remember_lesson(lesson: Lesson) -> None:

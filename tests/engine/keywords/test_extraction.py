@@ -123,7 +123,7 @@ def test_the_sample_is_what_swapping_one_at_a_time_leaves(texts, size):
         np.repeat(np.arange(len(texts)), [len(scores) for scores in texts]) if texts else np.zeros(0, int)
     )
     scores = np.array([score for scores in texts for score in scores], float)
-    assert extraction._in_sample(owners, scores, size, len(texts)).tolist() == expected
+    assert extraction.in_sample(owners, scores, size, len(texts)).tolist() == expected
 
 
 def test_swap_is_seeded_and_keeps_what_survives():

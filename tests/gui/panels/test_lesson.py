@@ -1,6 +1,6 @@
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -47,7 +47,7 @@ def written(step):
 
 def test_the_arrow_keys_give_the_whole_lesson_and_every_figure_exports(app, lesson, tmp_path):
     press(app, KEY.Key_Left)
-    for place in range(8):
+    for place in range(10):
         assert (lesson.tabs.currentIndex(), app.notices()) == (place, [])
         assert any(map(str.isdigit, written(lesson.step)))
         for figure in lesson.step.findChildren(Figure):
@@ -59,13 +59,13 @@ def test_the_arrow_keys_give_the_whole_lesson_and_every_figure_exports(app, less
     lesson.step.formula.save(tmp_path / "formula.png")
     assert QImage(tmp_path / "formula.png").size() == 2 * lesson.step.formula.size()
     press(app, KEY.Key_PageUp)
-    assert lesson.tabs.currentIndex() == 6
+    assert lesson.tabs.currentIndex() == 8
 
 
 def test_the_formula_follows_a_click_and_an_edit(app, lesson):
     table = lesson.step.table.matrix
     app.click(table, table.point(table.grid.columns.index("star"), 1))
-    assert "P(star | B) = (2) / (6) = 0.333" in written(lesson.step)
+    assert "P(star) = (2) / (6) = 0.333" in written(lesson.step)
     retype(app, lesson.editor.words[1], "Stars and comets")
     assert "(1) / (2) = 0.5" in written(lesson.step)
 
@@ -78,33 +78,77 @@ def test_a_text_that_is_being_edited_keeps_its_arrow_keys(app, lesson):
     assert lesson.tabs.currentIndex() == 1
 
 
-def test_epsilon_makes_the_distance_finite(app, lesson):
+def test_epsilon_is_shown_and_carried_through(app, lesson):
+    step = go_to(app, lesson, 3)
+    assert step.working.rows[-1] == ["Sum", "6", "5", "∞", "1", "1", "0.998"]
+    press(app, KEY.Key_Down)
+    for number in range(3, 8):
+        assert "ε = 0.001" in written(go_to(app, lesson, number))
+    app.click(lesson.reset)
+    assert "ε = 0.002" in written(lesson.step)
+    assert go_to(app, lesson, 3).epsilon.value() == 4
+
+
+def test_an_open_list_keeps_its_keys(app, lesson):
+    step = go_to(app, lesson, 6)
+    step.linkage.showPopup()
+    for key in (KEY.Key_Right, KEY.Key_Down, KEY.Key_Down, KEY.Key_Up, KEY.Key_Return):
+        QTest.keyClick(app.window.windowHandle(), key)
+    app.settle()
+    assert (lesson.step, step.frame.value(), step.linkage.currentData()) == (step, 0, "complete")
+
+
+def test_an_open_menu_keeps_its_keys(app, lesson):
+    step = go_to(app, lesson, 6)
+    QApplication.sendEvent(
+        step.formula, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, QPoint(), QPoint())
+    )
+    menu = QApplication.activePopupWidget()
+    for key in (KEY.Key_Up, KEY.Key_Right, KEY.Key_PageDown):
+        QTest.keyClick(app.window.windowHandle(), key)
+    assert (lesson.step, step.frame.value(), bool(menu.activeAction())) == (step, 0, True)
+    menu.close()
+
+
+def test_each_term_score_is_worked_out(app, lesson):
     step = go_to(app, lesson, 2)
-    assert "= ∞" in written(step)
+    assert "(A, B, C) = 3" in written(step)
+    app.choose(step.score, "strength")
+    assert "(4) / (5) = 0.8" in written(step)
+    app.choose(step.score, "transition")
+    app.click(step.table.matrix, step.table.matrix.point(0, 2))
+    assert "Text C has I₁ = 5" in written(step)
+    press(app, *[KEY.Key_Up] * 6)
+    assert "16 of 16" in written(step)
+
+
+def test_swap_shows_its_draws(app, lesson):
+    step = go_to(app, lesson, 9)
     press(app, KEY.Key_Up)
-    assert "∞" not in written(step)
-    assert written(step).endswith("= 1")
+    assert "Draw 2" in written(step)
+    assert sum(int(row[4]) for row in step.working.rows[1:]) == 17
 
 
 def test_swapping_exchanges_the_two_directions(app, lesson):
-    step = go_to(app, lesson, 3)
+    step = go_to(app, lesson, 4)
     before = [bar.text for bar in step.forms.bars if not bar.heading]
     app.click(step.swap)
     assert [bar.text for bar in step.forms.bars if not bar.heading] == [before[1], before[0], *before[2:]]
 
 
 def test_the_new_text_changes_its_category(app, lesson):
-    step = go_to(app, lesson, 4)
+    step = go_to(app, lesson, 5)
     assert "= Sea" in written(step)
     retype(app, lesson.editor.words[-1], "bake bread")
     assert "= Food" in written(step)
 
 
 def test_merges_go_both_ways_and_follow_the_link(app, lesson):
-    step = go_to(app, lesson, 5)
+    step = go_to(app, lesson, 6)
     press(app, *[KEY.Key_Up] * 4)
     app.click(step.forward)
     assert (step.table.grid.rows, step.tree.merges) == (["ABC", "DE", "FGH"], 5)
+    assert step.tree.ticks[-1] >= step.tree.tree.linkage[-1, 2]
     app.choose(step.linkage, "complete")
     assert step.table.grid.rows == ["ABC", "DEF", "GH"]
     app.click(step.back)
@@ -114,7 +158,7 @@ def test_merges_go_both_ways_and_follow_the_link(app, lesson):
 
 
 def test_kmeans_runs_until_nothing_moves(app, lesson):
-    step = go_to(app, lesson, 6)
+    step = go_to(app, lesson, 7)
     for _ in range(5):
         app.click(step.forward)
     assert "Nothing moves" in written(step)
@@ -124,26 +168,28 @@ def test_kmeans_runs_until_nothing_moves(app, lesson):
 
 
 def test_keywords_grow_as_the_threshold_falls(app, lesson):
-    step = go_to(app, lesson, 7)
-    assert step.bars.bars[0].label == "The empty document"
+    step = go_to(app, lesson, 8)
+    assert "0 keywords" in written(step)
     press(app, *[KEY.Key_Down] * 3)
-    assert [bar.label for bar in step.bars.bars[:2]] == ["1 keyword", "star"]
+    assert "1 keyword," in written(step)
+    assert step.working.rows[1] == ["star", "4", "0", "0.235", "0.0152", "0.604", "33.7%"]
     app.choose(step.subject, 2)
-    assert "bake" in written(step) or "bread" in written(step)
+    assert step.working.rows[1][0] in ("bake", "bread")
 
 
 def test_titles_alone_chain(app, lesson):
-    step = go_to(app, lesson, 8)
-    app.choose(step.part, True)
+    step = go_to(app, lesson, 10)
     assert step.query.answer.plain.chains
     assert f"{step.query.answer.plain.largest:.0%}" in step.captions[0].text()
+    app.choose(step.part, False)
+    assert "does not chain" in step.verdict.text()
 
 
 def test_emptied_texts_say_what_to_do_and_reset_can_be_undone(app, lesson):
     for words in lesson.editor.words:
         retype(app, words, "")
     emptied = lesson.editor.lesson
-    for number in range(1, 8):
+    for number in range(1, 10):
         go_to(app, lesson, number)
         assert app.notices() == [
             "The texts have no word that counts. Type some words into them, or press Reset."
@@ -161,11 +207,11 @@ def test_awkward_texts_stay_text_and_fit(app, lesson):
         Text("{0}", "moon " + "w" * 70),
     ]
     lesson.editor.show_lesson(Lesson((*texts, *(Text("many", words) for words in many)), "img frac"))
-    for number in range(1, 8):
+    for number in range(1, 10):
         go_to(app, lesson, number).grab()
         assert app.notices() == []
         assert app.window.minimumSizeHint().width() <= 1366
-    assert "<b>&amp;</b>" in written(go_to(app, lesson, 4))
+    assert "<b>&amp;</b>" in written(go_to(app, lesson, 5))
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in lesson.findChildren(QLabel))
 
 
@@ -207,7 +253,7 @@ def test_full_screen_and_back(app, lesson, leave):
     app.qtbot.waitUntil(lesson.stage.isActiveWindow)
     assert lesson.stage.isFullScreen()
     press(app, KEY.Key_Right)
-    assert "∞" in written(lesson.step)
+    assert "df(" in written(lesson.step)
     press(app, KEY.Key_Escape) if leave == "escape" else lesson.stage.close()
     app.settle()
     assert (lesson.stage.window(), lesson.stage.isVisible()) == (app.window, True)

@@ -1,6 +1,5 @@
 import pytest
 
-from kldgui.errors import KldError
 from kldgui.formats.reading import read_file
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
@@ -27,7 +26,8 @@ def test_a_large_collection_is_sampled(monkeypatch):
     assert (found.is_example, found.records, found.plain.tree.leaves) == (False, len(records), 50)
 
 
-def test_records_without_titles_say_so():
+def test_records_without_titles_give_their_first_words():
     records = tuple(Record(abstract=record.abstract) for record in read_file(resource("example.csv")).records)
-    with pytest.raises(KldError, match="no titles"):
-        chaining(Analysis(State(records=records)), "average", True)
+    found = chaining(Analysis(State(records=records)), "average", True)
+    assert not found.has_titles
+    assert 2 < found.mean_terms <= module.OPENING

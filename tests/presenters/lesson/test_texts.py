@@ -64,3 +64,14 @@ def test_the_texts_are_remembered():
     edited = Lesson(FIRST_LESSON.texts, "bread")
     remember_lesson(edited)
     assert remembered_lesson() == edited
+
+
+def test_a_file_without_epsilon_opens_and_one_with_it_keeps_it(tmp_path):
+    path = tmp_path / "lesson.json"
+    path.write_text(
+        '{"kldgui_lesson": 1, "texts": [{"category": "Sea", "words": "tide"}], "new_text": "wave"}'
+    )
+    old = open_lesson(path)
+    assert (old.texts[0], old.new_text, old.epsilon) == (Text("Sea", "tide"), "wave", 0.002)
+    save_lesson(Lesson(old.texts, "", 0.02), path)
+    assert open_lesson(path).epsilon == 0.02

@@ -1,1 +1,1 @@
-"""The Lesson panel: the method in eight steps, on tiny texts, for a projector."""
+"""The Lesson panel: the method in ten steps, on tiny texts, for a projector."""

@@ -1,17 +1,17 @@
-"""Steps 3 and 4: a distance in its parts, and the nearest category."""
+"""Steps 4 and 5: a distance in its parts, and the nearest category."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from kldgui.gui.panels.lesson.count_table import CountTable
 from kldgui.gui.panels.lesson.probability_steps import PairStep
-from kldgui.gui.panels.lesson.step import Step
+from kldgui.gui.panels.lesson.step import GAP, Step, with_epsilon
+from kldgui.gui.panels.lesson.working import Working
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.formula import Math, Now, Over, Under, number
-from kldgui.gui.views.widgets import button, counted
+from kldgui.gui.views.widgets import button, counted, set_choices
 from kldgui.presenters.distances import CASES
 from kldgui.presenters.lesson.measuring import Categorising, Comparing, categorising, comparing
 from kldgui.presenters.lesson.texts import LETTERS
@@ -35,11 +35,11 @@ _DEFINITIONS = {
 
 class DistanceStep(PairStep):
     short = "Distance"
-    title = "A distance is a sum over words"
+    title = "A distance is a sum over terms"
     sentences = (
-        "Each word is in both texts, in one of them, or in neither, and the words' parts add up to "
-        "the distance. Swap P and Q, and KL changes. "
-        "The four symmetric forms do not, and the first two are always equal."
+        "Each term, shown with its P and Q, is in both texts, in one, or in neither, and the parts add up to "
+        "the distance. Swap P and Q, and KL changes. The four symmetric forms, KLD1 to KLD4, do not, and "
+        "the first two are always equal. From here on, “dist” is KLD2."
     )
 
     def __init__(self, session: Session) -> None:
@@ -49,10 +49,10 @@ class DistanceStep(PairStep):
         self.controls.addWidget(self.swap)
         self.measure = self.add_setting_choice("Distance", "measure", _FORMULAS)
         self.parts, self.forms = (
-            Bars("Parts of the distance", spread=True),
+            Bars("Parts of the distance", 0.6, spread=True),
             Bars("Forms of the distance", 0.55, spread=True),
         )
-        self.add_figures((self.parts, 4), (self.forms, 5))
+        self.add_figures((self.parts, 1), (self.forms, 1))
 
     def choices(self) -> tuple[Any, ...]:
         return self.p.currentIndex(), self.q.currentIndex(), self.measure.currentData()
@@ -67,9 +67,12 @@ class DistanceStep(PairStep):
             bars.append(
                 Bar(f"{CASES[case]}: {counted(len(terms), 'term')}", text=number(total), heading=True)
             )
-            parts = [(found.words[term], explained.parts[term]) for term in terms.tolist()]
-            bars += [Bar(word, part, number(part), case) for word, part in parts if part]
-        self.formula.show_lines((formula, " = ", *sums, " = ", Now(explained.distance, "text")))
+            for term in terms[explained.parts[terms] != 0].tolist():
+                p, q, part = found.p.probabilities[term], found.q.probabilities[term], explained.parts[term]
+                bars.append(Bar(f"{found.words[term]} ({number(p)}, {number(q)})", part, number(part), case))
+        self.formula.show_lines(
+            (formula, " = ", *sums, " = ", Now(explained.distance, "text"), with_epsilon(found.p.epsilon))
+        )
         self.parts.show_bars(bars)
         forms = [
             Bar(
@@ -96,39 +99,55 @@ class CategoryStep(Step):
     short = "Category"
     title = "A text finds its category"
     sentences = (
-        "A category is its texts' counts added up, and the new text d goes to the nearest. "
+        "A category P is its texts' counts added up, and the new text Q goes to the nearest. "
         "To be fair to large and small categories, each distance is divided by the category's distance to "
-        "the empty document ∅, which has ε on every word. Try another new text."
+        "the empty document ∅, which has ε on every term. The least ratio wins."
     )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, categorising)
-        self.table, self.bars = (
-            CountTable("Counts of the categories"),
+        self.category = self.add_choice("Work out", [(-1, "The nearest")])
+        self.working, self.bars = (
+            Working("Working of a ratio"),
             Bars("Distance to each category", spread=True),
         )
-        self.add_figures((self.table, 7), (self.bars, 3))
+        self.add_figures((self.working, 7), (self.bars, 3))
 
     def roles(self) -> Mapping[int, str]:
-        return {len(LETTERS): "d"}
+        return {len(LETTERS): "Q"}
 
     def show_answer(self, found: Categorising) -> None:
         best, names = found.best, found.categories
+        set_choices(self.category, [(-1, "The nearest"), *enumerate(names)])
+        shown = best if self.category.currentData() < 0 else self.category.currentData()
+        p, q = found.vectors[shown], found.vectors[-1]
         self.formula.show_lines(
             (
-                (Under("argmin", "c"), Over("D(c, d)", "D(c, ∅)"), " = ", Now(names[best]), "            "),
-                (Over(("D(", Now(names[best]), ", d)"), ("D(", Now(names[best]), ", ∅)")), " = "),
-                (Over(Now(found.to_text[best]), Now(found.to_empty[best])), " = ", Now(found.ratios[best])),
-            )
+                ("ratio(", Now(names[shown]), ") = ", Over("dist(P, Q)", "dist(P, ∅)"), " = "),
+                (
+                    Over(Now(found.to_text[shown]), Now(found.to_empty[shown])),
+                    " = ",
+                    Now(found.ratios[shown]),
+                ),
+                (GAP, "nearest = ", Now(names[best]), with_epsilon(p.epsilon)),
+            ),
+            (
+                "part = (P − Q) ln(P/Q)",
+                (GAP, "β for P = ", Now(f"{p.beta:.4g}"), GAP, "β for Q = ", Now(f"{q.beta:.4g}")),
+            ),
         )
-        table = np.vstack([found.category_counts, found.counts])
-        shared = [
-            (row, int(term)) for row in (best, len(names)) for term in np.flatnonzero(table[best] * table[-1])
-        ]
-        self.table.show_counts([*names, "New"], found.words, table, shared)
+        columns = {
+            "tf in P": found.category_counts[shown],
+            "tf in Q": found.counts,
+            "P": p.probabilities,
+            "Q": q.probabilities,
+            "To Q": found.parts[shown][0],
+            "To ∅": found.parts[shown][1],
+        }
+        self.working.show_terms(found.words, p.seen | q.seen, columns)
         bars = []
         for heading, values in [
-            ("To d", found.to_text),
+            ("To Q", found.to_text),
             ("To ∅", found.to_empty),
             ("Their ratio", found.ratios),
         ]:

@@ -1,44 +1,24 @@
-"""Steps 5 and 6: merging and k-means, one move at a time."""
+"""Steps 6 and 7: merging and k-means, one move at a time."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
 
 from kldgui.engine.numeric.arrays import Floats
 from kldgui.figures.heat_map import Grid
-from kldgui.figures.plot import Axis, Series
-from kldgui.gui.panels.lesson.step import Step
+from kldgui.gui.panels.lesson.merge_tree import MergeTree
+from kldgui.gui.panels.lesson.step import GAP, Stepped, with_epsilon
+from kldgui.gui.panels.lesson.working import Working
 from kldgui.gui.tasks.session import Session
-from kldgui.gui.views.charts import HeatMap, Plot
-from kldgui.gui.views.formula import Math, Now, Over, Under, number
-from kldgui.gui.views.tree.figure import TreeFigure
-from kldgui.gui.views.widgets import button, choice
+from kldgui.gui.views.charts import HeatMap
+from kldgui.gui.views.formula import Math, Now, Under
+from kldgui.gui.views.widgets import choice
 from kldgui.presenters.lesson.grouping import LINKS, Merging, Round, Rounds, kmeans_rounds, merging
 from kldgui.presenters.lesson.texts import LETTERS
 
 _OPERATORS = {"single": "min", "complete": "max", "average": "mean"}
-_MOST_LISTED = 4
-
-
-class _Stepped(Step):
-    """A step whose answer is a sequence of frames."""
-
-    def add_stepper(self, name: str) -> None:
-        self.frame = self.add_slider(name, 0, self.redraw)
-        self.back = button("Back", lambda: self.nudge(-1), "One move back (↓)")
-        self.forward = button("Next", lambda: self.nudge(1), "One move on (↑)", "primary")
-        for stepper in (self.back, self.forward):
-            # Disabled at the end, it would hand the keyboard to a text, and the next key would edit that.
-            stepper.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            self.controls.addWidget(stepper)
-
-    def place_among(self, frames: int) -> int:
-        self.frame.setMaximum(frames - 1)
-        self.back.setEnabled(self.frame.value() > 0)
-        self.forward.setEnabled(self.frame.value() < frames - 1)
-        return self.frame.value()
+_ON_A_LINE = 6
 
 
 def _nearness(matrix: Floats) -> Floats:
@@ -46,12 +26,12 @@ def _nearness(matrix: Floats) -> Floats:
     return np.asarray(1 - matrix / (matrix.max() or 1))
 
 
-class MergingStep(_Stepped):
+class MergingStep(Stepped):
     short = "Merging"
     title = "The closest two merge"
     sentences = (
         "Every text starts as its own cluster. The closest two merge, and the matrix shrinks. "
-        "The link says how far apart two clusters are: change it, and the tree changes."
+        "The link says how far apart two clusters X and Y are: change it, and the tree changes."
     )
 
     def __init__(self, session: Session) -> None:
@@ -60,9 +40,8 @@ class MergingStep(_Stepped):
         self.add_stepper("Merges")
         self.table, self.tree = (
             HeatMap("Distances between the clusters"),
-            TreeFigure("Tree of the texts", 0.62),
+            MergeTree("Tree of the texts"),
         )
-        self.tree.title_of = lambda row: f"{LETTERS[row]} · {self.lesson.texts[row].category}".strip(" ·")
         self.add_figures((self.table, 3), (self.tree, 2))
 
     def choices(self) -> tuple[Any, ...]:
@@ -71,37 +50,33 @@ class MergingStep(_Stepped):
     def show_answer(self, found: Merging) -> None:
         made = self.place_among(len(found.frames))
         frame, operator = found.frames[made], _OPERATORS[found.linkage]
-        worked: Math = ("One cluster is left: ", Now(frame.names[0]))
+        worked: list[Math] = [("One cluster is left: ", Now(frame.names[0]))]
         if frame.closest:
             first, second = (Now(frame.names[place]) for place in frame.closest)
-            listed = ", ".join(map(number, frame.between[:_MOST_LISTED])) + ", …" * (
-                len(frame.between) > _MOST_LISTED
-            )
-            worked = (
-                "Next:  D(",
-                first,
-                ", ",
-                second,
-                f") = {operator}(",
-                Now(listed),
-                ") = ",
-                Now(frame.matrix[frame.closest], "bad"),
-            )
-        self.formula.show_lines(("D(X, Y) = ", Under(operator, "x ∈ X, y ∈ Y"), "D(x, y)          ", worked))
+            worked = [("Next:  dist(", first, ", ", second, ") = ")]
+            if len(frame.between) > 1:
+                listed = [(Now(f"{one:z.2f}"), ", ") for one in frame.between]
+                listed[-1] = listed[-1][0], ") = "
+                worked = [(worked[0], f"{operator}(", *listed[:_ON_A_LINE])]
+                worked += [(GAP, *listed[_ON_A_LINE:])] * (len(listed) > _ON_A_LINE)
+            worked[-1] = worked[-1], Now(f"{frame.matrix[frame.closest]:z.2f}", "bad")
+        self.formula.show_lines(
+            ("dist(X, Y) = ", Under(operator, "P in X, Q in Y"), "dist(P, Q)", with_epsilon(found.epsilon)),
+            *worked,
+        )
         shades = _nearness(frame.matrix) * (1 - np.eye(len(frame.names)))
         chosen = [frame.closest, frame.closest[::-1]] if frame.closest else []
-        self.table.show_grid(Grid(frame.names, frame.names, frame.matrix, shades, ".2f"), chosen)
-        self.tree.show_tree(found.tree)
-        self.tree.merges = made
+        self.table.show_grid(Grid(frame.names, frame.names, frame.matrix, shades, "z.2f"), chosen)
+        self.tree.show_tree(found.tree, made)
 
 
-class KMeansStep(_Stepped):
+class KMeansStep(Stepped):
     short = "K-means"
     title = "Texts choose centres, and centres follow"
     sentences = (
         "Three centres start on three of the texts. "
         "Each text goes to its nearest centre, then each centre moves to the mean of its texts. "
-        "That repeats until nothing moves, and the start decides where it ends."
+        "That repeats until nothing moves, and the start decides where it ends. Click a distance."
     )
 
     def __init__(self, session: Session) -> None:
@@ -113,12 +88,14 @@ class KMeansStep(_Stepped):
             self.seeds[-1].currentIndexChanged.connect(self.ask)
             self.controls.insertWidget(len(self.seeds) - 1, self.seeds[-1])
         self.measure = self.add_setting_choice(
-            "Distance", "measure", ["jeffreys", "kl", "jensen-shannon", "max", "cosine"]
+            "Distance", "measure", ["jeffreys", "kl", "jensen-shannon", "max"]
         )
         self.add_stepper("Moves")
         self.table = HeatMap("Distances to the centres")
-        self.plot = Plot("Total distance", Axis("Move"), Axis("Total distance", least=0))
-        self.add_figures((self.table, 1), (self.plot, 1))
+        self.working = Working("Working of a distance")
+        self.add_figures((self.table, 1), (self.working, 1))
+        self._cell = 0, 0
+        self.table.clicked.connect(self._choose)
 
     def choices(self) -> tuple[Any, ...]:
         return [seed.currentIndex() for seed in self.seeds], self.measure.currentData()
@@ -128,37 +105,34 @@ class KMeansStep(_Stepped):
 
     def show_answer(self, found: Rounds) -> None:
         frame = found.frames[self.place_among(len(found.frames))]
-        added = [(" + " * bool(place), Now(f"{own:.1f}")) for place, own in enumerate(frame.own)]
+        added = [(" + " * bool(place), Now(f"{own:z.2f}")) for place, own in enumerate(frame.own)]
+        earlier = " → ".join(f"{total:z.2f}" for total in frame.totals[:-1][-4:])
         self.formula.show_lines(
+            (Now(_told(frame, found.settled), "text"), with_epsilon(found.epsilon)),
+            ("total = ", *added, " = ", Now(f"{frame.own.sum():z.2f}")),
             (
-                "c = ",
-                Over("1", "n"),
-                Under("∑", "d ∈ c"),
-                "d          ",
-                Now(_told(frame, found.settled), "text"),
+                "Each centre Q is the mean of its texts’ P.",
+                (GAP, f"Totals before: {earlier}") if earlier else "",
             ),
-            ("total = ", Under("∑", "d"), "D(d ‖ its c) = ", *added, " = ", Now(frame.own.sum())),
         )
         chosen = [] if frame.labels is None else list(enumerate(frame.labels.tolist()))
+        shades = _nearness(frame.matrix)
         grid = Grid(
-            found.texts,
-            frame.centres,
-            frame.matrix,
-            _nearness(frame.matrix),
-            ".2f",
-            "",
-            "Centre: the mean of",
+            found.texts, frame.centres, frame.matrix, shades, "z.2f", "Text", "Distance to the centre of"
         )
         self.table.show_grid(grid, chosen)
-        totals = found.frames[-1].totals
-        moves = np.arange(1.0, len(totals) + 1)
-        self.plot.show_series(
-            [Series(moves[: len(frame.totals)], frame.totals, points=True)],
-            axes=(
-                Axis("Move", least=0, most=len(totals) + 0.2, whole=True),
-                Axis("Total distance", least=0, most=1.08 * totals.max() or 1),
-            ),
-        )
+        text, centre = min(self._cell[0], len(found.texts) - 1), min(self._cell[1], len(frame.centres) - 1)
+        p, q = found.probabilities[text], frame.means[centre]
+        columns = {
+            f"P = {found.texts[text]}": p,
+            f"Q = {frame.centres[centre]}": q,
+            "Part": found.parts(frame, text, centre),
+        }
+        self.working.show_terms(found.words, np.maximum(p, q) > found.epsilon, columns)
+
+    def _choose(self, text: int, centre: int) -> None:
+        self._cell = text, centre
+        self.redraw()
 
 
 def _told(frame: Round, settled: bool) -> str:

@@ -4,20 +4,22 @@ from collections.abc import Callable
 from types import MappingProxyType
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QStackedWidget, QTabBar
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QStackedWidget, QTabBar
 
 from kldgui.errors import KldError
 from kldgui.gui.file_dialogs import ask_for_file, ask_where_to_save
 from kldgui.gui.panels.lesson.chaining_step import ChainingStep
 from kldgui.gui.panels.lesson.distance_steps import CategoryStep, DistanceStep
 from kldgui.gui.panels.lesson.grouping_steps import KMeansStep, MergingStep
-from kldgui.gui.panels.lesson.keyword_step import KeywordStep
+from kldgui.gui.panels.lesson.keyword_steps import GrowStep, SwapStep
 from kldgui.gui.panels.lesson.probability_steps import BackOffStep, CountingStep
+from kldgui.gui.panels.lesson.selection_step import SelectionStep
 from kldgui.gui.panels.lesson.step import Step
 from kldgui.gui.panels.lesson.text_editor import TextEditor
 from kldgui.gui.panels.panel import Panel
 from kldgui.gui.tasks.session import Session
+from kldgui.gui.views.figure import ARROWS
 from kldgui.gui.views.widgets import Line, box, button, column, label, row
 from kldgui.presenters.lesson.texts import (
     FIRST_LESSON,
@@ -31,14 +33,17 @@ from kldgui.presenters.lesson.texts import (
 
 _STEPS = (
     CountingStep,
+    SelectionStep,
     BackOffStep,
     DistanceStep,
     CategoryStep,
     MergingStep,
     KMeansStep,
-    KeywordStep,
+    GrowStep,
+    SwapStep,
     ChainingStep,
 )
+_MOVING_KEYS = {*ARROWS, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown}
 _ENLARGED = 1.2
 _LINES_ON_SCREEN = 42
 """On the whole screen, the type is this part of the screen's height."""
@@ -46,7 +51,7 @@ _LINES_ON_SCREEN = 42
 
 class LessonPanel(Panel):
     title = "Lesson"
-    help = "The method in eight steps, for a class"
+    help = "The method in ten steps, for a class"
     has_reader = False
     shortcuts = MappingProxyType(
         {
@@ -64,7 +69,7 @@ class LessonPanel(Panel):
         self.tabs.setAccessibleName("Steps of the lesson")
         self.tabs.setToolTip("← and → move between the steps")
         for place, step in enumerate(_STEPS, 1):
-            self.tabs.addTab(f"{place}  {step.short}")
+            self.tabs.addTab(f"{place} {step.short}")
         self.heading, self.problem = Line(role="heading"), label(wrap=True)
         self.heading.setObjectName("lesson_heading")
         self._banner = box(row(self.problem, margin=6), "problem")
@@ -107,7 +112,13 @@ class LessonPanel(Panel):
         return self._steps[self.tabs.currentIndex()]
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The stage closes by going back into the panel."""
+        """An open list keeps its keys, and the stage closes by going back into the panel."""
+        if isinstance(watched, QAbstractItemView):
+            overriding = event.type() == QEvent.Type.ShortcutOverride
+            if overriding and isinstance(event, QKeyEvent) and event.key() in _MOVING_KEYS:
+                event.accept()
+                return True
+            return False
         if event.type() == QEvent.Type.Close and self.stage.isWindow():
             event.ignore()
             self._toggle_full_screen()
@@ -129,13 +140,16 @@ class LessonPanel(Panel):
             shortcut = QShortcut(self.stage)
             shortcut.setKeys([QKeySequence(key) for key in keys])
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-            shortcut.activated.connect(action)
+            shortcut.activated.connect(lambda action=action: QApplication.activePopupWidget() or action())
 
     def _show_step(self) -> None:
         if (place := self.tabs.currentIndex()) not in self._steps:
             self._steps[place] = _STEPS[place](self.session)
             self._pages.addWidget(self.step)
             self.step.roles_changed.connect(self._show_roles)
+            self.step.epsilon_chosen.connect(self.editor.set_epsilon)
+            for choice in self.step.findChildren(QComboBox):
+                choice.view().installEventFilter(self)
         self.step.show_lesson(self.editor.lesson)
         self._pages.setCurrentWidget(self.step)
         self.heading.setText(self.step.title)
@@ -217,6 +231,7 @@ class LessonPanel(Panel):
         self.stage.setStyleSheet(
             f"* {{ font-size: {points:.1f}pt; }} #lesson_heading {{ font-size: {1.5 * points:.1f}pt; }}"
             f" QPlainTextEdit, QLineEdit {{ font-size: {0.92 * points:.1f}pt; }}"
+            " QTabBar::tab { padding-left: 6px; padding-right: 6px; }"
         )
 
     def _leave(self) -> None:

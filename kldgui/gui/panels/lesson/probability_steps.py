@@ -1,21 +1,20 @@
-"""Steps 1 and 2: from words to probabilities, and back-off."""
+"""Steps 1 and 3: from words to probabilities, and back-off."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import QSignalBlocker
 
 from kldgui.engine.measures.explanation import NEITHER
-from kldgui.engine.numeric.arrays import Floats
 from kldgui.gui.panels.lesson.count_table import CountTable
-from kldgui.gui.panels.lesson.step import Step
+from kldgui.gui.panels.lesson.step import GAP, Step
+from kldgui.gui.panels.lesson.working import Working
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.formula import Cases, Now, Over, Under, number
 from kldgui.presenters.lesson.measuring import BackOff, Counting, backing_off, counting
-from kldgui.presenters.lesson.texts import LETTERS
-
-_EPSILON_STOPS = 20
+from kldgui.presenters.lesson.texts import EPSILONS, LETTERS, Lesson
 
 
 class CountingStep(Step):
@@ -23,7 +22,8 @@ class CountingStep(Step):
     title = "Words become probabilities"
     sentences = (
         "Little words such as “the” are dropped, and the forms of a word count as one term. "
-        "Dividing each count by the text's total turns the text into a probability distribution. "
+        "Dividing the count tf of each term t by the text's total turns the text into a probability "
+        "distribution, P. "
         "Click any cell to work it out."
     )
 
@@ -42,14 +42,13 @@ class CountingStep(Step):
         return self.text.currentIndex(), self._word
 
     def roles(self) -> Mapping[int, str]:
-        return {self.text.currentIndex(): "d"}
+        return {self.text.currentIndex(): "P"}
 
     def show_answer(self, found: Counting) -> None:
         term, letter, counts = found.term, LETTERS[found.text], found.table[found.text]
         self.formula.show_lines(
             (
-                ("P(t | d) = ", Over("tf(t, d)", (Under("∑", "x"), "tf(x, d)")), "            "),
-                ("P(", Now(found.words[term]), " | ", Now(letter), ") = "),
+                ("P(t) = ", Over("tf(t)", "sum of all tf"), GAP, "P(", Now(found.words[term]), ") = "),
                 (Over(Now(float(counts[term])), Now(found.tokens)), " = ", Now(found.probabilities[term])),
             )
         )
@@ -59,7 +58,7 @@ class CountingStep(Step):
             Bar(
                 found.words[n],
                 found.probabilities[n],
-                f"{counts[n]:.0f}/{found.tokens} = {found.probabilities[n]:.2f}",
+                f"{counts[n]:.0f}/{found.tokens} = {number(found.probabilities[n])}",
             )
             for n in own
         ]
@@ -80,53 +79,64 @@ class PairStep(Step):
 
     def roles(self) -> Mapping[int, str]:
         p, q = self.p.currentIndex(), self.q.currentIndex()
-        return {p: "P, Q"} if p == q else {p: "P", q: "Q"}
+        return {p: "P = Q"} if p == q else {p: "P", q: "Q"}
 
 
 class BackOffStep(PairStep):
     short = "Back-off"
     title = "Without back-off, the distance is infinite"
     sentences = (
-        "A word that P has and Q lacks means dividing by zero. "
-        "So each missing word gets a small probability ε, and the text's own words shrink by β "
-        "to pay for it. Move ε: the distance becomes finite, and the sum stays 1."
+        "The Kullback-Leibler divergence, KL, says how far Q is from P. A term that Q lacks means dividing "
+        "by zero. So each missing term gets a small probability ε, and the text's own terms shrink by β to "
+        "pay for it. The ε that you choose holds in the next four steps."
     )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, backing_off)
         self.add_pair()
-        self.reach = self.add_slider("Back-off ε", _EPSILON_STOPS, self.ask)
-        self.bars = [
-            Bars(name, spread=True) for name in ("Probabilities of P", "Probabilities of Q", "Parts of KL")
-        ]
-        self.add_figures(*((bars, 1) for bars in self.bars))
+        self.epsilon = self.add_slider(
+            "ε", len(EPSILONS) - 1, lambda: self.epsilon_chosen.emit(EPSILONS[self.epsilon.value()])
+        )
+        self.working = Working("Working of KL")
+        self.add_figures((self.working, 1))
 
     def choices(self) -> tuple[Any, ...]:
-        return self.p.currentIndex(), self.q.currentIndex(), self.reach.value() / _EPSILON_STOPS
+        return self.p.currentIndex(), self.q.currentIndex()
+
+    def show_lesson(self, lesson: Lesson) -> None:
+        with QSignalBlocker(self.epsilon):
+            self.epsilon.setValue(EPSILONS.index(lesson.epsilon))
+        super().show_lesson(lesson)
 
     def show_answer(self, found: BackOff) -> None:
-        epsilon, beta, absent = Now(found.q.epsilon, "bad"), Now(f"{found.q.beta:.4f}"), Now(found.absent)
-        cases = Cases((("β · P(t | d)", "if t is in d"), ("ε", "otherwise")))
+        epsilon = Now(found.q.epsilon, "bad")
+        cases = Cases((("β · tf / sum of all tf", "if the text has t"), ("ε", "otherwise")))
+        betas = [
+            (
+                f"for {name}: 1 − ",
+                Now(int((~vector.seen).sum())),
+                " · ",
+                epsilon,
+                " = ",
+                Now(f"{vector.beta:.4g}"),
+                GAP,
+            )
+            for name, vector in (("P", found.p), ("Q", found.q))
+        ]
+        most = ", the most that these texts allow" * (found.q.epsilon < self.lesson.epsilon)
         self.formula.show_lines(
             (
-                ("Q(t) = ", cases, "          KL(P ‖ Q) = ", Under("∑", "t"), "P ln ", Over("P", "Q")),
+                ("P(t) = ", cases, GAP, "KL(P ‖ Q) = ", Under("∑", "t"), "P ln ", Over("P", "Q")),
                 (" = ", Now(found.kl.distance)),
             ),
-            (
-                ("β = 1 − ", absent, " · ", epsilon, " = ", beta, "          "),
-                ("sum = ", beta, " + ", absent, " · ", epsilon, " = ", Now(found.total)),
-            ),
+            ("β ", *betas, "ε = ", epsilon, most),
         )
-        either = np.flatnonzero(found.kl.cases != NEITHER)
-        others = len(found.words) - len(either)
-
-        def draw(view: Bars, heading: Bar, values: Floats, tones: Any, other: str) -> None:
-            bars = [Bar(found.words[n], values[n], number(values[n]), str(tones[n])) for n in either.tolist()]
-            view.show_bars([heading, *bars, *[Bar(f"{others} more", text=other)] * bool(others)])
-
-        for view, name, vector in zip(self.bars, "PQ", (found.p, found.q), strict=False):
-            heading = Bar(name, text=f"β = {vector.beta:.4f}", heading=True)
-            tones = np.where(vector.seen, "accent", "bad")
-            draw(view, heading, vector.probabilities, tones, f"{number(vector.epsilon)} each")
-        heading = Bar("P ln (P / Q)", text=number(found.kl.distance), heading=True)
-        draw(self.bars[2], heading, found.kl.parts, np.where(found.q.seen, "accent", "bad"), "0")
+        columns = {
+            "tf in P": found.counts[0],
+            "tf in Q": found.counts[1],
+            "Part if ε = 0": found.unsmoothed.parts,
+            "P": found.p.probabilities,
+            "Q": found.q.probabilities,
+            "Part: P ln(P/Q)": found.kl.parts,
+        }
+        self.working.show_terms(found.words, found.kl.cases != NEITHER, columns)

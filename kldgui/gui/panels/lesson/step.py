@@ -6,15 +6,19 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QWidget
 
+from kldgui.gui.panels.lesson.working import Working
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bars
-from kldgui.gui.views.formula import Formula
+from kldgui.gui.views.formula import Formula, Math, Now
 from kldgui.gui.views.veil import Veil
-from kldgui.gui.views.widgets import box, choice, column, label, row, scrolling
+from kldgui.gui.views.widgets import box, button, choice, column, label, row, scrolling
 from kldgui.pipeline.analysis import Analysis
 from kldgui.presenters.lesson.texts import FIRST_LESSON, LETTERS, Lesson
 from kldgui.project.settings import OPTIONS
+
+GAP = " " * 8
+"""Between two formulas on a line."""
 
 
 class Step(QWidget):
@@ -26,6 +30,7 @@ class Step(QWidget):
     uses_texts = True
 
     roles_changed = Signal()
+    epsilon_chosen = Signal(float)
 
     def __init__(self, session: Session, compute: Callable[..., Any]) -> None:
         """`compute(lesson, *self.choices())` runs on a worker, and `show_answer` gets its result.
@@ -37,8 +42,10 @@ class Step(QWidget):
         self.slider: QSlider | None = None
         self.formula = Formula(f"Formula for {self.short}")
         self.controls, self.figures = row(), QHBoxLayout()
-        self._body = box(column(self.formula, self.figures))
-        layout = column(label(self.sentences, wrap=True), self.controls)
+        self.below = column()
+        self._body = box(column(self.formula, self.figures, self.below))
+        self.introduction = label(self.sentences, wrap=True)
+        layout = column(self.introduction, self.controls)
         layout.addWidget(self._body, 1)
         self.setLayout(layout)
         uses_texts = self.uses_texts
@@ -111,6 +118,30 @@ class Step(QWidget):
     def add_figures(self, *figures: tuple[QWidget, int]) -> None:
         """Figures side by side, with their shares of the width."""
         for figure, share in figures:
-            self.figures.addWidget(scrolling(figure) if isinstance(figure, Bars) else figure, share)
+            self.figures.addWidget(scrolling(figure) if isinstance(figure, Bars | Working) else figure, share)
         if not any(self.controls.stretch(place) for place in range(self.controls.count())):
             self.controls.addStretch()
+
+
+class Stepped(Step):
+    """A step whose answer is a sequence of frames."""
+
+    def add_stepper(self, name: str) -> None:
+        self.frame = self.add_slider(name, 0, self.redraw)
+        self.back = button("Back", lambda: self.nudge(-1), "One move back (↓)")
+        self.forward = button("Next", lambda: self.nudge(1), "One move on (↑)", "primary")
+        for stepper in (self.back, self.forward):
+            # Disabled at the end, it would hand the keyboard to a text, and the next key would edit that.
+            stepper.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self.controls.addWidget(stepper)
+
+    def place_among(self, frames: int) -> int:
+        self.frame.setMaximum(frames - 1)
+        self.back.setEnabled(self.frame.value() > 0)
+        self.forward.setEnabled(self.frame.value() < frames - 1)
+        return self.frame.value()
+
+
+def with_epsilon(epsilon: float) -> Math:
+    """The end of a line of formulas that rests on back-off."""
+    return GAP, "ε = ", Now(epsilon, "bad")

@@ -51,6 +51,7 @@ class TextEditor(QWidget):
         super().__init__()
         self.words = [_Words(f"Text {letter}") for letter in LETTERS] + [_Words("The new text")]
         self.categories = [QLineEdit(maxLength=LONGEST_CATEGORY, placeholderText="None") for _ in LETTERS]
+        self.epsilon = Lesson.epsilon
         self._names = [label(name, "heading") for name in _NAMES]
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -77,10 +78,13 @@ class TextEditor(QWidget):
     @property
     def lesson(self) -> Lesson:
         *texts, new_text = (words.toPlainText() for words in self.words)
-        return Lesson(tuple(map(Text, (category.text() for category in self.categories), texts)), new_text)
+        return Lesson(
+            tuple(map(Text, (category.text() for category in self.categories), texts)), new_text, self.epsilon
+        )
 
     def show_lesson(self, lesson: Lesson) -> None:
         """Replace every text, as one edit."""
+        self.epsilon = lesson.epsilon
         with QSignalBlocker(self):
             for text, category, words in zip(lesson.texts, self.categories, self.words, strict=False):
                 category.setText(text.category)
@@ -89,9 +93,15 @@ class TextEditor(QWidget):
             self.words[-1].setPlainText(lesson.new_text)
         self.edited.emit()
 
+    def set_epsilon(self, epsilon: float) -> None:
+        self.epsilon = epsilon
+        self.edited.emit()
+
     def show_roles(self, roles: Mapping[int, str]) -> None:
         """Single out some texts, each with its name in the formula."""
         for place, widget in enumerate(self._names):
-            widget.setText("\n".join(filter(None, [_NAMES[place], roles.get(place)])))
+            # The new text's name is long, so its role stands above it.
+            equals = " = " if place < len(LETTERS) else " =\n"
+            widget.setText(equals.join(filter(None, [roles.get(place), _NAMES[place]])))
             chosen = "background: palette(highlight); color: palette(highlighted-text); border-radius: 4px;"
             widget.setStyleSheet(chosen if place in roles else "")
