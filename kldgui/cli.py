@@ -21,6 +21,7 @@ from kldgui.project.file.store import is_project
 from kldgui.project.home import offer_nltk_folder
 from kldgui.project.settings import OPTIONS, Settings
 from kldgui.resources import resource
+from kldgui.wording import counted
 
 _PATH = click.Path(path_type=Path)
 
@@ -166,7 +167,10 @@ def _pairs(option: str, values: Sequence[str], keys: Sequence[str] = ()) -> dict
 def _report_problems(corpus: api.Corpus) -> None:
     for source in corpus.sources:
         if source.problems or len(corpus.sources) > 1:
-            _note(f"{source.name}: {source.size:,} records read, {len(source.problems):,} with a problem")
+            _note(
+                f"{source.name}: {counted(source.size, 'record')} read, "
+                f"{len(source.problems):,} with a problem"
+            )
         for line, reason in source.problems:
             _note(f"{source.name}, line {line}: {reason}")
 
@@ -197,9 +201,9 @@ def cluster(corpus: api.Corpus, output: Path | None) -> None:
     found, wanted = corpus.clusters(), corpus.settings["clusters"]
     # A record and its duplicates count once.
     if aside := int((found.labels[corpus.duplicates() < 0] < 0).sum()):
-        _note(f"{aside:,} of the records have no cluster: they share no words, or fit no kept topic.")
+        _note(f"No cluster for {counted(aside, 'record')}: no shared words, or no kept topic that fits.")
     if wanted > len(found.sizes):
-        _note(f"These records make only {len(found.sizes):,} clusters, not {wanted:,}.")
+        _note(f"These records make only {counted(len(found.sizes), 'cluster')}, not {wanted:,}.")
     corpus.write(output, "clusters")
 
 
@@ -235,14 +239,14 @@ def distances(corpus: api.Corpus, output: Path | None) -> None:
     """Write the square matrix of distances, D(row‖column)."""
     corpus.write_distances(output)
     if aside := int((corpus.counts().sum(axis=1) == 0).sum()):
-        _note(f"{aside:,} of the records have no term of the vocabulary, and so no distances.")
+        _note(f"No distances for {counted(aside, 'record')} with no term of the vocabulary.")
 
 
 @_command(TABLE_ENDINGS)
 def compare(corpus: api.Corpus, output: Path | None) -> None:
     """Score every term score, share kept, measure and link against the categories: nmi and f_measure.
 
-    Each row has its own recipe, so of the settings only --language, --stemmer, --epsilon and --seed count.
+    Each row has its own settings, so only --language, --stemmer, --epsilon and --seed count.
     """
     found = corpus.compare()
     if found.sampled:
@@ -296,7 +300,7 @@ def convert(
         chosen = corpus.find(*search, decision=decision or None, without_duplicates=without_duplicates)
         for told in filter(None, map(how_it_is_read, search)):
             _note(told)
-        _note(f"{len(chosen):,} of {len(corpus):,} records are chosen.")
+        _note(f"Chose {len(chosen):,} of {counted(len(corpus), 'record')}.")
     corpus.write(output, None if whole else "duplicates", records=chosen)
 
 

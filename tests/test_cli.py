@@ -202,7 +202,7 @@ def test_a_path_that_cannot_be_looked_at_is_explained(tmp_path, write):
 
 
 def test_distances_says_how_many_records_have_none(write):
-    assert "1 of the records" in run("distances", write("title\nHive bees\nHive wax\nThe\n")).stderr
+    assert "for 1 record with" in run("distances", write("title\nHive bees\nHive wax\nThe\n")).stderr
 
 
 @pytest.mark.parametrize("word", ["İstanbul", "Straße", "ΟΔΟΣ"])

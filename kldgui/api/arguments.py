@@ -26,6 +26,7 @@ from kldgui.project.project import Project
 from kldgui.project.settings import OPTIONS, Settings
 from kldgui.project.state import State
 from kldgui.project.thesaurus import set_thesaurus
+from kldgui.wording import counted
 
 File: TypeAlias = str | os.PathLike[str]
 Cells: TypeAlias = str | Iterable[object]
@@ -93,7 +94,7 @@ def find_places(records: Records, ids: Sequence[str]) -> Ints:
     given = [records] if isinstance(records, str) or not isinstance(records, Iterable) else list(records)
     if given and all(isinstance(one, bool | np.bool_) for one in given):
         if len(given) != len(ids):
-            raise KldError(f"There are {len(ids):,} records, but the mask has {len(given):,} values.")
+            raise KldError(f"The mask has {counted(len(given), 'value')} for {counted(len(ids), 'record')}.")
         return np.flatnonzero(np.array(given))
     by_id = {name: place for place, name in enumerate(ids)} if any(isinstance(x, str) for x in given) else {}
 

@@ -45,6 +45,7 @@ from kldgui.pipeline.triage.agreement import Agreement, agreements
 from kldgui.pipeline.word_files import kept_words, save_vocabulary
 from kldgui.progress import SILENT, Progress
 from kldgui.project.state import Source, State
+from kldgui.wording import counted
 
 T = TypeVar("T")
 
@@ -128,7 +129,7 @@ class Corpus:
 
     def __repr__(self) -> str:
         changed = (f", {k}={v!r}" for k, v in self.settings.items() if v != getattr(State().settings, k))
-        return f"<Corpus of {len(self):,} record{'s' * (len(self) != 1)}{''.join(changed)}>"
+        return f"<Corpus of {counted(len(self), 'record')}{''.join(changed)}>"
 
     def with_settings(self, **settings: Any) -> Self:
         """The same records under changed settings. Only the stages that read those are computed again.

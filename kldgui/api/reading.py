@@ -16,6 +16,7 @@ from kldgui.formats.columns import FIELDS
 from kldgui.pipeline.merging import open_merged
 from kldgui.progress import Progress
 from kldgui.resources import resource
+from kldgui.wording import counted
 
 
 class ReadWarning(UserWarning):
@@ -52,7 +53,7 @@ def read(
     for source in (source for source in corpus.sources if source.problems):
         line, reason = source.problems[0]
         warnings.warn(
-            f"{source.name}: {source.size:,} records read, {len(source.problems):,} with a problem. "
+            f"{source.name}: {counted(source.size, 'record')} read, {len(source.problems):,} with a problem. "
             f"Line {line}: {reason} Corpus.sources lists them all.",
             ReadWarning,
             stacklevel=2,

@@ -30,12 +30,12 @@ class Linkage(NamedTuple):
     matrix: Floats
     """(n − 1, 4) each merge's two nodes, height and size. Duplicates join at height 0."""
     leaves: Ints
-    """(n,) the record at each leaf, rising: 0 to N − 1, less those that were set aside."""
+    """(n,) the record at each leaf, rising: 0 to N − 1, less those that are in no cluster."""
 
 
 class Clusters(NamedTuple):
     labels: Ints
-    """(N,) each record's cluster, from 0; −1 where it shares no words with the rest and was set aside."""
+    """(N,) each record's cluster, from 0; −1 where it shares no words with the rest."""
     names: list[str]
     """One a cluster."""
 
@@ -78,7 +78,7 @@ class Decision(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """One recipe's settings and scores. The scores run from 0 to 1, and are NaN if it makes no tree."""
+    """One way to cluster, and its scores. The scores run from 0 to 1, and are NaN if it makes no tree."""
 
     preset: str
     term_score: str
@@ -93,7 +93,7 @@ class Trial(NamedTuple):
 
 class Comparison(NamedTuple):
     trials: list[Trial]
-    """The recommended preset, then the yardstick of one cluster, then the paper's recipes."""
+    """The recommended preset, then the yardstick of one cluster, then the paper's combinations."""
     method: str
     """What was compared, in a sentence."""
     sampled: bool

@@ -8,6 +8,7 @@ import numpy as np
 
 from kldgui.engine.numeric.arrays import Floats
 from kldgui.figures.sheet import POINTS, SHEET, Sheet
+from kldgui.wording import written
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -55,7 +56,7 @@ def heat_map_figure(grid: Grid, sheet: Sheet = SHEET) -> "Figure":
         axes.pcolormesh(*edges, ramp(_DARKEST * shades), edgecolor=used.paper, linewidth=POINTS)
         widths: dict[str, float] = {}
         for row, column in np.argwhere(~np.isnan(grid.values)):
-            text = format(value := grid.values[row, column], grid.format)
+            text = written(value := grid.values[row, column], grid.format)
             widths[text] = widths.get(text) or sheet.measure(text)
             x, y = left + (column + 0.5) * width, top + (row + 0.5) * height
             number = sheet.write(figure, x, y, text, "text" if value or shades[row, column] else "faint")

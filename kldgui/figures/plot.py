@@ -9,6 +9,7 @@ import numpy as np
 
 from kldgui.engine.numeric.arrays import Floats
 from kldgui.figures.sheet import POINTS, SHEET, Sheet
+from kldgui.wording import written
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -153,4 +154,4 @@ def _ticks(axis: Axis, low: float, high: float, room: float) -> dict[float, str]
     else:
         ticks = MaxNLocator(wanted, steps=[1, 2, 5, 10], integer=axis.whole).tick_values(low, high)
     slack = 1e-9 * (low if axis.log else high - low)
-    return {tick: format(tick, axis.format) for tick in ticks if low - slack <= tick <= high + slack}
+    return {tick: written(tick, axis.format) for tick in ticks if low - slack <= tick <= high + slack}

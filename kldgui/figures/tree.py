@@ -11,6 +11,7 @@ from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.figures.palette import CATEGORY
 from kldgui.figures.sheet import HINTED, POINTS, Sheet
 from kldgui.figures.tree_shape import WASH, Frame, Shape, height_range, spread
+from kldgui.wording import counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,7 +41,7 @@ def tree_figure(
     unit, used, branches = sheet.unit, sheet.colours, tree.branches(len(names))
     named = np.sort(np.argsort(-tree.sizes[branches], kind="stable")[: min(len(names), _MOST_NAMES)])
     if unnamed := len(names) - len(named):
-        caption = f"{caption} The {unnamed:,} smallest clusters are not labelled."
+        caption = f"{caption} Too small for a label: {counted(unnamed, 'cluster')}."
     sizes, right = tree.sizes[branches], int(sheet.width * (0.24 if collapsed else 0.32))
     strip = 2.4 * unit if legend else 0
     left = right + unit / 3 + strip + unit / 3 * bool(legend)

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from shiboken6 import isValid
 
 from kldgui.gui.preferences import preferences
 
@@ -17,15 +18,24 @@ class OutputCheck(QObject):
         self.allows = allows
 
 
+def run_dialog(dialog: QDialog) -> int:
+    """Wait for a dialog's result. Its controls can be read until the caller returns, and then it is deleted.
+
+    A project that opens meanwhile deletes the panels with their dialogs, which then count as cancelled.
+    """
+    result = dialog.exec()
+    if isValid(dialog):
+        dialog.deleteLater()
+    return result
+
+
 def confirm(parent: QWidget, title: str, question: str) -> bool:
     """Ask before something is lost. The default is No."""
     yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
     dialog = QMessageBox(QMessageBox.Icon.Warning, title, question, yes | no, parent)
     dialog.setTextFormat(Qt.TextFormat.PlainText)
     dialog.setDefaultButton(no)
-    answer = dialog.exec()
-    dialog.deleteLater()
-    return answer == yes
+    return run_dialog(dialog) == yes
 
 
 def ask_for_files(parent: QWidget, title: str) -> list[Path]:
@@ -72,8 +82,7 @@ def _dialog(parent: QWidget, title: str, kinds: str = "") -> QFileDialog:
 
 
 def _chosen(dialog: QFileDialog) -> list[Path]:
-    paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
-    dialog.deleteLater()
+    paths = [Path(name) for name in dialog.selectedFiles()] if run_dialog(dialog) else []
     if paths:
         preferences().setValue("folder", str(paths[0].parent))
     return paths

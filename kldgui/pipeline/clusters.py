@@ -19,7 +19,7 @@ from kldgui.pipeline.topics.names import Given, Names, bearer, with_given
 @dataclass(frozen=True, eq=False)
 class Clusters:
     labels: Ints
-    """(rows,) each row's cluster, from 0; −1 where it was set aside, or fits no kept topic."""
+    """(rows,) each row's cluster, from 0; −1 where it shares no words, or fits no kept topic."""
     sizes: Ints
     tree: Tree | None = None
     totals: Floats | None = None

@@ -30,6 +30,7 @@ def summed_counts(analysis: Analysis, rows: Ints) -> Sparse:
     summed = sum_groups(counts, labels, 1)
     if len(rows) and not summed.nnz:
         raise KldError(
-            "This text has no term of the vocabulary, so it has no vector. Keep more terms in Vocabulary."
+            "What you chose has no term of the vocabulary, and so no vector. Choose another record, "
+            "or keep more terms in Vocabulary."
         )
     return summed

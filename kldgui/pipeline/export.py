@@ -34,7 +34,7 @@ Extra = dict[str, list[str]]
 
 
 def cluster_columns(analysis: Analysis) -> Extra:
-    """Clusters are numbered from 1, and subtopics 1a, 1b. A record that was set aside has none."""
+    """Clusters are numbered from 1, and subtopics 1a, 1b. A record in no cluster has none."""
     rows, labels, parts = collection(analysis), clusters(analysis).labels.copy(), subtopics(analysis)
     names = [*cluster_names(analysis).shown, NO_TOPIC, ""]
     numbers = [*map(str, range(1, len(names) - 1)), "", ""]

@@ -36,7 +36,7 @@ def _neighbours(analysis: Analysis) -> Neighbours:
 
 @stage("Finding themes")
 def profiles(analysis: Analysis) -> Profiles:
-    """The recommended tree's, under any recipe."""
+    """The recommended tree's, under any preset."""
     near = _neighbours(analysis)
     found = find_profiles(_counts(analysis), near, analysis.progress)
     return replace(found, directions=found.directions[fixed_order(analysis).places])
@@ -97,7 +97,9 @@ def run_kmeans(analysis: Analysis, count: int) -> KMeans:
         start = starting_labels(counts, _profiles(analysis), count, settings.seed, progress.part(0, 0.2))
 
     def restore(step: KMeans) -> KMeans:
-        return replace(step, labels=step.labels[places])
+        # From random records, the centres' first move is a step too.
+        totals = np.append([step.before] if step.before > step.totals[0] else [], step.totals)
+        return KMeans(step.labels[places], totals)
 
     settled = 0 if settings.preset == "paper" else SETTLED
     show = _shown(analysis, restore)

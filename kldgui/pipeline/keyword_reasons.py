@@ -11,6 +11,7 @@ from kldgui.engine.keywords.usage import Usage
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.engine.numeric.weights import fitted
 from kldgui.pipeline.indexing.indexer import Reason
+from kldgui.wording import counted
 
 _SPECIFIC = {
     "Its length": ("characters", "four words", "linking word"),
@@ -62,9 +63,7 @@ def _chance(ranked: Ranking, usage: Usage, rows: Ints, place: int) -> list[Reaso
         else f"First comes as word {position + 1:,}",
         "form": "Its length and form",
         "gain": f"KL gain of {evidence.gains[at]:.3f} nats",
-        "phrase": f"Its use in {others:,} other record{'s' * (others > 1)}"
-        if others
-        else "In no other record",
+        "phrase": f"Its use in {counted(others, 'other record')}" if others else "In no other record",
         "words": "Its words in this collection",
         "language": "Its words in general",
     }

@@ -62,7 +62,7 @@ def _classes(analysis: Analysis) -> Ints:
     background = analysis.settings.background
     if background == "english" and terms(analysis).language != "english":
         raise KldError(
-            f"These texts are in {terms(analysis).language.capitalize()}, so general English is no "
+            f"These records are in {terms(analysis).language.capitalize()}, so general English is no "
             "background for them. Compare them with the rest of the collection."
         )
     if background not in ("category", "others"):

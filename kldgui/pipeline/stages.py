@@ -3,13 +3,14 @@
 import numpy as np
 
 from kldgui.engine.keywords.phrases import Phrases, find_phrases
-from kldgui.engine.measures.vectors import Space
+from kldgui.engine.measures.vectors import Space, shared_limit
 from kldgui.engine.neighbours.graph import Neighbours, find_neighbours
 from kldgui.engine.text.cleaning import analysis_text
 from kldgui.engine.text.languages import detect_language
 from kldgui.engine.text.terms import Terms, find_terms
 from kldgui.engine.text.tokens import Tokens, tokenize
 from kldgui.engine.vocabulary.selection import RankedTerms, Vocabulary, fixed_terms, rank_terms
+from kldgui.engine.vocabulary.term_strength import usual_similarity
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.ordering import fixed_order, wordings
 from kldgui.project.settings import FEW_RECORDS
@@ -47,13 +48,31 @@ def terms(analysis: Analysis) -> Terms:
     )
 
 
+def least_records(analysis: Analysis) -> int:
+    """The least document frequency of a term that can be kept."""
+    return analysis.settings.min_records or (1 if terms(analysis).counts.shape[0] < FEW_RECORDS else 2)
+
+
+@stage("Ranking terms")
+def default_similarity(analysis: Analysis) -> float:
+    """Term strength's threshold, where none is set."""
+    return usual_similarity(terms(analysis).counts[fixed_order(analysis).rows], analysis.progress)
+
+
 @stage("Ranking terms")
 def _ranking(analysis: Analysis) -> RankedTerms:
-    counts, settings = terms(analysis).counts, analysis.settings
-    least = settings.min_records or (1 if counts.shape[0] < FEW_RECORDS else 2)
+    counts, settings, similarity = terms(analysis).counts, analysis.settings, None
+    if settings.term_score == "strength":
+        similarity = settings.similarity or default_similarity(analysis)
     if settings.term_score != "frequency":
         counts = counts[fixed_order(analysis).rows]
-    return rank_terms(counts, score=settings.term_score, min_records=least, progress=analysis.progress)
+    return rank_terms(
+        counts,
+        score=settings.term_score,
+        min_records=least_records(analysis),
+        similarity=similarity,
+        progress=analysis.progress,
+    )
 
 
 @stage("Choosing the vocabulary")
@@ -67,7 +86,13 @@ def vocabulary(analysis: Analysis) -> Vocabulary:
 
 @stage()
 def space(analysis: Analysis) -> Space:
-    return Space.of(vocabulary(analysis).counts, analysis.settings.epsilon or None)
+    return Space.of(vocabulary(analysis).counts, analysis.settings.epsilon or None, safe_epsilon(analysis))
+
+
+@stage()
+def safe_epsilon(analysis: Analysis) -> float:
+    """Any ε below this suits every record and every group of them, in any vocabulary."""
+    return shared_limit(terms(analysis).counts)
 
 
 @stage("Finding neighbours")

@@ -20,6 +20,7 @@ from kldgui.pipeline.records import source_of
 from kldgui.project.edits import Change, Edit
 from kldgui.project.judgements import Judged
 from kldgui.project.state import State
+from kldgui.wording import counted
 
 
 def remove(analysis: Analysis, records: Ints, name: str = "") -> tuple[Edit, str]:
@@ -28,7 +29,7 @@ def remove(analysis: Analysis, records: Ints, name: str = "") -> tuple[Edit, str
     gone = [record for record in np.unique(records).tolist() if record not in state.removed]
     if len(gone) + len(state.removed) == len(state.records):
         raise KldError("A project needs at least one record. Add the right file first, then remove this one.")
-    what = name or _counted(len(gone))
+    what = name or counted(len(gone), "record")
     told = f"Removed {what}. Corpus lists what is removed, and can restore it."
     if judged := state.judgements.keys() & gone:
         rows = collection(analysis)
@@ -46,7 +47,7 @@ def remove_works(analysis: Analysis, records: Ints) -> tuple[Edit, str]:
 
 def restore(analysis: Analysis, records: Ints, name: str = "") -> tuple[Edit, str]:
     back = [record for record in np.unique(records).tolist() if record in analysis.state.removed]
-    what = name or _counted(len(back))
+    what = name or counted(len(back), "record")
     return Edit(f"Restore {what}", [Change("removed", back, None)] * bool(back)), f"Restored {what}."
 
 
@@ -54,10 +55,6 @@ def remove_file(analysis: Analysis, place: int, removed: bool = True) -> tuple[E
     """Remove or restore the file at this place among the sources."""
     name = list(analysis.state.sources.values())[place].name
     return (remove if removed else restore)(analysis, np.flatnonzero(source_of(analysis) == place), name)
-
-
-def _counted(records: int) -> str:
-    return "1 record" if records == 1 else f"{records:,} records"
 
 
 def check_correction(record: Record, fields: Mapping[str, str]) -> dict[str, str]:

@@ -30,9 +30,12 @@ from kldgui.pipeline.topics.outline import name_parts, subtopics
 from kldgui.presenters.reading import Mark, headline, mark_terms
 from kldgui.presenters.tables import Column, Listing
 from kldgui.project.judgements import CONFLICT, VERDICTS, Decision
+from kldgui.project.settings import Settings
+from kldgui.wording import counted
 
 SHOWN_VERDICTS = (*VERDICTS, CONFLICT)
 _TELLING_TERMS = 40
+_FEW_STEPS = 4
 _STATUS_HELP = (
     "An outlier is little like even its nearest records. "
     "A record that came after the topics were kept is placed in one, or fits no topic."
@@ -65,7 +68,7 @@ class Overview:
         return len(rows) > 1 and (tree.node_of(rows) if tree else self.clusters.cluster_of(rows)) >= 0
 
     def heir(self, records: Ints) -> Ints:
-        """The records of the cluster that holds most of these; none if all are set aside."""
+        """The records of the cluster that holds most of these; none if no cluster holds any."""
         labels = self.clusters.labels[self.collection.rows(records)]
         labels = labels[labels >= 0]
         return self.collection.copies(
@@ -96,6 +99,23 @@ def overview(analysis: Analysis) -> Overview:
     is_kept = kept(analysis) is not None
     return Overview(
         rows, found, names, suggested, known, tones, scores(analysis), verdicts, is_kept, given, *texts
+    )
+
+
+def start_note(settings: Settings, steps: int) -> str:
+    """What k-means did itself, and what its start had done for it."""
+    taken = f"K-means took {counted(steps, 'step') if steps else 'no step'}"
+    if settings.kmeans_start == "random":
+        advice = (
+            "Each record’s rare terms hold it to its first centre. "
+            "Keep 100 terms in Vocabulary to see more steps."
+            if steps < _FEW_STEPS and settings.terms == "all"
+            else "Another seed, under More, gives another run."
+        )
+        return f"{taken} from centres on random records. {advice}"
+    return (
+        f"{taken}: kldgui’s own start had already grouped similar records. That start is not in the "
+        "paper. Choose Random records to watch k-means do the work."
     )
 
 
@@ -130,7 +150,7 @@ def branch(analysis: Analysis, records: Ints) -> Branch:
                 [
                     decision.verdict,
                     "outlier" * bool(outliers[row]),
-                    ("no topic" if by_hand else "set aside")
+                    ("no topic" if by_hand else "no cluster")
                     if found.labels[row] < 0
                     else "placed" * bool(is_later[row]),
                 ],

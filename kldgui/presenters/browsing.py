@@ -30,7 +30,7 @@ from kldgui.project.judgements import Decision
 STATUSES = {
     "new": "New",
     "duplicate": "Duplicates",
-    "aside": "Set aside",
+    "aside": "In no cluster",
     "bare": "Without abstract",
     "selected": "Selected",
     "corrected": "Corrected",

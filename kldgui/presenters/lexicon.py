@@ -7,11 +7,14 @@ import numpy as np
 
 from kldgui.engine.measures.vectors import document_frequency
 from kldgui.engine.numeric.arrays import Floats, Ints
+from kldgui.engine.vocabulary.term_scores import transition_points
+from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection
-from kldgui.pipeline.stages import terms, vocabulary
+from kldgui.pipeline.stages import default_similarity, least_records, terms, vocabulary
 from kldgui.presenters.reading import Mark, mark_terms
 from kldgui.presenters.tables import Column, Listing
+from kldgui.wording import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,10 @@ class Lexicon:
     """Of the terms that can be kept, best first."""
     kept: int
     language: str
+    left_out: str
+    """Why even “all” does not keep every term, if it does not."""
+    similarity: float | None
+    """Term strength's default threshold, while that is in use."""
     _needed: Ints
 
     def bare_at(self, kept: int) -> int:
@@ -51,14 +58,46 @@ def lexicon(analysis: Analysis, letters: str = "") -> Lexicon:
         Column("Kept", lambda term: "yes" if rank[term] <= len(chosen.kept) else "no", width=4),
         Column("Spellings", lambda term: ", ".join(word for word, _ in found.spellings(term)[:12]), width=0),
     ]
+    by_strength = not analysis.state.vocabulary and analysis.settings.term_score == "strength"
     return Lexicon(
         Listing(columns, items),
         found.labels,
         chosen.scores[chosen.ranked[: chosen.eligible]],
         len(chosen.kept),
         found.language,
+        _left_out(analysis, len(rank) - chosen.eligible),
+        default_similarity(analysis) if by_strength and not analysis.settings.similarity else None,
         np.sort(chosen.needed),
     )
+
+
+def _left_out(analysis: Analysis, count: int) -> str:
+    if not count or analysis.state.vocabulary:
+        return ""
+    least = least_records(analysis)
+    where = "only one record" if least == 2 else f"fewer than {least:,} records"
+    return f"Even “all” leaves out the {counted(count, 'term')} found in {where}. Change that under More."
+
+
+@dataclass(frozen=True, eq=False)
+class Transition:
+    """One record's terms, commonest first."""
+
+    times: Floats
+    once: int
+    """I₁."""
+    point: float
+
+
+def transition(analysis: Analysis, record: int) -> Transition:
+    rows = collection(analysis)
+    if not 0 <= record < len(rows.records):
+        raise KldError("Each record has a transition point of its own. Click a term to read a record.")
+    times = np.sort(terms(analysis).counts[[rows.own_row(record)]].data)[::-1].astype(float)
+    if not len(times):
+        raise KldError("This record has no terms, and so no transition point.")
+    once = int(np.count_nonzero(times == 1))
+    return Transition(times, once, float(transition_points(np.array(once))))
 
 
 def records_with(analysis: Analysis, word: str) -> Ints:

@@ -13,7 +13,8 @@ from kldgui.pipeline.clusters import cluster_names, clusters
 from kldgui.pipeline.collection import categories, collection
 
 NO_CATEGORIES = (
-    "These records have no categories. Open a file with a “category” column, or give some one in Triage."
+    "These records have no categories. Open a file with a “category” column, "
+    "or give records their categories in Triage."
 )
 _LISTED = 500
 

@@ -8,6 +8,7 @@ from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection
 from kldgui.pipeline.subjects.headings import given_labels, headings, own_headings, unknown_labels
 from kldgui.presenters.tables import Column, Listing
+from kldgui.wording import counted
 
 _COMPLETIONS = 200
 
@@ -31,11 +32,11 @@ def basis(analysis: Analysis) -> Basis:
     given, unknown = analysis.progress.over(given_labels(analysis), 1000), unknown_labels(analysis)
     indexed = {row for row, labels in enumerate(given) if any(known.find(label) >= 0 for label in labels)}
     indexed |= set(map(rows.row, analysis.state.subjects)) - {-1}
-    count = f"{len(known.labels):,} subject{'s' * (len(known.labels) != 1)}"
+    count = counted(len(known.labels), "subject")
     name = analysis.state.thesaurus.get("name")
     parts = [f"{name}: {count}" if name else f"The records’ own {count}" if known.labels else "No thesaurus"]
     if indexed:
-        parts.append(f"learning from {len(indexed):,} record{'s' * (len(indexed) != 1)}")
+        parts.append(f"learning from {counted(len(indexed), 'record')}")
     elif known.labels:
         parts.append("by labels alone, until you accept or reject some")
     if not unknown:

@@ -10,6 +10,7 @@ import numpy as np
 from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.formats.writers import delimited
 from kldgui.progress import SILENT, Progress
+from kldgui.wording import written
 
 _SORTED_LETTERS = 48
 
@@ -43,7 +44,7 @@ class Column:
 
     def text(self, item: int) -> str:
         value = self.value(item)
-        return value if isinstance(value, str) else format(value, self.format)
+        return value if isinstance(value, str) else written(value, self.format)
 
 
 @dataclass(frozen=True, eq=False)

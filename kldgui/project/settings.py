@@ -37,7 +37,7 @@ class Settings:
 
     preset: str = _option(
         "recommended",
-        "Recipe",
+        "Preset",
         "recommended: records back off to their neighbours. paper: the plain distances of Pinto and Bigi.",
         choices={"recommended": "Recommended", "paper": "As in the paper"},
     )
@@ -60,7 +60,7 @@ class Settings:
     )
     term_score: str = _option(
         "frequency",
-        "Rank words by",
+        "Rank terms by",
         "Document frequency, term strength, transition point or KL contribution.",
         choices={
             "frequency": "Number of records",
@@ -69,12 +69,20 @@ class Settings:
             "kl": "KL contribution",
         },
     )
+    similarity: float = _option(
+        0.0,
+        "Similarity threshold",
+        "For term strength: the tf-idf cosine from which two records count as related. "
+        "By default the median cosine of a record with its tenth-nearest.",
+        most=1,
+        zero="Automatic",
+    )
     terms: str = _option(
         "all", "Keep", "How many of the ranked terms to keep: all, a number, or a share (40%)."
     )
     min_records: int = _option(
         0,
-        "Ignore words in fewer records than",
+        "Ignore terms in fewer records than",
         f"The least document frequency of a term. By default 2, or 1 under {FEW_RECORDS} records.",
         most=100_000,
         zero="Automatic",
@@ -101,13 +109,13 @@ class Settings:
     )
     method: str = _option(
         "tree",
-        "Group by",
+        "Cluster by",
         "Agglomerative clustering, or k-means.",
         choices={"tree": "Tree", "kmeans": "K-means"},
     )
     linkage: str = _option(
         "ward",
-        "Join groups by",
+        "Link clusters by",
         "The link: how the distance between two clusters follows from their records'.",
         choices={
             "ward": "Least spread (Ward)",
@@ -118,8 +126,9 @@ class Settings:
     )
     kmeans_start: str = _option(
         "profiles",
-        "K-means starts from",
-        "profiles: groups of similar records. random: centres on random records, to watch it converge.",
+        "Start from",
+        "Where k-means starts. profiles: groups of similar records, found beforehand. "
+        "random: centres on random records, to watch it converge.",
         choices={"profiles": "Groups of similar records", "random": "Random records"},
     )
     clusters: int = _option(
@@ -200,7 +209,7 @@ class Settings:
             if option.choices and value not in option.choices:
                 raise KldError(f"“{value}” is no {name}. Choose one of: {', '.join(option.choices)}.")
             if isinstance(value, int | float) and not option.least <= value <= option.most:
-                raise KldError(f"{name} is {value}. Give a number from {option.least} to {option.most}.")
+                raise KldError(f"{name} is {value}. Give a number from {option.least:,} to {option.most:,}.")
         parse_amount(self.terms)
 
     @property
@@ -218,7 +227,10 @@ def with_implied(changes: Mapping[str, Any]) -> dict[str, Any]:
     """The changes, with those that they bring along: a preset's values, and a threshold's end to `top`."""
     implied: dict[str, Any] = {}
     if "preset" in changes:
-        implied = {name: getattr(Settings, name) for name in (*_PAPER, "measure", "terms", "term_score")}
+        implied = {
+            name: getattr(Settings, name)
+            for name in (*_PAPER, "measure", "terms", "term_score", "similarity")
+        }
         if changes["preset"] == "paper":
             implied |= _PAPER
     if "threshold" in changes:

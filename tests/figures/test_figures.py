@@ -72,7 +72,7 @@ def test_a_tree_has_its_axis_legend_caption_and_every_name_whole(collapsed):
 
 
 def test_clusters_that_a_tree_cannot_label_are_counted():
-    assert "The 20 smallest clusters are not labelled." in texts(tree_figure(tree_of(330), ["a"] * 320))
+    assert "Too small for a label: 20 clusters." in texts(tree_figure(tree_of(330), ["a"] * 320))
 
 
 def test_a_chain_is_no_slab():

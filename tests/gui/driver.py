@@ -119,7 +119,7 @@ class Driver:
     def notices(self):
         """What stands in place of results on the panel."""
         veils = self.window.workspace.panel.findChildren(Veil)
-        return [veil.message.text() for veil in veils if veil.isVisible()]
+        return [veil.message.text() for veil in veils if veil.message.isVisible()]
 
     def banner(self):
         return self.window.banner.message.text() if self.window.banner.isVisible() else ""

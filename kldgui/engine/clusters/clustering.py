@@ -35,7 +35,7 @@ def paper_tree(
     on_growth: OnGrowth = None,
     progress: Progress = SILENT,
 ) -> Tree:
-    """Link the records by their plain distances. Records without terms are set aside."""
+    """Link the records by their plain distances. Records without terms are left out."""
     rows, square = paper_distances(space, counts, measure, progress.part(0, 0.6))
     report = None if on_growth is None else lambda merges: on_growth(Tree.of(merges, rows))
     return Tree.of(link(square, linkage, on_merges=report, progress=progress.part(0.6, 1)), rows)

@@ -1,6 +1,6 @@
 """How well clusters or suggested categories agree with known classes.
 
-Rows with a negative class are left out. Rows that were set aside (label −1) count as a cluster of their own.
+Rows with a negative class are left out. Rows in no cluster (label −1) count as a cluster of their own.
 """
 
 import numpy as np

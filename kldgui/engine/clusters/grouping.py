@@ -32,7 +32,7 @@ class Groups:
     neighbours: Neighbours
     profiles: Profiles
     originals: Ints
-    """(N,) the first row with the same counts as each row; −1 for a row that is set aside."""
+    """(N,) the first row with the same counts as each row; −1 for a row that is left out."""
     settled: Floats
     """(distinct rows, T): the directions by which the groups are made and linked."""
     levels: tuple[Ints, ...]
@@ -42,7 +42,7 @@ class Groups:
 def group_records(
     counts: Sparse, neighbours: Neighbours, profiles: Profiles | None = None, progress: Progress = SILENT
 ) -> Groups:
-    """Group the records by their profiles, found here unless given. Those without a neighbour are set aside.
+    """Group the records by their profiles, found here unless given. Those without a neighbour are left out.
 
     Raises `KldError` if the collection cannot be clustered.
     """

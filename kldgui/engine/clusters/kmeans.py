@@ -24,6 +24,8 @@ class KMeans:
     """(N,) each row's cluster, from 0, none of them empty; −1 for a row without terms."""
     totals: Floats
     """(steps,) Σ D(record‖its cluster's centre), at the start and after each step. It falls throughout."""
+    before: float = 0.0
+    """The total before any centre moved, if the start left rows to join the nearest; else 0."""
 
 
 def kmeans(
@@ -49,9 +51,11 @@ def kmeans(
     labels = start[filled]
     count = int(labels.max()) + 1
     vectors, floor = coordinates(space, members, measure)
+    before = 0.0
     if (loose := labels < 0).any():
         first = Index(centres(vectors[~loose], floor, labels[~loose], count), floor, measure, progress)
-        labels = np.where(loose, _assign(first, vectors, labels, progress.part(0, 0))[1], labels)
+        _, nearest, least = _assign(first, vectors, labels, progress.part(0, 0))
+        labels, before = np.where(loose, nearest, labels), float(least.sum())
     result = KMeans(np.empty(0, np.int64), np.empty(0))
 
     def reassign(labels: Ints, step: Progress) -> Ints:
@@ -60,7 +64,7 @@ def kmeans(
         own, nearest, least = _assign(index, vectors, labels, step)
         if len(result.totals) and own.sum() >= result.totals[-1]:
             return labels
-        result = KMeans(np.full(len(filled), -1), np.append(result.totals, own.sum()))
+        result = KMeans(np.full(len(filled), -1), np.append(result.totals, own.sum()), before)
         result.labels[filled] = labels
         if on_step:
             on_step(result)

@@ -20,7 +20,7 @@ class Tree:
     linkage: Floats
     """(merges, 4) float64: left node, right node, height, size."""
     rows: Ints
-    """(n,) the collection's row behind each leaf. Rows that were set aside are missing."""
+    """(n,) the collection's row behind each leaf. Rows in no cluster are missing."""
     order: Ints
     """(n,) the collection's rows from the first leaf drawn to the last."""
     first: Ints
@@ -99,7 +99,7 @@ class Tree:
         return nodes[np.argsort(self.first[nodes])]
 
     def labels(self, count: int, total: int) -> Ints:
-        """Each of `total` rows' cluster, numbered from 0 in drawing order; −1 where it was set aside."""
+        """Each of `total` rows' cluster, numbered from 0 in drawing order; −1 where it is in none."""
         nodes = self.branches(count)
         labels = np.full(total, -1, np.int64)
         labels[self.order] = np.repeat(np.arange(len(nodes)), self.sizes[nodes])

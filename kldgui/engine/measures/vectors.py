@@ -5,6 +5,7 @@ P(t, d) = β · tf(t, d) / Σ tf(·, d)   where t occurs in d, else ε
 """
 
 from dataclasses import dataclass
+from decimal import ROUND_DOWN, Context
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -37,19 +38,20 @@ class Space:
     epsilon: float
     idf: Floats
     """(V,) ln(N / df); 0 for a term that no record holds."""
-    given: bool = False
-    """Whether ε is the user's, and so has to be checked against every text that it is applied to."""
+    limit: float | None = None
+    """The limit that a refusal names, if ε is the user's and so is checked against each text."""
 
     @classmethod
-    def of(cls, counts: Sparse, epsilon: float | None = None) -> "Space":
+    def of(cls, counts: Sparse, epsilon: float | None = None, limit: float | None = None) -> "Space":
         """The space of a collection's (N, V) counts. The default ε suits every record and every group."""
         records, size = counts.shape
         df = document_frequency(counts)
         idf = np.log(max(records, 1) / np.maximum(df, 1)) * (df > 0)
         if epsilon is None:
             return cls(0.1 / max(size, float(counts.data.sum(dtype=np.float64)), 1), idf)
-        _check_epsilon(epsilon, counts)
-        return cls(epsilon, idf, given=True)
+        limit = limit or shared_limit(counts)
+        _check_against(counts, epsilon, limit)
+        return cls(epsilon, idf, limit)
 
     @property
     def size(self) -> int:
@@ -63,8 +65,8 @@ class Space:
 
     def probabilities(self, counts: Sparse) -> Sparse:
         """(rows, V) float64: P(t, d) of the terms that occur. The entries left out stand for ε."""
-        if self.given:
-            _check_epsilon(self.epsilon, counts)
+        if self.limit:
+            _check_against(counts, self.epsilon, self.limit)
         return scale_rows(counts, self.betas(counts), row_sums(counts))
 
     def vector(self, counts: Sparse) -> Vector:
@@ -90,14 +92,29 @@ def epsilon_limit(counts: Sparse) -> float:
     return float(1 / (row_sums(counts)[filled] / rarest + absent).max())
 
 
-def _check_epsilon(epsilon: float, counts: Sparse) -> None:
-    limit = epsilon_limit(counts)
+def shared_limit(counts: Sparse) -> float:
+    """A bound that serves any group of the rows: that of them all as one text, rounded down to two digits."""
+    unseen = np.count_nonzero(document_frequency(counts) == 0)
+    return _rounded_down(1 / max(float(counts.data.sum(dtype=np.float64)) + unseen, 1))
+
+
+def check_epsilon(epsilon: float, limit: float) -> None:
     if not SMALLEST_EPSILON <= epsilon < limit:
+        fault = "large: a term that a text lacks must be less likely than any that it has"
         raise KldError(
-            f"ε = {epsilon:g} does not suit these texts: a missing word must be possible, yet less likely "
-            f"than any word that occurs. Choose ε from {SMALLEST_EPSILON:g} to just under {limit:.4g}, "
-            "or leave it to be set automatically."
+            f"ε = {epsilon:g} is too {fault if epsilon >= limit else 'small to compute with'}. "
+            f"For these records, choose one below {limit:g}, or leave it automatic."
         )
+
+
+def _check_against(counts: Sparse, epsilon: float, limit: float) -> None:
+    own = epsilon_limit(counts)
+    if not SMALLEST_EPSILON <= epsilon < own:
+        check_epsilon(epsilon, min(limit, _rounded_down(own)))
+
+
+def _rounded_down(value: float) -> float:
+    return float(Context(2, ROUND_DOWN).create_decimal(repr(float(value))))
 
 
 def tf_idf(tf: Sparse, idf: Floats) -> Sparse:

@@ -84,15 +84,25 @@ def parse_amount(amount: str) -> int | Fraction:
     )
 
 
-def rank_terms(counts: Sparse, *, score: str, min_records: int, progress: Progress = SILENT) -> RankedTerms:
-    """Rank the terms of (N, T) counts. Ties go to the term in more records, then with more occurrences."""
+def rank_terms(
+    counts: Sparse,
+    *,
+    score: str,
+    min_records: int,
+    similarity: float | None = None,
+    progress: Progress = SILENT,
+) -> RankedTerms:
+    """Rank the terms of (N, T) counts. Ties go to the term in more records, then with more occurrences.
+
+    `similarity` is term strength's threshold.
+    """
     df = document_frequency(counts)
     eligible = df >= max(min_records, 1)
     progress(0)
     if score == "frequency":
         scores: Floats = df.astype(np.float64)
     elif score == "strength":
-        scores = term_strength(counts, progress=progress)
+        scores = term_strength(counts, similarity, progress)
     elif score == "transition":
         scores = transition_standing(counts, eligible, progress)
     elif score == "kl":

@@ -14,13 +14,16 @@ from kldgui.progress import SILENT, Progress
 _ENTRIES_A_SLICE = 100_000
 
 
-def transition_scores(counts: Sparse) -> Floats:
-    """1 / (|TP − tf| + 1) for each stored count, where TP = (√(8·I₁ + 1) − 1) / 2 in the count's row.
+def transition_points(once: Floats) -> Floats:
+    """TP = (√(8·I₁ + 1) − 1) / 2, for each number I₁ of terms that occur once in a text."""
+    points: Floats = (np.sqrt(8 * once + 1) - 1) / 2
+    return points
 
-    I₁ is the number of the row's terms that occur once.
-    """
+
+def transition_scores(counts: Sparse) -> Floats:
+    """1 / (|TP − tf| + 1) for each stored count, where TP is that of the count's row."""
     once = row_sums(with_values(counts, (counts.data == 1).astype(np.float64)))
-    points = (np.sqrt(8 * once + 1) - 1) / 2
+    points = transition_points(once)
     scores: Floats = 1 / (np.abs(points[run_owners(counts.indptr)] - counts.data) + 1)
     return scores
 

@@ -32,19 +32,18 @@ _TOLERANCE = 1e-9
 
 def term_strength(counts: Sparse, threshold: float | None = None, progress: Progress = SILENT) -> Floats:
     """(T,) Pr(t in the second | t in the first) over ordered related pairs; 0 for a term in none."""
-    vectors = tf_idf(counts, Space.of(counts).idf)[has_terms(counts)]
+    vectors = _vectors(counts)
     records = vectors.shape[0]
     if records < 2:
         return np.zeros(counts.shape[1])
-    index = Index(vectors, 0.0, "cosine", progress)
-    shuffled = np.random.default_rng(0).permutation(records)
     if threshold is None:
-        sample = shuffled[: max(200, THRESHOLD_PAIRS // records)]
-        threshold = _median_tenth(index, vectors[sample], progress.part(0, 0.2))
+        threshold = usual_similarity(counts, progress.part(0, 0.2))
     if threshold <= _TOLERANCE:
         # Every pair is related.
         return np.asarray(np.maximum(document_frequency(counts) - 1, 0) / (records - 1))
 
+    index = Index(vectors, 0.0, "cosine", progress)
+    shuffled = np.random.default_rng(0).permutation(records)
     common = _common_terms(vectors, threshold)
     progress.check()
     steps = _estimate_steps(index, vectors, shuffled[:32], common, threshold)
@@ -60,7 +59,18 @@ def term_strength(counts: Sparse, threshold: float | None = None, progress: Prog
     return strengths
 
 
-def _median_tenth(index: Index, sample: Sparse, progress: Progress) -> float:
+def _vectors(counts: Sparse) -> Sparse:
+    return tf_idf(counts, Space.of(counts).idf)[has_terms(counts)]
+
+
+def usual_similarity(counts: Sparse, progress: Progress = SILENT) -> float:
+    """The default threshold; 0 where there are no two records."""
+    vectors = _vectors(counts)
+    if (records := vectors.shape[0]) < 2:
+        return 0.0
+    index = Index(vectors, 0.0, "cosine", progress)
+    sample = vectors[np.random.default_rng(0).permutation(records)[: max(200, THRESHOLD_PAIRS // records)]]
+
     def tenths(start: int, stop: int) -> Floats:
         block = index.distances(sample, start, stop)
         # Place 0 is the record itself.

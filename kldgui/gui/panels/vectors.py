@@ -24,6 +24,7 @@ from kldgui.presenters.distances import (
     vector_marks,
 )
 from kldgui.presenters.scopes import Scope
+from kldgui.wording import written
 
 _OWN_BARS = 20
 _BARS_A_CASE = 6
@@ -48,7 +49,7 @@ class _Page(QWidget):
 
 class VectorsPanel(Panel):
     title = "Vectors"
-    help = "Word probabilities, and the words behind any distance"
+    help = "Term probabilities, and the terms behind any distance"
     main_action = ("Export the figure…", "export_figure")
 
     def __init__(self, session: Session) -> None:
@@ -58,7 +59,7 @@ class VectorsPanel(Panel):
             _Page(session, name)
             for name in ("Probabilities", "Parts of the distance", "Distance to each category")
         )
-        swap = button("Swap", self._swap, "Exchange P and Q")
+        swap = button("Exchange", self._swap, "Exchange P and Q")
         against = row(label("Q", "heading"), self.q, swap, labelled_setting(session, "measure"))
         self.paste = button("Paste a text…", lambda: session.command_wanted.emit("paste"), "Try another text")
         self.nearest.top.addWidget(self.paste)
@@ -70,7 +71,7 @@ class VectorsPanel(Panel):
         self.nearest.halves.setSizes([1000, 1000])
         self.plain = Line(_PLAIN, "faint")
         self.tabs = QTabWidget()
-        self.tabs.addTab(self.vector, "Its words")
+        self.tabs.addTab(self.vector, "Its terms")
         self.tabs.addTab(box(column(against, self.compared, self.plain)), "Compared with another")
         self.tabs.addTab(self.nearest, "Nearest categories")
         self.setLayout(
@@ -119,14 +120,14 @@ class VectorsPanel(Panel):
         vector = found.vector
         own, absent = found.listing.items[: found.own], len(vector.seen) - found.own
         self.vector.caption.setText(
-            f"Its own {counted(found.own, 'term')} share β = {vector.beta:.6g}. "
-            f"Each of the other {absent:,} gets ε = {vector.epsilon:.3g}. Together that makes 1."
+            f"β = {vector.beta:.6g} for its own {counted(found.own, 'term')}, "
+            f"and ε = {vector.epsilon:.3g} for each term that it lacks ({absent:,}). Together that makes 1."
         )
-        bars = [Bar("Its own words", text=f"{vector.beta:.4f}", heading=True)]
+        bars = [Bar("Its own terms", text=written(vector.beta, ".4f"), heading=True)]
         bars += _term_bars(found.labels, vector.probabilities, own, _OWN_BARS, "accent")
         backed_off = absent * vector.epsilon
         bars += [
-            Bar("From back-off", text=f"{backed_off:.4f}", heading=True),
+            Bar("From back-off", text=written(backed_off, ".4f"), heading=True),
             Bar(f"{absent:,} × ε", backed_off, f"{backed_off:.2g}", "warn"),
         ]
         self.vector.bars.show_bars(bars)
@@ -137,12 +138,12 @@ class VectorsPanel(Panel):
             found.explanation,
             "" if self.session.state.settings.measure == "cosine" else " nats",
         )
-        sums = " + ".join(f"{part:.4f}" for part in explained.case_sums).replace("+ -", "− ")
-        self.compared.caption.setText(f"Distance {explained.distance:.4f}{unit} = {sums}")
+        sums = " + ".join(written(part, ".4f") for part in explained.case_sums).replace("+ -", "− ")
+        self.compared.caption.setText(f"Distance {written(explained.distance, '.4f')}{unit} = {sums}")
         bars = []
         for case, terms in enumerate(found.by_case):
             name = f"{CASES[case]}: {counted(len(terms), 'term')}"
-            bars.append(Bar(name, text=f"{explained.case_sums[case]:.4f}", heading=True))
+            bars.append(Bar(name, text=written(explained.case_sums[case], ".4f"), heading=True))
             if explained.parts[terms].any():
                 bars += _term_bars(found.labels, explained.parts, terms, _BARS_A_CASE, case)
         self.compared.bars.show_bars(bars)
@@ -156,7 +157,10 @@ class VectorsPanel(Panel):
         )
         self.favouring.show_bars(_favouring_bars(found, order[0]) if found.rival >= 0 else [])
         self.nearest.bars.show_bars(
-            [Bar(found.names[n], found.distances[n], f"{found.distances[n]:.4f}", tones[n]) for n in order]
+            [
+                Bar(found.names[n], found.distances[n], written(found.distances[n], ".4f"), tones[n])
+                for n in order
+            ]
         )
         self.nearest.table.show_listing(found.listing)
 
@@ -164,21 +168,27 @@ class VectorsPanel(Panel):
 def _favouring_bars(found: Nearness, nearest: int) -> list[Bar]:
     """The nearest category's lead, and three headings that add up to it."""
     leads, own = found.leads, found.own
-    bars = [Bar(f"Its lead over {found.names[found.rival]}", text=f"{leads.sum():.4f}", heading=True)]
+    bars = [Bar(f"Its lead over {found.names[found.rival]}", text=written(leads.sum(), ".4f"), heading=True)]
     for category, sign, terms in [(nearest, 1, own), (found.rival, -1, own[::-1])]:
         terms = terms[sign * leads[terms] > 0]
         bars.append(
-            Bar(f"Words for {found.names[category]}", text=f"{leads[terms].sum():+.4f}", heading=True)
+            Bar(f"Terms for {found.names[category]}", text=written(leads[terms].sum(), "+.4f"), heading=True)
         )
         bars += _term_bars(found.labels, sign * leads, terms, _FAVOURING_BARS, found.tones[category])
-    return [*bars, Bar("Words that P lacks", text=f"{leads.sum() - leads[own].sum():+.4f}", heading=True)]
+    return [
+        *bars,
+        Bar("Terms that P lacks", text=written(leads.sum() - leads[own].sum(), "+.4f"), heading=True),
+    ]
 
 
 def _term_bars(labels: Sequence[str], values: Floats, terms: Ints, most: int, tone: int | str) -> list[Bar]:
     """The first terms, and a line for the rest, so that what is shown adds up."""
     bars = [
-        Bar(labels[n], values[n], f"{values[n]:.4f}", tone, word=labels[n]) for n in terms[:most].tolist()
+        Bar(labels[n], values[n], written(values[n], ".4f"), tone, word=labels[n])
+        for n in terms[:most].tolist()
     ]
     if len(terms) > most:
-        bars.append(Bar(f"{len(terms) - most:,} more", text=f"{values[terms[most:]].sum():.4f} together"))
+        bars.append(
+            Bar(f"{len(terms) - most:,} more", text=f"{written(values[terms[most:]].sum(), '.4f')} together")
+        )
     return bars

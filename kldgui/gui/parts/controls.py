@@ -1,6 +1,8 @@
 """Controls that show a setting and change it, built from its one declaration."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import (
@@ -14,9 +16,11 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
+from kldgui.engine.measures.vectors import check_epsilon
 from kldgui.errors import KldError
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.widgets import box, label, row, set_choices, tip
+from kldgui.pipeline.stages import safe_epsilon
 from kldgui.project.settings import OPTIONS, Settings
 
 
@@ -28,6 +32,8 @@ def setting_control(session: Session, name: str) -> QWidget:
         if option.choices
         else _Whole(session, name)
         if isinstance(default, int)
+        else _Epsilon(session, name)
+        if name == "epsilon"
         else _Typed(session, name)
     )
     control.setObjectName(name)
@@ -124,4 +130,23 @@ class _Typed(QLineEdit):
             self.follow()
             self._session.failed.emit(KldError(f"“{text}” is not a number. Type one such as 0.001 or 1e-6."))
         else:
-            self._session.set(**{self._name: value})
+            self._keep(value)
+
+    def _keep(self, value: Any) -> None:
+        self._session.set(**{self._name: value})
+
+
+class _Epsilon(_Typed):
+    """Keeps only a value that suits every panel."""
+
+    def _keep(self, value: Any) -> None:
+        keep = partial(super()._keep, value)
+        if value in (0, self._session.state.settings.epsilon):
+            keep()
+            return
+        self.follow()
+        self._session.run(
+            lambda analysis: check_epsilon(value, safe_epsilon(analysis)),
+            lambda _: keep(),
+            self._session.failed.emit,
+        )

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from kldgui.gui.file_dialogs import run_dialog
 from kldgui.gui.parts.record_choice import RecordChoice
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
@@ -100,6 +101,5 @@ class ScopePicker(QWidget):
 
     def _choose_record(self) -> None:
         dialog = RecordChoice(self._session, self)
-        if dialog.exec() and (record := dialog.records.table.current_item) >= 0:
+        if run_dialog(dialog) and (record := dialog.records.table.current_item) >= 0:
             self.show_scope(Scope("record", record))
-        dialog.deleteLater()

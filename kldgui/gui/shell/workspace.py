@@ -124,7 +124,7 @@ class Workspace(QWidget):
             (found.duplicates, counted(found.duplicates, "duplicate")),
             (True, counted(found.terms, "term")),
             (found.clusters, counted(found.clusters, "cluster")),
-            (found.aside, f"{found.aside:,} set aside"),
+            (found.aside, f"{found.aside:,} in no cluster"),
         ]
         self.summarised.emit(" · ".join(text for present, text in parts if present))
 

@@ -11,6 +11,7 @@ from kldgui.figures.heat_map import Grid, add_outlines, heat_map_figure
 from kldgui.figures.plot import Axis, Rule, Series, add_rule, add_series, plot_figure
 from kldgui.gui.views.canvas import Canvas
 from kldgui.gui.views.figure import ARROWS
+from kldgui.wording import written
 
 
 class Plot(Canvas):
@@ -79,7 +80,7 @@ class Plot(Canvas):
         if not (found := self._nearest(point)):
             return ""
         series, (x, y) = self.series[found[0]], self._axes
-        across, up = format(series.x[found[1]], x.format), format(series.y[found[1]], y.format)
+        across, up = written(series.x[found[1]], x.format), written(series.y[found[1]], y.format)
         return f"{series.name}\n{x.title}: {across}\n{y.title}: {up}".strip()
 
     def _value_at(self, point: QPointF) -> float:
@@ -122,7 +123,7 @@ class HeatMap(Canvas):
             return ""
         grid = self.grid
         lines = f"{grid.row_title} {grid.rows[cell[0]]}", f"{grid.column_title} {grid.columns[cell[1]]}"
-        return "\n".join([*map(str.strip, lines), format(grid.values[cell], grid.format)])
+        return "\n".join([*map(str.strip, lines), written(grid.values[cell], grid.format)])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if cell := self.cell_at(event.position()):

@@ -3,13 +3,13 @@
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from kldgui.errors import KldError, MissingData
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.theme import colours, translucent
-from kldgui.gui.views.widgets import STRETCH, button, column, label, row
+from kldgui.gui.views.widgets import STRETCH, box, button, column, label, row
 from kldgui.project.downloads import PACKAGES
 
 _PATIENCE = 250
@@ -27,7 +27,8 @@ class Veil(QWidget):
         self._resume = button("Continue", query.resume, role="primary")
         self.download = button("", query.download_missing, role="primary")
         buttons = row(STRETCH, self._resume, self.download, STRETCH)
-        self.setLayout(column(STRETCH, self.message, buttons, STRETCH, margin=24))
+        self._notice = box(column(self.message, buttons))
+        self.setLayout(column(STRETCH, self._notice, STRETCH, margin=24))
         self._delay = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._delay.timeout.connect(self._cover)
         query.status_changed.connect(self._follow)
@@ -38,6 +39,12 @@ class Veil(QWidget):
         """Uncover the widget although the answer is not there yet, because it shows the work in progress."""
         self._delay.stop()
         self.hide()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._say_once()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._say_once()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == _RESIZE:
@@ -79,6 +86,15 @@ class Veil(QWidget):
         self.show()
         self.raise_()
         self.update()
+        self._say_once()
+
+    def _say_once(self) -> None:
+        """One cause often stops several results on a screen. The largest of them tells it."""
+        veils = [veil for veil in self.window().findChildren(Veil) if veil.isVisible()]
+        said = set()
+        for veil in sorted(veils, key=lambda veil: -veil.width() * veil.height()):
+            veil._notice.setVisible(veil.message.text() not in said)
+            said.add(veil.message.text())
 
     def _fit(self) -> None:
         self.setGeometry(self._over.rect())

@@ -23,6 +23,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from kldgui.gui.file_dialogs import run_dialog
+from kldgui.wording import counted as counted
+
 STRETCH = None
 Part = QWidget | QLayout | None
 _LONGEST = 90
@@ -42,10 +45,6 @@ def shortened(text: str) -> str:
 def no_mnemonic(text: str) -> str:
     """Shortened text for a button, menu or tab, in which & would mark a shortcut."""
     return shortened(text).replace("&", "&&")
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def scaled(font: QFont, factor: float, *, bold: bool = False) -> QFont:
@@ -207,6 +206,4 @@ def ask_for_text(parent: QWidget | None, title: str, question: str, text: str = 
     dialog.setLabelText(tip(no_mnemonic(question)))
     dialog.setTextValue(text)
     dialog.resize(420, dialog.height())
-    answer = " ".join(dialog.textValue().split()) if dialog.exec() else None
-    dialog.deleteLater()
-    return answer
+    return " ".join(dialog.textValue().split()) if run_dialog(dialog) else None

@@ -10,6 +10,7 @@ from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.clusters import cluster_names, clusters, kept
 from kldgui.pipeline.collection import categories, collection, imported_categories
+from kldgui.wording import counted
 
 MOST_YEARS = 50
 MOST_ROWS = 60
@@ -38,11 +39,11 @@ class ByYear(NamedTuple):
 
 
 def method_caption(analysis: Analysis) -> str:
-    """The tree's recipe, distance and link."""
+    """The tree's preset, distance and link."""
     settings = analysis.settings
-    recipe = "Paper's recipe" if settings.preset == "paper" else "Recommended recipe"
     link = "Ward" if settings.linkage == "ward" else settings.linkage
-    return f"{recipe}, {_MEASURES.get(settings.measure, settings.measure)}, {link} link"
+    measure = _MEASURES.get(settings.measure, settings.measure)
+    return f"{settings.preset.capitalize()} preset, {measure}, {link} link"
 
 
 def axis_title(analysis: Analysis) -> str:
@@ -88,9 +89,7 @@ def tree_values(analysis: Analysis) -> dict[str, Any]:
     found, known = clusters(analysis), categories(analysis)
     if not found.tree:
         raise KldError("K-means makes no tree. Choose the method “tree”.")
-    sentences = [
-        f"{found.tree.leaves:,} records in {len(found.sizes):,} cluster{'s' * (len(found.sizes) > 1)}."
-    ]
+    sentences = [f"{counted(found.tree.leaves, 'record')} in {counted(len(found.sizes), 'cluster')}."]
     if aside := np.count_nonzero(found.labels < 0):
         sentences.append(f"Not shown, since they are in no cluster: {aside:,}.")
     sentences.append(f"{method_caption(analysis)}.")

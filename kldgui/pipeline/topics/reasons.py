@@ -58,7 +58,7 @@ def merge_reasons(analysis: Analysis, rows: Ints) -> Merge:
     """Of the merge that made the branch with these rows."""
     tree, measure = clusters(analysis).tree, analysis.settings.measure
     if not tree:
-        raise KldError("K-means makes no merges. Group by Tree to see them.")
+        raise KldError("K-means makes no merges. Cluster by Tree to see them.")
     if (node := tree.node_of(rows)) < tree.leaves:
         raise KldError("Select a branch of the tree, to see what joins its two halves and what parts them.")
     upper, lower = (np.sort(tree.members(child)) for child in tree.children(node))

@@ -17,6 +17,7 @@ from kldgui.pipeline.topics.outline import divide
 from kldgui.project.deciding import decide
 from kldgui.project.edits import Change, Edit
 from kldgui.project.state import ClusterName, KeptBranch
+from kldgui.wording import counted
 
 MOST_TOPICS = 500
 
@@ -88,7 +89,7 @@ def moving(analysis: Analysis, records: Ints, target: Ints) -> Edit:
     # Each goes wherever the member that is most like it lies.
     beside = nearest(profiles(analysis).directions, rows, into)
     moved = [one.without(rows).with_(rows[np.isin(beside, one.rows)]) for one in branches]
-    return _edit(analysis, f"Move {len(rows):,} record{'s' * (len(rows) > 1)}", moved)
+    return _edit(analysis, f"Move {counted(len(rows), 'record')}", moved)
 
 
 def afresh(analysis: Analysis) -> Edit:

@@ -17,6 +17,7 @@ from kldgui.pipeline.triage.forecast import MARKS, estimate_line, forecast, reca
 from kldgui.project.deciding import decide
 from kldgui.project.edits import Change, Edit
 from kldgui.project.judgements import CONFLICT
+from kldgui.wording import counted
 
 SCREENED = ("person", "imported")
 """The ways in which a verdict is given to one record at a time."""
@@ -122,7 +123,7 @@ class Outlook:
     @property
     def trend(self) -> str:
         if not self.found:
-            return f"No record that was read is included yet, and {self.unread:,} are unread."
+            return f"No record that was read is included yet, with {counted(self.unread, 'record')} unread."
         dry = int(np.count_nonzero(self.curve == self.curve[-1])) - 1
         lately = f" None of the last {dry:,} read was included." if dry > 1 else ""
         return f"{self.found:,} included so far, {self.unread:,} unread.{lately}"
@@ -199,7 +200,8 @@ def check(analysis: Analysis) -> Check | None:
     waiting, found = drawn[unread[drawn]], int(known.hopeful[drawn].sum())
     if len(waiting):
         summary = (
-            f"{len(drawn) - len(waiting):,} of the {len(drawn):,} records in the random sample are read."
+            f"Read so far: {len(drawn) - len(waiting):,} of the "
+            f"{counted(len(drawn), 'record')} in the random sample."
         )
         return Check(len(drawn), waiting, None, summary)
     outside = unread.copy()
@@ -209,11 +211,13 @@ def check(analysis: Analysis) -> Check | None:
     # Finding more than the bound allows disproves it, and then only the unread limit what is missed.
     missed = min(int(unread.sum()), (left - since if since <= left else len(pool)) + int(outside.sum()))
     summary = (
-        f"In a random sample of {len(drawn):,} of {len(pool):,} unread records, {found or 'none'} "
+        f"In a random sample of {len(drawn):,} of {counted(len(pool), 'unread record')}, {found or 'none'} "
         f"{'were' if found > 1 else 'was'} included or marked maybe: {_bound(missed, int(included.sum()))}"
     )
     if outside.any():
-        summary += f" That counts all {int(outside.sum()):,} unread records that the sample did not cover."
+        summary += (
+            f" That counts the {counted(int(outside.sum()), 'unread record')} that the sample did not cover."
+        )
     if number > 1:
         summary += f" This was sample number {number}; each further try makes a lucky result likelier."
     return Check(len(drawn), waiting, missed, summary)

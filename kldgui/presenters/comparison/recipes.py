@@ -10,6 +10,7 @@ from kldgui.figures.plot import Axis, Series
 from kldgui.pipeline.recipes import FIRST_PAPER, GRID, ONE_CLUSTER, RECIPES, RECOMMENDED, SHARES, Experiment
 from kldgui.presenters.tables import Column, Listing
 from kldgui.project.settings import OPTIONS
+from kldgui.wording import written
 
 CHOICES = {"term_score": SCORES, "measure": SYMMETRIC_MEASURES, "linkage": LINKAGES}
 """What the recipes differ in, beside the share of terms."""
@@ -79,7 +80,9 @@ def recipe_plot(found: Experiment, by: str, items: Ints, side: int) -> tuple[lis
         if np.isfinite(mark):
             where = "" if drawn else " (above)" if mark > shown.max() else " (below)"
             line = np.full(2, mark if drawn else np.nan)
-            series.append(Series(_ENDS, line, f"{RECIPES[item]} {mark:.3f}{where}", tone, dashed=True))
+            series.append(
+                Series(_ENDS, line, f"{RECIPES[item]} {written(mark, '.3f')}{where}", tone, dashed=True)
+            )
     shown = np.append(shown, marks[near])
     margin = max(float(np.ptp(shown)) * 0.06, 0.002)
     least, most = max(float(shown.min()) - margin, 0), float(shown.max()) + margin

@@ -11,6 +11,7 @@ from kldgui.pipeline.stages import language, vocabulary
 from kldgui.pipeline.triage.agreement import UNNAMED, agreements, own_verdicts
 from kldgui.pipeline.triage.status import outlook, tally
 from kldgui.project.settings import OPTIONS
+from kldgui.wording import counted
 
 
 def methods(analysis: Analysis) -> list[str]:
@@ -85,7 +86,7 @@ def settings(analysis: Analysis) -> dict[str, str]:
     lists = {
         "language read": language(analysis).capitalize(),
         "terms kept": f"{len(vocabulary(analysis).kept):,}",
-        "predetermined vocabulary": f"{len(state.vocabulary):,} words" * bool(state.vocabulary),
+        "predetermined vocabulary": counted(len(state.vocabulary), "word") * bool(state.vocabulary),
         "ignored words": ", ".join(state.ignored),
         "merged words": ", ".join(f"{word} into {term}" for word, term in state.merged.items()),
     }
@@ -93,7 +94,7 @@ def settings(analysis: Analysis) -> dict[str, str]:
 
 
 def _records(count: int) -> str:
-    return f"{count:,} record{'s' * (count != 1)}"
+    return counted(count, "record")
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -68,7 +68,7 @@ def outline(analysis: Analysis) -> Outline:
     columns = [
         Column("No.", [*map(str, range(1, len(names) + 1)), *inner.numbers], width=4),
         Column(
-            "Topic",
+            "Cluster",
             text,
             width=0,
             colours=owners,

@@ -14,6 +14,7 @@ from kldgui.pipeline.stages import terms, vocabulary
 from kldgui.pipeline.topics.reasons import merge_reasons, record_reasons, uses_profiles
 from kldgui.presenters.branches import branch_name
 from kldgui.presenters.reading import Mark, headline, mark_terms
+from kldgui.wording import counted, written
 
 _WORDS = 8
 _SUMMARY = "The words are a summary: they do not add up to these numbers."
@@ -37,7 +38,9 @@ def why_merged(analysis: Analysis, records: Ints) -> Reasons:
     rows, labels = collection(analysis), clusters(analysis).labels
     found = merge_reasons(analysis, rows.rows(records))
     if uses_profiles(analysis):
-        apart = f"Their profiles lie {found.distance:.2f} apart, where unrelated records lie about 1."
+        apart = (
+            f"Their profiles lie {written(found.distance, '.2f')} apart, where unrelated records lie about 1."
+        )
     else:
         apart = f"Each taken as one text, they lie {found.distance:.4g}{_unit(analysis)} apart."
     sentence = (
@@ -61,13 +64,14 @@ def why_here(analysis: Analysis, record: int) -> Reasons:
     )
     (here, there), (ours, theirs, near) = found.distances, found.neighbours
     if uses_profiles(analysis):
-        sentence = f"Its profile lies {here:.2f} from this cluster's and {there:.2f} from the runner-up's."
+        sentence = f"Its profile lies {written(here, '.2f')} from this cluster's "
+        sentence += f"and {written(there, '.2f')} from the runner-up's."
     else:
         sentence = f"It lies {here:.4g}{_unit(analysis)} from this cluster as one text, "
         sentence += f"and {there:.4g} from the runner-up."
     if there < here:
         sentence += f" It is here because {_cause(analysis)}."
-    sentence += f" Of its {near} nearest records, {ours} are here and {theirs} there."
+    sentence += f" Its {counted(near, 'nearest record')}: {ours} here and {theirs} there."
     columns = [
         _words(analysis, f"Here: {names[found.here]}", found.here, found.terms),
         _words(analysis, f"Runner-up: {names[found.there]}", found.there, -found.terms),

@@ -25,6 +25,7 @@ from kldgui.presenters.tables import Column, Listing
 from kldgui.presenters.triage.queue import undecided
 from kldgui.project.deciding import decide
 from kldgui.project.edits import Change, Edit
+from kldgui.wording import counted
 
 LEAST_TRIED = {"verdict": 50, "category": 10}
 """With fewer held-out records than this, confidence is a guess and nothing is accepted in bulk."""
@@ -82,7 +83,7 @@ class Offer:
         taken, (wrong, tried) = self.taken(threshold), self.suggestions.errors(threshold)
         if not len(taken):
             return "No undecided record has a suggestion this sure."
-        text = f"This takes {len(taken):,} of {len(self.rows):,} suggestions. "
+        text = f"This takes {len(taken):,} of {counted(len(self.rows), 'suggestion')}. "
         if tried:
             text += (
                 f"In cross-validation, {wrong:,} of {tried:,} that were this sure proved wrong "

@@ -11,7 +11,7 @@ import numpy as np
 from kldgui.engine.classify.calibration import leads
 from kldgui.engine.classify.screening import best_first
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints
-from kldgui.errors import KldError
+from kldgui.errors import KldError, MissingData
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.clusters import clusters
 from kldgui.pipeline.collection import (
@@ -86,13 +86,13 @@ def queue(analysis: Analysis, job: str, order: str, skipped: Sequence[int] = ())
         try:
             waiting = best_first(_urgency(analysis, job, order), waiting)
         except KldError as error:
-            remark = str(error)
+            remark = _unranked(error)
         if order == "cluster":
             try:
                 labels = clusters(analysis).labels[waiting]
                 waiting = waiting[np.lexsort((labels, labels < 0))]
             except KldError as error:
-                remark = str(error)
+                remark = _unranked(error)
         if job == "verdict":
             waiting = waiting[np.argsort(~reading(analysis).conflict[waiting], kind="stable")]
     records = rows.record_of[waiting[: _AHEAD + len(skipped)]].tolist()
@@ -128,3 +128,8 @@ def usual_job(analysis: Analysis) -> str:
     known = categories(analysis)
     begun = len(known.names) > 1 and not all(map(guess_verdict, known.names)) and (known.classes < 0).any()
     return "category" if begun and undecided(analysis, "verdict").all() else "verdict"
+
+
+def _unranked(error: KldError) -> str:
+    """The offer to download what is missing stands elsewhere on the panel."""
+    return "Not ranked yet: language data is missing." if isinstance(error, MissingData) else str(error)

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from numpy.testing import assert_allclose, assert_array_equal
 
-from kldgui.engine.measures.vectors import Space, epsilon_limit, sum_groups
+from kldgui.engine.measures.vectors import Space, epsilon_limit, shared_limit, sum_groups
 from kldgui.errors import KldError
 from tests.engine.dense_method import backed_off, count_tables, sparse_counts
 
@@ -56,13 +56,19 @@ def test_the_limit_is_where_a_seen_term_falls_to_epsilon(table):
 
 @pytest.mark.parametrize("epsilon", [0, -1, 1 / 6, 0.5, 5e-324, np.nan, np.inf])
 def test_an_epsilon_that_breaks_the_conditions_is_refused_with_the_range(epsilon):
-    with pytest.raises(KldError, match=r"just under 0\.1667"):
+    with pytest.raises(KldError, match=r"choose one below 0\.\d\d?\d?,"):
         Space.of(COUNTS, epsilon)
+
+
+@given(count_tables())
+def test_the_shared_limit_serves_any_group_of_rows(table):
+    groups = np.vstack([table, np.cumsum(table, axis=0)])
+    assert shared_limit(sparse_counts(table)) <= epsilon_limit(sparse_counts(groups))
 
 
 def test_a_given_epsilon_is_checked_against_longer_texts_too():
     book = sparse_counts([[9999, 1, 0, 0]])
-    with pytest.raises(KldError, match="does not suit"):
+    with pytest.raises(KldError, match="too large"):
         Space.of(COUNTS, 0.1).vector(book)
     assert Space.of(COUNTS).vector(book).probabilities.sum() == pytest.approx(1)
 

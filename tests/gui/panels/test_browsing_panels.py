@@ -1,6 +1,7 @@
 """The Corpus, Vocabulary and Vectors panels, and the reader, by mouse and keys."""
 
 import csv
+import re
 
 import numpy as np
 import pytest
@@ -9,6 +10,8 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
+from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.stages import terms
 from kldgui.project import edits
 from kldgui.project.deciding import decide
 from kldgui.resources import resource
@@ -109,6 +112,53 @@ def test_a_term_leads_to_its_records(example):
     count = cells(panel.table, "Records")[0]
     example.menu_action(panel.table.viewport(), example.row_point(panel.table, 0), "List")
     assert len(example.window.workspace.panel.records.table.listing.items) == count
+
+
+def test_vocabulary_says_what_all_leaves_out(example):
+    panel = example.panel("Vocabulary")
+    assert f"{cells(panel.table, 'Records').count(1):,} terms found in only one" in panel.left_out.text()
+    example.session.set(min_records=1)
+    example.settle()
+    assert not panel.left_out.isVisible()
+
+
+def test_the_similarity_of_term_strength_is_shown_and_set(example):
+    panel = example.panel("Vocabulary")
+    typed = panel.findChild(QLineEdit, "similarity")
+    assert not typed.isVisible()
+    example.choose(panel.findChild(QComboBox, "term_score"), "strength")
+    before, usual = cells(panel.table, "Score"), float(typed.placeholderText().split()[-1])
+    assert 0 < usual < 0.3
+    example.keys(typed, "0.3", Key.Key_Return)
+    assert example.session.state.settings.similarity == 0.3
+    assert cells(panel.table, "Score") != before
+
+
+def test_the_transition_point_is_that_of_the_record_being_read(example):
+    panel = example.panel("Vocabulary")
+    example.choose(panel.findChild(QComboBox, "term_score"), "transition")
+    for record in (3, 7):
+        example.session.read(record)
+        example.settle()
+        times = terms(Analysis(example.session.state)).counts[[record]].data
+        assert sorted(panel.zipf.series[0].y) == sorted(times)
+        assert panel.zipf.series[1].name.startswith(f"I₁ = {np.count_nonzero(times == 1)} terms")
+
+
+def test_a_refused_epsilon_is_not_kept_and_has_one_limit(example):
+    typed, limits = example.panel("Vectors").findChild(QLineEdit, "epsilon"), set()
+    for text in ("0.5", "0.0005", "1e-320"):
+        example.keys(typed, text, Key.Key_Return)
+        assert (example.session.state.settings.epsilon, typed.text(), example.notices()) == (0, "", [])
+        limits.add(re.search(r"below (\S+),", example.banner())[1])
+    (limit,) = limits
+    example.keys(typed, str(0.99 * float(limit)), Key.Key_Return)
+    assert example.session.state.settings.epsilon == 0.99 * float(limit)
+    # One that was stored can stop suiting when records are added.
+    example.session.set(preset="paper", epsilon=0.5)
+    for title in ("Vectors", "Clusters"):
+        example.panel(title)
+        assert f"below {limit}," in example.notices()[0]
 
 
 def test_a_mistyped_setting_is_refused(example):

@@ -153,12 +153,23 @@ def test_a_branch_becomes_a_category_and_a_record_moves_out(example, panel):
     ]
 
 
-def test_the_seed_and_the_start_are_offered_for_kmeans_alone(example, panel):
-    controls = [panel.findChild(QWidget, name) for name in ("linkage", "kmeans_start", "seed")]
-    for method, hidden in (("tree", [False, True, True]), ("kmeans", [True, False, False])):
+def test_the_seed_is_offered_for_kmeans_alone(example, panel):
+    controls = [panel.findChild(QWidget, name) for name in ("linkage", "seed")]
+    for method, hidden in (("tree", [False, True]), ("kmeans", [True, False])):
         example.choose(panel.findChild(QComboBox, "method"), method)
         controls[0].window().aboutToShow.emit()
         assert [control.isHidden() for control in controls] == hidden
+
+
+def test_kmeans_says_what_its_start_did_and_offers_a_random_one(example, panel):
+    example.session.set(preset="paper", method="kmeans", clusters=6)
+    example.settle()
+    page = panel.groups
+    assert "own start" in page.start.text()
+    example.choose(page.findChild(QComboBox, "kmeans_start"), "random")
+    totals = page.totals.series[0].y
+    assert totals[-1] < totals[0]
+    assert page.start.text().startswith(f"K-means took {len(totals) - 1} step")
 
 
 def test_kmeans_clusters_are_named_and_browsable(example, panel):
@@ -204,3 +215,12 @@ def test_the_list_marks_the_record_in_the_reader_when_duplicates_change(app, tmp
     app.session.apply(edits.separate([1]))
     app.settle()
     assert branch.table.current_item == app.session.current == record
+
+
+def test_a_project_that_opens_under_a_question_cancels_it(example, panel):
+    earlier = example.session
+    example.answer(lambda _: example.window.run_command("example"))
+    panel.branch.rename()
+    example.settle()
+    assert example.session is not earlier
+    assert not example.session.state.topics

@@ -149,7 +149,7 @@ def test_a_chained_tree_says_why_and_the_papers_axis_is_in_nats(example, panel):
     example.settle()
     assert "single link" in panel.chain.text()
     assert panel.dendrogram.axis == "Merge height (nats)"
-    assert panel.dendrogram.caption == "Paper's recipe, Jeffreys distance, single link"
+    assert panel.dendrogram.caption == "Paper preset, Jeffreys distance, single link"
 
 
 @pytest.mark.parametrize("ending", ["png", "svg", "pdf"])

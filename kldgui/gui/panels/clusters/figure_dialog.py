@@ -33,7 +33,7 @@ class FigureDialog(QDialog):
         self.down = _number(_HEIGHT, 4, 60, " cm")
         self.type_size = _number(_POINTS, 5, 16, " pt")
         self.collapsed, self.categories = (
-            QCheckBox("Collapse to the topics"),
+            QCheckBox("Collapse to the clusters"),
             QCheckBox("Show the categories"),
         )
         self.caption = QCheckBox("Add the caption")

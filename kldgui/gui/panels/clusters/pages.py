@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.figures.plot import Axis, Series
 from kldgui.figures.years import MARGIN, ROW, years_figure
+from kldgui.gui.parts.controls import labelled_setting
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bar, Bars
@@ -18,9 +19,9 @@ from kldgui.gui.views.canvas import Canvas
 from kldgui.gui.views.charts import Plot
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
-from kldgui.gui.views.widgets import column, counted, scrolling, split
+from kldgui.gui.views.widgets import box, column, counted, label, scrolling, split
 from kldgui.pipeline.topics.describing import ByYear, by_year
-from kldgui.presenters.branches import Overview
+from kldgui.presenters.branches import Overview, start_note
 from kldgui.presenters.tables import EMPTY
 from kldgui.presenters.topics.outline import Outline, outline
 
@@ -28,25 +29,31 @@ _MOST_BARS = 200
 
 
 class GroupsPage(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
+        self._session = session
         self.bars = Bars("Clusters by k-means", 0.6)
         self.bars.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.totals = Plot("K-means converging", Axis("Step", whole=True), Axis("Total distance"))
-        self.setLayout(column(split((scrolling(self.bars), 2), (self.totals, 1))))
+        self.start = label(role="faint", wrap=True)
+        self._run = box(column(labelled_setting(session, "kmeans_start"), self.totals, self.start))
+        self.setLayout(column(split((scrolling(self.bars), 3), (self._run, 2))))
 
     def show_overview(self, found: Overview) -> None:
         sizes, names = found.clusters.sizes[:_MOST_BARS].tolist(), found.names.shown
         bars = [Bar(names[n], size, f"{size:,}", n) for n, size in enumerate(sizes)]
         more = [Bar(f"{len(names) - len(bars):,} more: see Outline")] * (len(names) > len(bars))
         self.bars.show_bars(bars + more)
-        self.show_totals(found.clusters.totals)
+        self.show_totals(totals := found.clusters.totals)
+        if totals is not None:
+            self.start.setText(start_note(self._session.state.settings, len(totals) - 1))
 
     def cluster_at(self, point: QPointF) -> int:
         return place if (place := self.bars.bar_at(point)) < _MOST_BARS else -1
 
     def show_totals(self, totals: Floats | None) -> None:
-        self.totals.setVisible(totals is not None)
+        self._run.setVisible(totals is not None)
+        self.start.setText("")
         if totals is not None:
             self.totals.show_series([Series(np.arange(len(totals), dtype=float), totals, points=True)])
 
@@ -58,7 +65,7 @@ class OutlinePage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.table = Table("Outline of the topics", session.workers)
+        self.table = Table("Outline of the clusters", session.workers)
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.setLayout(column(self.table))
         self._outline = Query(session, self, outline, self._show)
@@ -93,7 +100,7 @@ class YearChart(Canvas):
 
     def __init__(self) -> None:
         self.shown = ByYear([], [], [], np.empty((0, 0), np.int64), "", EMPTY.items)
-        super().__init__("Topics by year", partial(years_figure, *self.shown[:5]))
+        super().__init__("Clusters by year", partial(years_figure, *self.shown[:5]))
 
     def show_years(self, found: ByYear) -> None:
         self.shown, self._drawing = found, partial(years_figure, *found[:5])

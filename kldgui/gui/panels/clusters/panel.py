@@ -35,6 +35,7 @@ from kldgui.pipeline.topics.shaping import parting
 from kldgui.presenters.branches import Overview, cluster_marks, overview
 from kldgui.presenters.tables import EMPTY
 from kldgui.presenters.topics.reasons import reason_marks
+from kldgui.wording import written
 
 _SCORES_HELP = (
     "How well the clusters match the categories, from 0 to 1. NMI is the normalised mutual information. "
@@ -44,7 +45,7 @@ _SCORES_HELP = (
 
 class ClustersPanel(Panel):
     title = "Clusters"
-    help = "The topics, as a tree that you can cut and shape"
+    help = "The clusters, as a tree that you can cut and shape"
     main_action = ("Export the figure…", "export_figure")
     shortcuts = MappingProxyType(
         {
@@ -68,7 +69,7 @@ class ClustersPanel(Panel):
         self.count.setAccessibleName("Number of clusters")
         self.suggest = button("Suggested", lambda: session.set(clusters=0), "Go back to this number")
         self.topics = menu_button("Topics", lambda menu: add_topics_actions(menu, session))
-        self.tree, self.groups = TreePage(session), GroupsPage()
+        self.tree, self.groups = TreePage(session), GroupsPage(session)
         self.outline, self.years = OutlinePage(session), YearsPage(session)
         self.dendrogram, self.replay = self.tree.view, self.tree.replay
         self.remark, self.chain = Line(role="faint"), label(role="faint", wrap=True)
@@ -89,7 +90,7 @@ class ClustersPanel(Panel):
 
     def _lay_out(self) -> None:
         self.tabs, self._views = QTabBar(drawBase=False, usesScrollButtons=False), QStackedWidget()
-        self.tabs.setAccessibleName("View of the topics")
+        self.tabs.setAccessibleName("View of the clusters")
         for text in ("Tree", "Outline", "By year"):
             self.tabs.addTab(text)
         for page in (self.tree, self.outline, self.years, self.groups):
@@ -99,9 +100,7 @@ class ClustersPanel(Panel):
         self.chain.hide()
         self._halves = split((upper, 5), (self.branch, 2), vertical=True)
         self._content = box(column(self._halves))
-        more = more_settings(
-            self.session, ["preset", "measure"], linkage="tree", kmeans_start="kmeans", seed="kmeans"
-        )
+        more = more_settings(self.session, ["preset", "measure"], linkage="tree", seed="kmeans")
         cutting = label("Clusters", "faint"), self.count, self.suggest, self.topics
         method = labelled_setting(self.session, "method")
         self.setLayout(column(row(*cutting, STRETCH, self.tabs, STRETCH, method, more), self._content))
@@ -156,7 +155,7 @@ class ClustersPanel(Panel):
         if not self.dendrogram.cutting:
             self._show_count(count, int(found.clusters.sizes.sum()))
         aside = int(np.count_nonzero(found.clusters.labels < 0))
-        self.aside.setText(f"{aside:,} in no topic" if found.is_kept else f"{aside:,} set aside")
+        self.aside.setText(f"{aside:,} in no topic" if found.is_kept else f"{aside:,} in no cluster")
         why = "fit none of the kept topics" if found.is_kept else "share no words with the rest"
         self.aside.setToolTip(tip(f"List the records that {why}"))
         self.aside.setVisible(aside > 0)
@@ -184,7 +183,7 @@ class ClustersPanel(Panel):
 
     def _show_view(self, tree: bool) -> None:
         self._is_tree = tree
-        self.tabs.setTabText(0, "Tree" if tree else "Groups")
+        self.tabs.setTabText(0, "Tree" if tree else "Sizes")
         self._views.setCurrentIndex(self.tabs.currentIndex() or (0 if tree else self._views.count() - 1))
         self.tree.tools.setVisible(self._views.currentWidget() is self.tree)
         kind = "table" if self._views.currentWidget() is self.outline else "figure"
@@ -204,7 +203,7 @@ class ClustersPanel(Panel):
         self._show_view(isinstance(partial, Tree))
         if isinstance(partial, Tree):
             self.tree.show_growth(partial)
-            self.remark.setText(f"{len(partial.linkage):,} of {partial.leaves - 1:,} merges")
+            self.remark.setText(f"{len(partial.linkage):,} of {counted(partial.leaves - 1, 'merge')}")
         else:
             self.groups.show_totals(partial.totals)
         self._veil.lift()
@@ -216,7 +215,7 @@ class ClustersPanel(Panel):
         elif page is self.years:
             self.remark.setText("Click a bar to list its records.")
         elif scores:
-            text = f"NMI {scores.nmi:.2f} · F-measure {scores.f_measure:.2f}"
+            text = f"NMI {written(scores.nmi, '.2f')} · F-measure {scores.f_measure:.2f}"
             text += f" (one cluster {scores.one_cluster:.2f})"
             self.remark.setText(text)
             self.remark.setToolTip(tip(f"{text}\n{_SCORES_HELP}"))

@@ -17,6 +17,7 @@ from kldgui.gui.views.widgets import box, button, column, counted, open_dialog, 
 from kldgui.presenters.branches import SHOWN_VERDICTS, Overview
 from kldgui.presenters.reading import headline
 from kldgui.presenters.topics.outline import NodeNames, forest_names, parts_in_view, replay_names
+from kldgui.wording import written
 
 _REST = 80
 """Milliseconds for which a zoom rests before its subtopics are named."""
@@ -57,11 +58,16 @@ class TreePage(QWidget):
             return ""
         if not made:
             return "Every record starts as a cluster of its own."
-        height = f"{tree.linkage[made - 1, 2]:.4g}"
+        height = written(tree.linkage[made - 1, 2], ".4g")
         if self.view.latest > 1:
             return f"Merges {made - self.view.latest + 1:,} to {made:,}, up to {height}"
         upper, lower = tree.sizes[list(tree.children(tree.leaves + made - 1))]
-        return f"Merge {made:,} joins {upper:,} and {counted(lower, 'record')} at {height}"
+        joined = (
+            "two records"
+            if upper == lower == 1
+            else f"{counted(upper, 'record')} with {counted(lower, 'record')}"
+        )
+        return f"Merge {made:,} joins {joined} at {height}"
 
     def show_overview(self, found: Overview, tree: Tree) -> None:
         view, count = self.view, len(found.clusters.sizes)

@@ -32,6 +32,7 @@ from kldgui.presenters.comparison.recipes import (
     recipe_plot,
 )
 from kldgui.project.settings import OPTIONS
+from kldgui.wording import written
 
 
 class RecipesPage(QWidget):
@@ -45,7 +46,7 @@ class RecipesPage(QWidget):
         self._follows_best = True
         self._streaming = False
         self.caption, self.outcome = Line(), Line()
-        self.by = choice("A line for each", zip(CHOICES, ("Word ranking", "Distance", "Link"), strict=True))
+        self.by = choice("A line for each", zip(CHOICES, ("Term ranking", "Distance", "Link"), strict=True))
         self.fixed = {
             name: choice(
                 f"{OPTIONS[name].label}, in the plots", [(key, OPTIONS[name].choices[key]) for key in keys]
@@ -186,5 +187,6 @@ class RecipesPage(QWidget):
             return
         result = "Clustering…" if query.busy else str(query.error or "")
         if query.answer and not (query.busy or query.cancelled):
-            result = f"On all records: NMI {query.answer.nmi:.3f}, F-measure {query.answer.f_measure:.3f}."
+            nmi = written(query.answer.nmi, ".3f")
+            result = f"On all records: NMI {nmi}, F-measure {query.answer.f_measure:.3f}."
         self.outcome.setText(f"{result} In use: {RECIPES[item]}.")

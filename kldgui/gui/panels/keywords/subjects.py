@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
-from kldgui.gui.file_dialogs import ask_for_file
+from kldgui.gui.file_dialogs import ask_for_file, run_dialog
 from kldgui.gui.parts.controls import more_settings
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
@@ -116,6 +116,5 @@ class HeadingDialog(QDialog):
 
 def ask_for_heading(session: Session, parent: QWidget, title: str, question: str, text: str) -> str | None:
     dialog = HeadingDialog(session, parent, title, question, text)
-    dialog.exec()
-    dialog.deleteLater()
+    run_dialog(dialog)
     return dialog.chosen

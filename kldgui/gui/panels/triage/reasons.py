@@ -9,6 +9,7 @@ from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import Line, box, column, scrolling
 from kldgui.presenters.triage.advice import Advice, Grounds, NotBegun, advice, grounds
+from kldgui.wording import written
 
 
 class ReasonsTab(QWidget):
@@ -79,17 +80,17 @@ class ReasonsTab(QWidget):
 
     def _show_grounds(self, found: Grounds) -> None:
         def bar(name: str, part: float, word: str = "") -> Bar:
-            return Bar(name, part, f"{part:+.3f}", "good" if part > 0 else "bad", word=word)
+            return Bar(name, part, written(part, "+.3f"), "good" if part > 0 else "bad", word=word)
 
         def total(name: str, part: float) -> Bar:
-            return Bar(name, text=f"{part:+.3f}", heading=True)
+            return Bar(name, text=written(part, "+.3f"), heading=True)
 
         reasons = found.reasons
         self.parts.show_bars(
             [
                 total("Its own words", reasons.own_words),
                 *(bar(word, part, word) for word, part in found.words),
-                Bar("all the others", text=f"{found.other_words:+.3f}"),
+                Bar("all the others", text=written(found.other_words, "+.3f")),
                 *[total("Its journal, kind and subjects", reasons.details)] * bool(reasons.details),
                 total("Records like it", reasons.neighbours),
                 total("Any record (the prior)", reasons.intercept),

@@ -128,7 +128,7 @@ class ColumnDialog(QDialog):
             else:
                 form.addRow(caption)
         if len(values) > _LISTED_VALUES:
-            form.addRow(label(f"and {len(values) - _LISTED_VALUES:,} rarer values", "faint"))
+            form.addRow(label(f"and {counted(len(values) - _LISTED_VALUES, 'rarer value')}", "faint"))
         self._values.setWidget(box(form))
 
     @property

@@ -254,7 +254,7 @@ class TreeFigure(Figure):
         if self.shows_titles:
             self._labels += draw_tags(painter, used, [one for one in labels if one.size > 1], area)
         else:
-            more = f"{self.unlabelled:,} more have no room: zoom in, or see Outline" * bool(self.unlabelled)
+            more = f"No room for {self.unlabelled:,} more: zoom in, or see Outline" * bool(self.unlabelled)
             column = QRectF(left, area.top(), self.width() - left - unit * 0.9, area.height())
             self._labels += draw_column(painter, used, labels, column, (self.selected, self.target), more)
 
