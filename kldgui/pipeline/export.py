@@ -15,15 +15,15 @@ from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.clusters import cluster_names, clusters, unfitting
 from kldgui.pipeline.collection import collection, decisions, record_ids
 from kldgui.pipeline.duplicates import possible_column, ruling_columns
-from kldgui.pipeline.indexing.stages import kept_labels
-from kldgui.pipeline.keywords import record_keywords
+from kldgui.pipeline.indexing.stages import kept_labels, verdicts
+from kldgui.pipeline.keywords import KEYWORDS, record_keywords
 from kldgui.pipeline.subjects.cataloguing import catalogue_terms
 from kldgui.pipeline.subjects.headings import uses_subjects
 from kldgui.pipeline.subjects.indexer import SUBJECTS
 from kldgui.pipeline.suggestions import categorize
 from kldgui.pipeline.topics.outline import subtopics
 from kldgui.project.judgements import Decision
-from kldgui.project.marks import DECISION_COLUMNS, decision_marks, find_marks
+from kldgui.project.marks import DECISION_COLUMNS, TERM_COLUMNS, decision_marks, find_marks
 
 T = TypeVar("T")
 
@@ -83,10 +83,23 @@ def decision_columns(analysis: Analysis) -> Extra:
     marks, decided, blank = cache(decision_marks), decisions(analysis), Decision()
     made = [marks(decided.get(row, blank)) for row in rows.row_of.tolist()]
     columns = {name: [own[name] for own in made] for name in marks(blank)}
-    columns |= ruling_columns(analysis, ids)
+    columns |= ruling_columns(analysis, ids) | _term_columns(analysis)
     wanted = {name for own in find_marks(state.records, analysis.progress).values() for name in own}
     wanted.update(DECISION_COLUMNS if decided else ())
     return {name: values for name, values in columns.items() if name in wanted or any(values)}
+
+
+def _term_columns(analysis: Analysis) -> Extra:
+    """The keywords and subjects that were accepted, and those that were rejected."""
+    columns, row_of = {}, collection(analysis).row_of.tolist()
+    for indexer in (KEYWORDS, SUBJECTS):
+        judged = verdicts(analysis, indexer)
+        for name, verdict in TERM_COLUMNS[indexer.table].items():
+            joined = {
+                row: "; ".join(one for one in own if own[one] == verdict) for row, own in judged.items()
+            }
+            columns[name] = [joined.get(row, "") for row in row_of]
+    return columns
 
 
 def _corrections(analysis: Analysis) -> dict[int, Mapping[str, str]]:

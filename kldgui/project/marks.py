@@ -12,6 +12,12 @@ from kldgui.project.judgements import CONFLICT, RANKS, TICK, VERDICTS, Decision,
 DECISION_COLUMNS = ("kld_decision", "kld_category", "kld_note", "kld_decided_by", "kld_categorised_by")
 """Every export with decisions has these. It has the others only where a record needs them."""
 
+TERM_COLUMNS = {
+    table: {f"kld_accepted_{table}": True, f"kld_rejected_{table}": False}
+    for table in ("keywords", "subjects")
+}
+"""For each of the state's tables of corrections, its columns and the verdict on the terms in each."""
+
 _SPELLINGS = {
     "include": "1 1.0 y yes true in include included relevant accept accepted",
     "exclude": "0 0.0 n no false out exclude excluded irrelevant reject rejected",
@@ -61,6 +67,16 @@ def find_marks(records: Sequence[Record], progress: Progress = SILENT) -> dict[i
 @lru_cache(maxsize=256)
 def _are_marked(names: tuple[str, ...]) -> bool:
     return any(name.casefold().startswith("kld_") for name in names)
+
+
+def marked_terms(marks: Marks, table: str) -> dict[str, bool]:
+    """The keywords or subjects that one record of an export says were accepted or rejected."""
+    return {
+        " ".join(label.split()): verdict
+        for name, verdict in TERM_COLUMNS[table].items()
+        for label in marks.get(name, "").split(";")
+        if label.strip()
+    }
 
 
 def marked_judgements(

@@ -10,12 +10,12 @@ from kldgui.formats.record import Record
 from kldgui.progress import SILENT, Progress
 from kldgui.project import duplicates
 from kldgui.project.deciding import adding
-from kldgui.project.edits import Edit
+from kldgui.project.edits import Change, Edit
 from kldgui.project.file.backups import is_backup, project_name
 from kldgui.project.file.keeper import discard
 from kldgui.project.file.store import Store, is_project
 from kldgui.project.home import discard_untitled, is_untitled, new_untitled
-from kldgui.project.marks import find_marks, marked_judgements
+from kldgui.project.marks import TERM_COLUMNS, find_marks, marked_judgements, marked_terms
 from kldgui.project.other_tools import their_judgements
 from kldgui.project.project import PASTED, Project
 from kldgui.project.state import State
@@ -51,6 +51,12 @@ def with_decisions(state: State, edit: Edit, files: Sequence[Imported], progress
             made = their_judgements(file.records, file.name, now, progress) | made
         changes += adding(state, {first + place: own for place, own in made.items()})
         changes += duplicates.marked(file.records, marks, first)
+        changes += [
+            Change(table, [first + place], terms)
+            for table in TERM_COLUMNS
+            for place, own in marks.items()
+            if (terms := marked_terms(own, table))
+        ]
         first += len(file.records)
     return Edit(edit.label, changes)
 

@@ -88,7 +88,7 @@ def _own_lines(raw: str, replaced: Collection[str]) -> Iterator[str]:
 def _mark_lines(marks: Mapping[str, str]) -> Iterator[str]:
     """Zotero and EndNote part keywords at semicolons and line ends, so each part gets a line of its own."""
     for name, value in marks.items():
-        if name in _NOTES or name.startswith("kld_original_"):
+        if name in _NOTES or name.startswith(("kld_original_", "kld_accepted_", "kld_rejected_")):
             yield from (_line("N1", f"{name}: {line}") for line in value.strip().splitlines())
         else:
             yield from (_line("KW", f"{name}: {part.strip()}") for part in value.split(";") if part.strip())

@@ -26,10 +26,10 @@ def rules(analysis: Analysis, indexer: Indexer) -> Mapping[str, str]:
 
 
 def verdicts(analysis: Analysis, indexer: Indexer) -> dict[int, dict[str, bool]]:
-    """For each row, the labels that were accepted or rejected in any of its copies."""
+    """For each row, the labels that were accepted or rejected in its copies. The oldest copy prevails."""
     rows = collection(analysis)
     by_row: dict[int, dict[str, bool]] = {}
-    for record, own in getattr(analysis.state, indexer.table).items():
+    for record, own in sorted(getattr(analysis.state, indexer.table).items(), reverse=True):
         for row in rows.judged_rows([record]):
             by_row.setdefault(row, {}).update(own)
     return by_row

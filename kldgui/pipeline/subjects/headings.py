@@ -18,6 +18,7 @@ from kldgui.pipeline.collection import collection
 from kldgui.pipeline.stages import language
 from kldgui.progress import SILENT, Progress
 from kldgui.project.edits import Edit
+from kldgui.project.marks import find_marks, marked_terms
 from kldgui.project.thesaurus import set_thesaurus, stored_concepts
 
 
@@ -95,7 +96,14 @@ def uses_subjects(analysis: Analysis) -> bool:
     """Whether the user has worked on subjects, so that an export should have them."""
     state, settings = analysis.state, analysis.settings
     is_set = settings.subject_top or settings.subject_threshold is not None
-    return bool(state.thesaurus or state.subjects or state.headings or is_set)
+    if state.thesaurus or state.headings or is_set:
+        return True
+    # Corrections that only came in with an export are no reason to replace its subjects.
+    marks = find_marks([state.records[record] for record in state.subjects])
+    return any(
+        own != marked_terms(marks.get(place, {}), "subjects")
+        for place, own in enumerate(state.subjects.values())
+    )
 
 
 def _in_language(concepts: Sequence[Concept], codes: Iterable[str], progress: Progress) -> Headings:
