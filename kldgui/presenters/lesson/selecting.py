@@ -10,7 +10,6 @@ from kldgui.engine.measures.vectors import tf_idf
 from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.engine.vocabulary.selection import rank_terms
 from kldgui.engine.vocabulary.term_scores import transition_scores
-from kldgui.engine.vocabulary.term_strength import term_strength
 from kldgui.presenters.lesson.counted import count_lesson
 from kldgui.presenters.lesson.measuring import Counting, counting
 from kldgui.presenters.lesson.texts import Lesson
@@ -52,13 +51,9 @@ def selecting(lesson: Lesson, score: str, text: int, word: str, similarity: floa
     counted = count_lesson(lesson)
     counts, usable = counted.terms.counts, counted.usable(1)
     worked = counting(lesson, text if text in usable or score == "transition" else int(usable[0]), word)
-    ranking = rank_terms(counts, score="frequency" if score == "strength" else score, min_records=1)
+    ranking = rank_terms(counts, score=score, min_records=1, similarity=similarity)
     ranked, scores = ranking.ranked, ranking.scores
-    if score == "strength":
-        scores = term_strength(counts, similarity)
-        ranked = ranked[np.argsort(-scores[ranked], kind="stable")]
-        ranking = replace(ranking, score=score, ranked=ranked, scores=scores)
-    elif score == "transition":
+    if score == "transition":
         own, scores = counted.text(text), np.zeros(len(scores))
         scores[own.indices] = transition_scores(own)
         holders = np.count_nonzero(worked.table, axis=0)

@@ -145,7 +145,11 @@ def test_the_new_text_changes_its_category(app, lesson):
 
 def test_merges_go_both_ways_and_follow_the_link(app, lesson):
     step = go_to(app, lesson, 6)
-    press(app, *[KEY.Key_Up] * 4)
+    heights = set()
+    for key in [KEY.Key_Up] * 7 + [KEY.Key_Down] * 3:
+        press(app, key)
+        heights.add((step.tree.height(), step.tree.ticks[-1]))
+    assert len(heights) == 1
     app.click(step.forward)
     assert (step.table.grid.rows, step.tree.merges) == (["ABC", "DE", "FGH"], 5)
     assert step.tree.ticks[-1] >= step.tree.tree.linkage[-1, 2]

@@ -82,7 +82,9 @@ class ChainingStep(Step):
             _PRESETS, outcomes, self.captions, self.trees, strict=True
         ):
             agreement = "" if outcome.nmi is None else f", NMI {outcome.nmi:.2f}"
-            caption.setText(f"{preset}: largest cluster {outcome.largest:.0%}{agreement}")
+            aside = len(known.classes) - outcome.tree.leaves
+            left_out = f", {aside} set aside" * bool(aside)
+            caption.setText(f"{preset}: largest {outcome.largest:.0%}{agreement}{left_out}")
             figure.show_tree(outcome.tree)
             figure.count, figure.strips = len(outcome.names), strips if known.names else []
             figure.names = dict(zip(outcome.tree.branches(figure.count).tolist(), outcome.names, strict=True))

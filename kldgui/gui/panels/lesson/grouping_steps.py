@@ -62,7 +62,8 @@ class MergingStep(Stepped):
             worked[-1] = worked[-1], Now(f"{frame.matrix[frame.closest]:z.2f}", "bad")
         self.formula.show_lines(
             ("dist(X, Y) = ", Under(operator, "P in X, Q in Y"), "dist(P, Q)", with_epsilon(found.epsilon)),
-            *worked,
+            # Always three lines, so that the tree keeps its size.
+            *[*worked, " "][:2],
         )
         shades = _nearness(frame.matrix) * (1 - np.eye(len(frame.names)))
         chosen = [frame.closest, frame.closest[::-1]] if frame.closest else []

@@ -18,7 +18,7 @@ _NAMES = {"frequency": "Document frequency", "strength": "Term strength", "trans
 _SENTENCES = {
     "frequency": "A term that few texts hold can link few texts. Its document frequency, df, counts them.",
     "strength": "A strong term turns up again in a related text. Two texts are related if their weights, "
-    "tf · ln(8 / df), have a high cosine: their dot product, at length 1.",
+    "tf · ln(8 / df), have a high cosine: their dot product, at length 1. A pair counts both ways round.",
     "transition": "A text's telling terms are neither its rarest nor its commonest, but near its transition "
     "point, TP. Each text keeps its best.",
 }
@@ -88,7 +88,7 @@ def _worked(found: Selecting) -> list[Math]:
         pairs = [Now(f"{LETTERS[a]}{LETTERS[b]} {cosine:.2f}   ") for (a, b), cosine in found.related.items()]
         both, first = found.pairs
         return [
-            ("Related, each both ways round:  ", tuple(pairs) or "none"),
+            ("Related:  ", tuple(pairs) or "none"),
             (
                 (
                     "strength(",
