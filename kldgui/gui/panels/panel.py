@@ -52,6 +52,10 @@ class Panel(QWidget):
         self.main_action = text, command
         self.main_action_changed.emit()
 
+    def offer_export(self, kind: str) -> None:
+        """Make it the main action to export the table or the figure on show."""
+        self.set_main_action(f"Export the {kind}…", f"export_{kind}")
+
     def watch(
         self, function: Callable[..., T], on_answer: Callable[[T], None], over: QWidget | None = None
     ) -> Query[T]:

@@ -51,6 +51,8 @@ class RecordList(QWidget):
         self.limits.changed.connect(self._ask)
         for control in self._filters:
             control.currentIndexChanged.connect(self._ask)
+            # They give way in a narrow window.
+            control.setMinimumWidth(64)
         self._ask()
         self._findings.ask()
 

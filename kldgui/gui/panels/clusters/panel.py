@@ -186,8 +186,7 @@ class ClustersPanel(Panel):
         self.tabs.setTabText(0, "Tree" if tree else "Sizes")
         self._views.setCurrentIndex(self.tabs.currentIndex() or (0 if tree else self._views.count() - 1))
         self.tree.tools.setVisible(self._views.currentWidget() is self.tree)
-        kind = "table" if self._views.currentWidget() is self.outline else "figure"
-        self.set_main_action(f"Export the {kind}…", f"export_{kind}")
+        self.offer_export("table" if self._views.currentWidget() is self.outline else "figure")
         self._show_remark()
 
     def _show_count(self, count: int, most: int) -> None:

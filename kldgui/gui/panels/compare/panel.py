@@ -28,3 +28,7 @@ class ComparePanel(Panel):
         self.tabs.addTab(self.categorisers, "Ways to categorise")
         self.setLayout(column(self.tabs))
         self.setFocusProxy(self.tabs)
+        self.tabs.currentChanged.connect(self._follow_tab)
+
+    def _follow_tab(self) -> None:
+        self.offer_export("figure" if self.tabs.currentWidget() is self.categorisers else "table")
