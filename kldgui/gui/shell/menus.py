@@ -23,6 +23,7 @@ from kldgui.gui.shell.workspace import PANELS, Workspace
 from kldgui.gui.theme import THEMES, apply_theme
 from kldgui.gui.views.figure import Figure
 from kldgui.gui.views.table import Table
+from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import no_mnemonic, open_dialog
 from kldgui.resources import resource
 
@@ -192,7 +193,12 @@ class Menus(QObject):
     def _export(self, kind: type[Table] | type[Figure]) -> None:
         """Export the view of this kind that has the focus, or else the largest on show."""
         assert self.workspace
-        views = [view for view in self.workspace.panel.findChildren(kind) if view.isVisible()]
+        panel = self.workspace.panel
+        views = [
+            view
+            for view in panel.findChildren(kind)
+            if view.isVisible() and not any(veil.hides(view) for veil in panel.findChildren(Veil))
+        ]
         if views:
             max(views, key=lambda view: (view.hasFocus(), view.width() * view.height())).ask_to_save()
         else:

@@ -4,22 +4,26 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from kldgui.errors import KldError, MissingData
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.theme import colours, translucent
+from kldgui.gui.views.tiles import Drawing
 from kldgui.gui.views.widgets import STRETCH, box, button, column, label, row
 from kldgui.project.downloads import PACKAGES
 
 _PATIENCE = 250
 """Milliseconds before dimming, so that quick answers do not flicker."""
+_ROOM_FOR_SIGN = 240
+_LONGEST_LINE = 80
 
 
 class Veil(QWidget):
     """Lies over any widget but a splitter, which would take it for one more pane: put that in a `box`."""
 
     def __init__(self, query: Query[Any], over: QWidget) -> None:
+        assert not isinstance(over, QSplitter)
         super().__init__(over)
         self._query, self._over = query, over
         self.message = label(wrap=True)
@@ -27,7 +31,8 @@ class Veil(QWidget):
         self._resume = button("Continue", query.resume, role="primary")
         self.download = button("", query.download_missing, role="primary")
         buttons = row(STRETCH, self._resume, self.download, STRETCH)
-        self._notice = box(column(self.message, buttons))
+        self._sign = Drawing("notice", 32)
+        self._notice = box(column(row(self._sign), self.message, buttons))
         self.setLayout(column(STRETCH, self._notice, STRETCH, margin=24))
         self._delay = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._delay.timeout.connect(self._cover)
@@ -39,6 +44,10 @@ class Veil(QWidget):
         """Uncover the widget although the answer is not there yet, because it shows the work in progress."""
         self._delay.stop()
         self.hide()
+
+    def hides(self, view: QWidget) -> bool:
+        """Whether a notice stands in this view's place."""
+        return bool(self._query.error) and self._over.isAncestorOf(view)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._say_once()
@@ -98,6 +107,9 @@ class Veil(QWidget):
 
     def _fit(self) -> None:
         self.setGeometry(self._over.rect())
+        self._sign.setVisible(bool(self._query.error) and self.height() >= _ROOM_FOR_SIGN)
+        side = max(self.width() - _LONGEST_LINE * self.fontMetrics().averageCharWidth(), 0) // 2
+        self.setContentsMargins(side, 0, side, 0)
 
 
 _RESIZE = QEvent.Type.Resize

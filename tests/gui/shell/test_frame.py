@@ -47,6 +47,14 @@ def test_the_main_action_follows_the_view(example):
     assert example.window.workspace.header.main.text() == "Export the table…"
 
 
+def test_a_table_behind_a_notice_is_not_exported(app, tmp_path):
+    (tmp_path / "a.csv").write_text("title\nHoney bees dance\nHoney bees sting\nBees dance and sting\n")
+    app.open(tmp_path / "a.csv")
+    app.panel("Compare")
+    app.click(app.window.workspace.header.main)
+    assert app.window.statusBar().currentMessage() == "This panel shows no table."
+
+
 def test_the_export_from_keywords_has_them_in_any_format(example):
     example.panel("Keywords")
     wanted = []

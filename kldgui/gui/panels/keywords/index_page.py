@@ -33,8 +33,13 @@ class IndexPage(QWidget):
         actions = row(
             self.ban, self.replace, self.restore, STRETCH, button("Export…", self.table.ask_to_save)
         )
-        content = split(
-            (box(column(self.table, actions)), 1), (box(column(self.records, row(STRETCH, self.list))), 1)
+        content = box(
+            column(
+                split(
+                    (box(column(self.table, actions)), 1),
+                    (box(column(self.records, row(STRETCH, self.list))), 1),
+                )
+            )
         )
         self.setLayout(column(row(self.search, self.summary), content))
         self._index = Query(session, content, index, self._show)

@@ -52,7 +52,7 @@ class RecordPage(QWidget):
             shortcut.activated.connect(lambda one=one: one.isVisible() and one.click())
         actions = row(self.accept, self.reject, self.edit, self.add, STRETCH, self.everywhere)
         beside = split((self.plots, 6), (scrolling(self.reasons), 5), vertical=True)
-        content = split((box(column(self.table, actions)), 8), (beside, 7))
+        content = box(column(split((box(column(self.table, actions)), 8), (beside, 7))))
         self.setLayout(column(row(self.previous, self.next, self.picker), content))
         self._tuning = Query(session, content, tuning.tuning, self._show)
         Veil(self._tuning, content)
