@@ -48,7 +48,13 @@ def try_commands() -> None:
     with Path("review.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("id", "abstract", "label"), *rows])
     start = ",".join({label: name for name, _, label in rows}.values())
-    options = {"simulate": ["--start", start], "keywords": ["--background", "english"]}
+    skos = "http://www.w3.org/2004/02/skos/core#"
+    Path("bees.ttl").write_text(f'<urn:pollen> a <{skos}Concept>; <{skos}prefLabel> "Pollen"@en .', "utf-8")
+    options = {
+        "simulate": ["--start", start],
+        "keywords": ["--background", "english"],
+        "subjects": ["--thesaurus", "bees.ttl"],
+    }
     for name in commands.commands.keys() - {"window"}:
         commands([name, "review.csv", "-o", f"{name}.csv", *options.get(name, [])], standalone_mode=False)
         assert len(Path(f"{name}.csv").read_text("utf-8").splitlines()) > 120, name

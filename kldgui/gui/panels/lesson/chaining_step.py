@@ -83,7 +83,7 @@ class ChainingStep(Step):
         ):
             agreement = "" if outcome.nmi is None else f", NMI {outcome.nmi:.2f}"
             aside = len(known.classes) - outcome.tree.leaves
-            left_out = f", {aside} set aside" * bool(aside)
+            left_out = f", {aside} in none" * bool(aside)
             caption.setText(f"{preset}: largest {outcome.largest:.0%}{agreement}{left_out}")
             figure.show_tree(outcome.tree)
             figure.count, figure.strips = len(outcome.names), strips if known.names else []
