@@ -8,10 +8,11 @@ import numpy as np
 from kldgui.errors import KldError
 from kldgui.formats.reading import Imported
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.collection import collection, record_ids
+from kldgui.pipeline.collection import Collection, collection, record_ids
 from kldgui.project.edits import Change, Edit
 from kldgui.project.project import Project
 from kldgui.project.review import Review, plain_name
+from kldgui.project.state import State
 
 _SHARED = ("options", "ignored", "merged", "vocabulary", "highlights", "categories", "renamed")
 """The tables that the copy gets. None of them tells what was decided."""
@@ -43,8 +44,19 @@ def hand_out(analysis: Analysis, path: Path, screener: str, share: float = 1) ->
         for at, record in enumerate(chosen)
         if record in state.corrections
     ]
+    changes += _kept_apart(state, rows, chosen)
     with closing(Project()) as copy:
         added = copy.prepare([Imported(f"Records for {screener}", records[0].format, records, ())])
         copy.apply(Edit(added.label, [*added.changes, *changes]))
         copy.save_as(path, analysis.progress)
     return len(records)
+
+
+def _kept_apart(state: State, rows: Collection, chosen: list[int]) -> list[Change]:
+    """A ruling on any two copies holds for those that stand for their works."""
+    places = {copy: at for at, record in enumerate(chosen) for copy in rows.duplicates.get(record, [record])}
+    apart: dict[int, set[int]] = {}
+    for record in places.keys() & state.distinct.keys():
+        others = {places[other] for other in state.distinct[record] if other in places}
+        apart.setdefault(places[record], set()).update(others - {places[record]})
+    return [Change("distinct", [at], sorted(others)) for at, others in sorted(apart.items()) if others]

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from kldgui.cli import commands
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.duplicates import works
 from kldgui.pipeline.export import decision_columns, duplicate_columns, export_records
 from kldgui.pipeline.merging import bring_back, from_earlier
 from kldgui.pipeline.triage.agreement import Agreement, agreements
@@ -22,6 +23,7 @@ from kldgui.pipeline.triage.start import from_column
 from kldgui.presenters.report.flow import flow, write_flow
 from kldgui.presenters.triage.log import describe
 from kldgui.project.deciding import decide
+from kldgui.project.duplicates import tell_apart
 from kldgui.project.judgements import VERDICTS
 from kldgui.project.opening import open_in_memory
 from kldgui.project.project import Project
@@ -71,6 +73,20 @@ def test_a_copy_is_blind_and_has_a_random_share_without_duplicates(tmp_path):
         assert bob.state.settings.clusters == 2
     with pytest.raises(KldError, match="another than yours"):
         hand_out(Analysis(ann.state), tmp_path / "ann.kldgui", "ann")
+
+
+def test_a_copy_knows_which_works_were_kept_apart_and_each_gets_its_own_verdict_back(tmp_path):
+    letter = MADE[0]._replace(doi="", title="The truth about frovatriptan", abstract="", authors="Steiner, T")
+    ann = named(project_of([*MADE[1:], MADE[1], letter, letter._replace(kind="Letter")]), "Ann")
+    assert [pair[:2] for pair in works(Analysis(ann.state)).possible] == [(20, 21)]
+    ann.apply(tell_apart(ann.state, [(21, 20), (19, 2)]))
+    hand_out(Analysis(ann.state), path := tmp_path / "bob.kldgui", "Bob")
+    with closing(Project.open(path)) as bob:
+        assert {at: list(others) for at, others in bob.state.distinct.items()} == {0: [2], 20: [19]}
+        assert not works(Analysis(bob.state)).possible
+        bob.apply(decide(bob.state, [20], verdict="include"))
+    do(ann, from_earlier, path)
+    assert list(ann.state.judgements) == [21]
 
 
 @pytest.mark.parametrize("ending", ["kldgui", "csv", "ris", "xlsx"])
