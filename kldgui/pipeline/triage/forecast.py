@@ -43,7 +43,7 @@ def forecast(analysis: Analysis) -> Forecast:
     rows = np.fromiter(given, np.int64)
     marks = np.array([MARKS[one.verdict] for one in given.values()], np.int64)
     read = np.array([was_read(one) for one in given.values()], bool)
-    first = _first_read(analysis)
+    first = first_read(analysis)
     times = np.array([first.get(row, one.time) for row, one in given.items()])
     unread = np.ones(total, bool)
     unread[rows[read | (marks > EXCLUDED)]] = False
@@ -60,7 +60,8 @@ def forecast(analysis: Analysis) -> Forecast:
     return make_forecast(trail, latest[:, 0], latest[:, 1], unread, analysis.settings.recall)
 
 
-def _first_read(analysis: Analysis) -> dict[int, float]:
+@stage()
+def first_read(analysis: Analysis) -> dict[int, float]:
     """When each row with several judgements was first read: a second look does not move it."""
     rows, first = collection(analysis), dict[int, float]()
     for record, judged in analysis.state.judgements.items():

@@ -13,7 +13,15 @@ from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import collection, decisions
 from kldgui.pipeline.records import of_removed_file
-from kldgui.pipeline.triage.forecast import MARKS, estimate_line, forecast, recall_line, statement, was_read
+from kldgui.pipeline.triage.forecast import (
+    MARKS,
+    estimate_line,
+    first_read,
+    forecast,
+    recall_line,
+    statement,
+    was_read,
+)
 from kldgui.project.deciding import decide
 from kldgui.project.edits import Change, Edit
 from kldgui.project.judgements import CONFLICT
@@ -226,7 +234,8 @@ def check(analysis: Analysis) -> Check | None:
 def outlook(analysis: Analysis) -> Outlook:
     known = reading(analysis)
     unread, found = int(known.unread.sum()), int(known.included.sum())
-    read = sorted((one.time, row) for row, one in decisions(analysis).items() if one.read_here)
+    first, made = first_read(analysis), decisions(analysis)
+    read = sorted((first.get(row, one.time), row) for row, one in made.items() if one.read_here)
     curve = np.cumsum([0, *(known.included[row] for _, row in read)])
     needed = sample_size(unread, found, analysis.settings.recall)
     return Outlook(

@@ -89,3 +89,12 @@ def test_the_rest_is_set_aside_only_once_stopping_is_advised_and_stays_unread():
     after = Analysis(project.state)
     assert (tally(after).undecided, tally(after).count(ways=["accepted"]), outlook(after).unread) == (0, 8, 8)
     assert "count as unread" in told
+
+
+def test_a_second_look_is_no_new_find_on_the_curve():
+    project = project_of(records())
+    before = outlook(screen(project, [0, 1, 2, 4]))
+    project.apply(decide(project.state, [0], verdict="maybe"))
+    after = outlook(screen(project, [0]))
+    assert after.curve.tolist() == before.curve.tolist() == [0, 1, 1, 1, 1]
+    assert "None of the last 3 read was included" in after.trend
