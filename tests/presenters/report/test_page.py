@@ -33,7 +33,7 @@ class Page(HTMLParser):
 
 def test_the_counts_the_clusters_and_every_setting(tmp_path):
     made = records()
-    made[0] = made[0]._replace(doi="10.1000/a")
+    made[0] = made[0]._replace(doi="10.1000/a", authors="Lee, Ann", year="2020")
     project = project_of([*made, made[0]], clusters=3)
     screen(project, range(9))
     screen(project, [10], "bulk")
@@ -48,6 +48,7 @@ def test_the_counts_the_clusters_and_every_setting(tmp_path):
         "The ranking set 2 records aside, unread.",
         "Screening is not finished for 48 records.",
         made[3].title,
+        f"Lee, Ann (2020).\n{made[0].title}",
         *cluster_names(analysis).shown,
         *(name.replace("_", " ") for name in OPTIONS),
     ]:
