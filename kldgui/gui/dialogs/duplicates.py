@@ -62,10 +62,10 @@ class DuplicatesDialog(QDialog):
         self._about, self.reason = label(role="faint"), label(wrap=True)
         self.table = Table("Duplicates", session.workers)
         self.first, self.second = _Pane("One record"), _Pane("The other record")
-        self.join = button("Same work", partial(self._say, duplicates.join_pairs), "Count them once (J)")
-        self.separate = button("Different works", partial(self._say, duplicates.separate), "Count both (S)")
+        self.join = button("Same work (J)", partial(self._say, duplicates.join_pairs), "Count them once")
+        self.separate = button("Different works (S)", partial(self._say, duplicates.separate), "Count both")
         self.keep = button(
-            "Keep the right-hand copy", self._keep, "Show and analyse it in place of the others (K)"
+            "Keep the right-hand copy (K)", self._keep, "Show and analyse it in place of the others"
         )
         self.join_any = button("Join two other records…", partial(ask_for_two, self, session))
         for key, pressed in {"J": self.join, "S": self.separate, "K": self.keep}.items():

@@ -40,7 +40,7 @@ class Announcements(QObject):
     def _announce_counts(self, text: str, counts: Tally, possible: int, merged: bool) -> None:
         if counts.conflicts:
             self._banner.show_message(
-                f"{text} Verdicts on copies of one record differ: {counted(counts.conflicts, 'conflict')}.",
+                f"{text} The verdicts differ on {counted(counts.conflicts, 'record')}.",
                 "news",
                 ("Settle in Triage", self._commands["Triage"].trigger),
             )

@@ -20,7 +20,8 @@ def last_place(project: Project) -> Place:
         case [str(panel), int(record), count]:
             is_there = count == len(project.state.records) and record not in project.state.removed
             return Place(panel, record if is_there else -1)
-    return Place()
+    # A review that this computer has not seen is a colleague's, who wants it screened.
+    return Place("Triage") if project.state.review else Place()
 
 
 def remember_place(project: Project, place: Place) -> None:

@@ -389,6 +389,9 @@ def test_two_screeners_from_handing_out_to_settling(desk, tmp_path):
     app.window.files.save_as(tmp_path / "ann.kldgui")
     app.settle()
 
+    app.window.files.open([copy])
+    app.settle()
+    assert app.window.workspace.panel.title == "Triage"
     desk = Desk(app, copy)
     assert (desk.decisions, desk.panel.criteria.text.toPlainText()) == ({}, "On bees only")
     desk.press("2")
@@ -402,3 +405,24 @@ def test_two_screeners_from_handing_out_to_settling(desk, tmp_path):
     assert desk.panel.voices.text() == "Ann: include · “seed”\nBob: exclude · reason: Stars"
     desk.press("i")
     assert (desk.current, desk.decisions[0].verdicts[0][2::2][:2]) == (-1, ("settled", "Ann"))
+
+
+def test_the_panel_asks_for_a_name_and_then_shows_it(desk):
+    link = desk.panel.criteria.screener
+    assert link.text() == "Give your name…"
+    desk.app.click(link)
+    dialog = QApplication.activeModalWidget()
+    assert dialog.focusWidget() is dialog.screener
+    dialog.screener.setText("Ann")
+    desk.app.click(dialog.confirm)
+    assert (link.text(), desk.app.session.state.screener) == ("Ann", "Ann")
+
+
+def test_screening_leaves_its_height_to_the_abstract_and_the_words(desk):
+    desk.screen(2)
+    keypad = desk.panel.keypad
+    assert (
+        keypad.note.geometry().top() < keypad.undo.geometry().center().y() < keypad.note.geometry().bottom()
+    )
+    assert desk.panel.reasons.parts.isVisible()
+    assert not desk.panel.reasons.best.isVisible()

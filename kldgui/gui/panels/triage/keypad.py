@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
-from kldgui.gui.views.widgets import button, column, no_mnemonic, shortened, tip
+from kldgui.gui.views.widgets import button, column, no_mnemonic, row, shortened, tip
 from kldgui.project.judgements import Decision
 
 _VERDICT_KEYS = {"include": "I", "maybe": "M", "exclude": "E"}
@@ -51,7 +51,8 @@ class Keypad(QWidget):
         cleared = {"verdict": "", "reason": "", "category": ""}
         QShortcut(QKeySequence("Backspace"), self, partial(self.decided.emit, cleared), autoRepeat=False)
         self._grids = [QGridLayout() for _ in range(3)]
-        self.setLayout(column(*self._grids, self.note))
+        self._last_row = row(self.note, self._grids[2])
+        self.setLayout(column(*self._grids[:2], self._last_row))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._lay_out()
 
@@ -96,6 +97,8 @@ class Keypad(QWidget):
                 grid.addWidget(key, *divmod(place, across))
             for place in range(5):
                 grid.setColumnStretch(place, int(place < across))
+        self._last_row.setStretch(0, 1)
+        self._last_row.setStretch(1, int(not self._sorting))
         for place, key in enumerate(self.numbered):
             key.setVisible(place < len(numbered))
         self._name_keys()

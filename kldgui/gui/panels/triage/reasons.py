@@ -26,6 +26,7 @@ class ReasonsTab(QWidget):
         offer_terms_of_bars(self.parts, session)
         top, bottom = box(column(self.best)), box(column(scrolling(self.parts)))
         top.setFixedHeight(round(self.best.unit * 5) + 1)
+        self._choices = top
         hint = Line("Right-click a word to ignore it, or to highlight it always.", "faint")
         self.invitation, self._reasons = invitation, box(column(self.heading, top, bottom, hint))
         self.setLayout(column(self._reasons, invitation))
@@ -39,6 +40,9 @@ class ReasonsTab(QWidget):
     def follow(self, job: str, record: int) -> None:
         """Show this record's suggestion, or with −1 none."""
         self._asked = job, record
+        if job:
+            # While screening, the heading says all that the two bars would.
+            self._choices.setHidden(job == "verdict")
         if job != "verdict":
             self._show_invitation(shown=False)
         self.heading.setText("Suggestion")

@@ -13,7 +13,17 @@ from PySide6.QtWidgets import (
 
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.storing import make_and_store
-from kldgui.gui.views.widgets import STRETCH, Line, button, column, counted, label, open_dialog, row
+from kldgui.gui.views.widgets import (
+    STRETCH,
+    Line,
+    button,
+    column,
+    counted,
+    label,
+    no_mnemonic,
+    open_dialog,
+    row,
+)
 from kldgui.project.review import Review, count_own, plain_name, set_review
 
 _SHOWN_LINES = 7
@@ -25,7 +35,8 @@ class Criteria(QFrame):
         self._session, self._shown = session, Review(title="\0")
         self.setProperty("role", "card")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.title, self.screener = Line(role="heading"), label(role="faint")
+        self.title = Line(role="heading")
+        self.screener = button("", self._ask_for_name, "Decisions and the report carry this name", "link")
         self.text = QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName("The review's criteria")
         self.text.setStyleSheet("border: none")
@@ -39,6 +50,11 @@ class Criteria(QFrame):
         session.changed.connect(self._show)
         self._show()
 
+    def _ask_for_name(self) -> None:
+        dialog = ReviewDialog(self._session, self)
+        open_dialog(dialog)
+        dialog.screener.setFocus()
+
     def resizeEvent(self, event: object) -> None:
         metrics, room = self.fontMetrics(), max(self.width() - 40, 1)
         lines = sum(1 + metrics.horizontalAdvance(line) // room for line in self._shown.criteria.splitlines())
@@ -47,8 +63,8 @@ class Criteria(QFrame):
     def _show(self) -> None:
         if (review := Review.of(self._session.state)) != self._shown:
             self._shown = review
-            self.title.setText(review.title or "Your review: give its title and criteria")
-            self.screener.setText(review.screener[:24])
+            self.title.setText(review.title or "Your review's title and criteria")
+            self.screener.setText(no_mnemonic(review.screener[:24]) or "Give your name…")
             self.text.setPlainText(review.criteria)
             self.text.setVisible(bool(review.criteria))
             self.resizeEvent(None)
@@ -61,6 +77,7 @@ class ReviewDialog(QDialog):
         self._session, review = session, Review.of(session.state)
         self._earlier, self._own = review.screener, count_own(session.state)
         self.title, self.screener = QLineEdit(review.title), QLineEdit(review.screener)
+        self.screener.setPlaceholderText("For your decisions and the report")
         self.criteria = QPlainTextEdit(
             tabChangesFocus=True, placeholderText="What a record needs to be included"
         )
@@ -71,6 +88,8 @@ class ReviewDialog(QDialog):
         self.claim.setChecked(not review.screener)
         form = QFormLayout()
         form.addRow("Title", self.title)
+        form.addRow("Your name", self.screener)
+        form.addRow("", self.claim)
         form.addRow("Criteria", self.criteria)
         form.addRow("Reasons for exclusion", self.reasons)
         form.addRow(
@@ -79,8 +98,6 @@ class ReviewDialog(QDialog):
                 "One a line. The first nine have keys. A record keeps the reason that it was given.", "faint"
             ),
         )
-        form.addRow("Your name", self.screener)
-        form.addRow("", self.claim)
         self.confirm = button("OK", self.accept, role="primary")
         self.confirm.setDefault(True)
         self.setLayout(column(form, row(STRETCH, button("Cancel", self.reject), self.confirm), margin=12))
