@@ -29,7 +29,8 @@ def _identification(analysis: Analysis) -> Iterator[str]:
     yield f"We identified {_records(counts.imported)} in {_listed(origins)}."
     by_hand = len(state.separated.keys() | state.joined.keys())
     checked = f", and the matches of {_records(by_hand)} were corrected by hand" * bool(by_hand)
-    yield f"Duplicates ({counts.duplicates:,}) were found with kldgui {__version__}{checked}."
+    copies = counted(counts.duplicates, "duplicate") if counts.duplicates else "no duplicates"
+    yield f"With kldgui {__version__} we found {copies}{checked}."
     if possible := len(works(analysis).possible):
         yield f"Possible duplicates that nobody checked ({possible:,}) count as different works."
     if counts.removed:
@@ -40,7 +41,12 @@ def _screening(analysis: Analysis) -> Iterator[str]:
     decided, screeners, counts = decisions(analysis).values(), own_verdicts(analysis), tally(analysis)
     if not screeners:
         return
-    names = ["one screener" if name == UNNAMED else name for name in screeners]
+    # Bare names would claim that each of them read every record.
+    shared = len(screeners) > 1 and any(len(said) < counts.count() for said in screeners.values())
+    names = [
+        ("one screener" if name == UNNAMED else name) + f" ({len(said):,})" * shared
+        for name, said in screeners.items()
+    ]
     yield f"The titles and abstracts of {_records(counts.count())} were screened by {_listed(names)}."
     yield from (pair.summary for pair in agreements(analysis)[:1])
     settled = [one for decision in decided for one in decision.verdicts if one.way == "settled"]

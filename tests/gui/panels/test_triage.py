@@ -232,7 +232,7 @@ def test_a_file_that_opposes_a_verdict_brings_a_conflict_which_a_key_settles(des
     columns = {"kld_decision": lambda n: "exclude", "kld_note": lambda n: "theirs"}
     desk.app.window.files.add([write_csv(tmp_path / "kim.csv", reviews.records(1), **columns)])
     desk.wait()
-    assert "1 conflict" in desk.app.banner()
+    assert "The verdicts differ on 1 record" in desk.app.banner()
     desk.app.session.read(0)
     desk.wait()
     assert desk.panel.voices.text() == "You: include · “mine”\nkim.csv: exclude · “theirs”"

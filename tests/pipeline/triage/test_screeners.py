@@ -21,6 +21,7 @@ from kldgui.pipeline.triage.agreement import Agreement, agreements
 from kldgui.pipeline.triage.handout import hand_out
 from kldgui.pipeline.triage.start import from_column
 from kldgui.presenters.report.flow import flow, write_flow
+from kldgui.presenters.report.methods import methods
 from kldgui.presenters.triage.log import describe
 from kldgui.project.deciding import decide
 from kldgui.project.duplicates import tell_apart
@@ -102,6 +103,9 @@ def test_from_handing_out_to_a_settled_export(tmp_path, ending):
         "The same as here: 8",
         "In conflict with a verdict here, for you to settle in Triage: 2.",
     ]
+    prose = " ".join(methods(Analysis(ann.state)))
+    assert "we found no duplicates." in prose
+    assert "of 15 records were screened by Ann (12) and Bob (13)." in prose
     ann.apply(decide(ann.state, [3], verdict="exclude", reason="Mice"))
     assert decided(ann.state)[3].reason == "Mice; Off topic"
     ann.apply(decide(ann.state, [3], verdict="maybe"))
