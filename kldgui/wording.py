@@ -10,6 +10,6 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def written(value: float, form: str) -> str:
-    """A number in a format of floats, such as "+.3f". One that rounds to zero has no sign."""
-    text = format(value, _BEFORE_Z.sub(r"\1z", form))
+    """A number in a format such as "+.3f" or ",d". One that rounds to zero has no sign."""
+    text = format(value, form if form.endswith("d") else _BEFORE_Z.sub(r"\1z", form))
     return text if text.strip("+0.%") else text.lstrip("+")

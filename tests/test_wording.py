@@ -26,3 +26,7 @@ def test_only_one_is_singular():
         "1 copy",
         "1,000 copies",
     ]
+
+
+def test_a_whole_number_takes_its_own_format():
+    assert (written(1200, "d"), written(1200, ",d")) == ("1200", "1,200")
