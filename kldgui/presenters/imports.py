@@ -87,7 +87,7 @@ def import_report(analysis: Analysis) -> ImportReport:
     problem_columns = [
         Column("File", [sources[place].name for place, _ in problems], width=22),
         Column(
-            "Line", np.array([problem.line for _, problem in problems]), "d", 7, help="In a sheet, the row"
+            "Line", np.array([problem.line for _, problem in problems]), ".0f", 7, help="In a sheet, the row"
         ),
         Column("Problem", reasons, width=0),
     ]
