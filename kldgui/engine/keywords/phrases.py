@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from kldgui.engine.keywords.capitals import Capitals
 from kldgui.engine.keywords.word_classes import (
     BARRED,
     LEAD,
@@ -57,6 +58,7 @@ class Phrases:
     any_edges: Ints
     """(P,) uint8: the edges that some occurrence has."""
     statistics: WordStatistics
+    capitals: Capitals
 
     def terms_of(self, numbers: Ints, starts: Ints) -> tuple[Ints, Ints]:
         """The terms of some occurrences, laid end to end: which occurrence each is from, and the term."""
@@ -68,17 +70,13 @@ class Phrases:
         """Some occurrences as text, without the capitals of a title or a sentence's start."""
         tokens = self.terms.tokens
         _, places = run_places(starts, self.lengths[numbers])
-        written = [tokens.spellings[spelling] for spelling in tokens.stream[places].tolist()]
-        usual = [tokens.spellings[spelling] for spelling in self.terms.usual[tokens.stream[places]].tolist()]
+        spellings = tokens.stream[places]
+        written, usual = spellings.tolist(), self.terms.usual[spellings].tolist()
         gaps = tokens.gaps[places].tolist()
+        bounds = pairwise([0, *np.cumsum(self.lengths[numbers], dtype=np.int64).tolist()])
         texts = []
-        for first, last in pairwise([0, *np.cumsum(self.lengths[numbers], dtype=np.int64).tolist()]):
-            words = usual[first:last]
-            # The other words of a proper name keep their capitals too: "New York", not "new York".
-            if last - first > 1 and any(map(str.istitle, words)):
-                as_written = written[first:last]
-                if all(map(str.istitle, as_written)):
-                    words = as_written
+        for phrase, (first, last) in zip(numbers.tolist(), bounds, strict=True):
+            words = self.capitals.words(phrase, written[first:last], usual[first:last])
             texts.append(join_words(words, gaps[first:last]).removesuffix("'s"))
         return texts
 
@@ -96,10 +94,20 @@ def find_phrases(terms: Terms, progress: Progress = SILENT, ignored: Collection[
     )
     records, latest = np.zeros((2, len(lengths)), np.int32)
     any_edges = np.zeros(len(lengths), np.uint8)
-    for first, last in tokens.batches(progress.part(0.9, 1)):
+    for first, last in tokens.batches(progress.part(0.9, 0.95)):
         _count_records(offsets, first, last, numbers, edges, latest, records, any_edges)
+    capitals = Capitals.of(terms, offsets, numbers, starts, lengths, progress.part(0.95, 1))
     return Phrases(
-        terms, offsets, numbers, starts, edges, lengths, records.copy(), any_edges, WordStatistics.of(terms)
+        terms,
+        offsets,
+        numbers,
+        starts,
+        edges,
+        lengths,
+        records.copy(),
+        any_edges,
+        WordStatistics.of(terms),
+        capitals,
     )
 
 

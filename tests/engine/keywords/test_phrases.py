@@ -137,3 +137,16 @@ def test_gathering_agrees_with_counting(monkeypatch, texts, least):
         zip(found.counts, found.records, strict=True),
     )
     assert dict(zip(keys, values, strict=True)) == expected
+
+
+def test_names_keep_their_capitals_and_titles_lose_theirs():
+    texts = [
+        "Masks for Children's Health\nThe World Health Organization asks children to give children a mask.",
+        "Machine Learning\nThe health of the world needs an organization, and a mask needs machine learning.",
+        "Trade\nIn a world of health, an organization uses Machine Learning (ML) or machine learning.",
+        "Birds\nThey sell turkeys in Turkey, and turkeys in any world organization for health.",
+    ]
+    phrases = find_phrases(terms_of(texts))
+    written = set(phrases.write(phrases.numbers, phrases.starts))
+    assert {"World Health Organization", "masks", "machine learning", "Turkey"} <= written
+    assert not {"world health organization", "Masks", "Machine Learning", "Children's health"} & written
