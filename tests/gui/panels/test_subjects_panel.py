@@ -68,3 +68,24 @@ def test_adding_by_another_name_rejecting_and_exporting(example, panel, tmp_path
     app.settle()
     (record,) = read_file(tmp_path / "out.mrc").records
     assert dict(zip(record.names, record.values, strict=True))["650"] == "#7 $a Apiculture $0 urn:4 $2 local"
+
+
+def test_the_keys_work_straight_after_loading_and_reopening_returns_to_subjects(example, panel, tmp_path):
+    app, load_button = example, panel.findChild(ThesaurusControls).load
+    load(app, panel, tmp_path / "bees.tsv")
+    app.window.activateWindow()
+    load_button.setFocus()
+    app.settle()
+    record = app.session.current
+    app.keys(load_button, "a")
+    app.keys(load_button, "n")
+    assert app.session.state.subjects == {record: {"Varroa": True}}
+    assert not app.session.state.keywords
+    assert app.session.current != record
+
+    for step in (lambda: app.window.files.save_as(tmp_path / "bees.kldgui"), app.window.files.close):
+        step()
+        app.settle()
+    app.window.files.open([tmp_path / "bees.kldgui"])
+    app.settle()
+    assert app.panel("Keywords").modes.checkedButton().text() == "Subjects"

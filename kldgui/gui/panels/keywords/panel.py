@@ -35,7 +35,8 @@ class KeywordsPanel(Panel):
             one.setCheckable(True)
             self.modes.addButton(one, place)
         self.setLayout(column(row(*self.modes.buttons(), self._controls), self._stack))
-        self.show_mode(0)
+        # Whoever has loaded a thesaurus comes back for its subjects.
+        self.show_mode(1 if session.state.thesaurus else 0)
 
     @property
     def tuner(self) -> Tuner:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -23,7 +22,7 @@ from kldgui.presenters.tuning import Overview, Tuning
 
 class RecordPage(QWidget):
     def __init__(self, session: Session, indexer: Indexer, corrector: Corrector, keys: QWidget) -> None:
-        """Its shortcuts work while `keys` has the focus."""
+        """Its shortcuts work while `keys` is on show, wherever the focus is."""
         super().__init__()
         self._session, self._indexer, self._corrector = session, indexer, corrector
         self._every: Overview | None = None
@@ -46,9 +45,7 @@ class RecordPage(QWidget):
         self.add = button("Add…", self._add, f"Give this record a {indexer.noun} of your own (+)")
         self.everywhere = menu_button("Everywhere", lambda menu: self._offer(menu, self.table.current_item))
         for name, one in (("A", self.accept), ("R", self.reject), ("E", self.edit), ("+", self.add)):
-            shortcut = QShortcut(
-                QKeySequence(name), keys, context=Qt.ShortcutContext.WidgetWithChildrenShortcut
-            )
+            shortcut = QShortcut(QKeySequence(name), keys)
             shortcut.activated.connect(lambda one=one: one.isVisible() and one.click())
         actions = row(self.accept, self.reject, self.edit, self.add, STRETCH, self.everywhere)
         beside = split((self.plots, 6), (scrolling(self.reasons), 5), vertical=True)

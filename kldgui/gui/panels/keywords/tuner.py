@@ -1,6 +1,5 @@
 """One kind of suggestion: its threshold above three views that follow it."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -43,9 +42,7 @@ class Tuner(QWidget):
         self.many.activated.connect(lambda: self.tabs.setCurrentWidget(self.one))
         session.current_changed.connect(self._show_current)
         for key, step in (("P", -1), ("N", 1)):
-            shortcut = QShortcut(
-                QKeySequence(key), self, context=Qt.ShortcutContext.WidgetWithChildrenShortcut
-            )
+            shortcut = QShortcut(QKeySequence(key), self)
             shortcut.activated.connect(lambda step=step: self.one.step(step))
         self._overview.ask(indexer)
         if indexer.learns:
