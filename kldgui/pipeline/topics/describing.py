@@ -84,15 +84,30 @@ def category_colours(analysis: Analysis) -> Ints:
     return np.array([places[name.casefold()] for name in names], np.int64)
 
 
+def _counts(analysis: Analysis) -> list[str]:
+    found = clusters(analysis)
+    sentences = [f"{counted(int(found.sizes.sum()), 'record')} in {counted(len(found.sizes), 'cluster')}."]
+    if aside := np.count_nonzero(found.labels < 0):
+        sentences.append(f"Not shown, since they are in no cluster: {aside:,}.")
+    return sentences
+
+
+def sizes_values(analysis: Analysis) -> dict[str, Any]:
+    """What `sizes_figure` takes."""
+    how = "They are kept by hand." if kept(analysis) else f"K-means, {analysis.settings.preset} preset."
+    return {
+        "names": cluster_names(analysis).shown,
+        "sizes": clusters(analysis).sizes,
+        "caption": " ".join([*_counts(analysis), how]),
+    }
+
+
 def tree_values(analysis: Analysis) -> dict[str, Any]:
     """What `tree_figure` takes."""
     found, known = clusters(analysis), categories(analysis)
     if not found.tree:
         raise KldError("K-means makes no tree. Choose the method “tree”.")
-    sentences = [f"{counted(found.tree.leaves, 'record')} in {counted(len(found.sizes), 'cluster')}."]
-    if aside := np.count_nonzero(found.labels < 0):
-        sentences.append(f"Not shown, since they are in no cluster: {aside:,}.")
-    sentences.append(f"{method_caption(analysis)}.")
+    sentences = [*_counts(analysis), f"{method_caption(analysis)}."]
     if kept(analysis):
         sentences.append("The topics are kept by hand, and the tree is fitted around them.")
     legend = dict(zip(known.names, category_colours(analysis).tolist(), strict=True))

@@ -175,6 +175,21 @@ def test_the_figure_is_previewed_and_saved_at_its_size(example, panel, tmp_path,
         assert b"/MediaBox [ 0 0 360 " in path.read_bytes()
 
 
+def test_the_clusters_of_k_means_have_a_figure_for_print_too(example, panel, tmp_path):
+    example.session.set(method="kmeans")
+    example.settle()
+    panel.groups.bars.ask_to_save()
+    example.settle()
+    dialog = panel.findChild(FigureDialog)
+    assert dialog.collapsed.isHidden()
+    assert dialog.categories.isHidden()
+    example.answer_path(tmp_path / "sizes.svg")
+    example.click(dialog.save)
+    written = " ".join(text.text for text in ElementTree.parse(tmp_path / "sizes.svg").findall(".//{*}text"))
+    assert all(name in written for name in panel.shown.names.shown)
+    assert "in 6 clusters. K-means, recommended preset." in written
+
+
 def test_the_reasons_follow_the_branch_and_the_record(example, panel):
     branch, view = panel.branch, panel.dendrogram
     example.click(view, label_point(view, 0))

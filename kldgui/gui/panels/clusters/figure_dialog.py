@@ -1,11 +1,13 @@
-"""The tree as a figure for print: its size and form, with a preview."""
+"""The tree, or k-means' clusters, as a figure for print: its size and form, with a preview."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QDoubleSpinBox, QFormLayout, QSizePolicy, QWidget
 
+from kldgui.figures.bars import sizes_figure
 from kldgui.figures.sheet import DRAWING, Sheet, file_bytes
 from kldgui.figures.tree import tree_figure
 from kldgui.gui.file_dialogs import ask_where_to_save
@@ -16,9 +18,11 @@ from kldgui.gui.views.figure import KINDS, write_figure
 from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import STRETCH, box, button, column, label, row
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.topics.describing import tree_values
+from kldgui.pipeline.clusters import clusters
+from kldgui.pipeline.collection import categories
+from kldgui.pipeline.topics.describing import sizes_values, tree_values
 
-_TITLE = "Tree of clusters"
+_TITLE = "Clusters"
 _WIDTH, _HEIGHT, _POINTS = 17, 11, 8
 _USUAL = Sheet.for_print(_WIDTH, _HEIGHT, _POINTS)
 _PRINT_DPI, _PREVIEW_DPI = 300, 144
@@ -48,7 +52,7 @@ class FigureDialog(QDialog):
             check.toggled.connect(self._ask)
         self.save = button("Save…", self._save, "As PNG at 300 dpi, SVG or PDF", "primary")
         self.save.setDefault(True)
-        copy = button("Copy", lambda: copy_tree(session, *self._choices()))
+        copy = button("Copy", lambda: copy_figure(session, *self._choices()))
         side = box(column(form, self.note, STRETCH))
         side.setFixedWidth(self.fontMetrics().height() * 12)
         buttons = row(STRETCH, copy, button("Close", self.reject), self.save)
@@ -56,11 +60,18 @@ class FigureDialog(QDialog):
         self.resize(980, 600)
         self._drawn = Query(session, self, _image, self._show)
         Veil(self._drawn, self.preview)
+        self._offered = Query(session, self, _offered, self._offer)
+        self._offered.ask()
         self._ask()
 
     def done(self, result: int) -> None:
         self._drawn.forget()
+        self._offered.forget()
         super().done(result)
+
+    def _offer(self, offered: tuple[bool, bool]) -> None:
+        for check, is_offered in zip((self.collapsed, self.categories), offered, strict=True):
+            check.setVisible(is_offered)
 
     def _choices(self) -> tuple[Sheet, dict[str, Any]]:
         sheet = Sheet.for_print(self.across.value(), self.down.value(), self.type_size.value())
@@ -108,7 +119,7 @@ class _Preview(QWidget):
                 painter.drawImage(page.toRect(), image)
 
 
-def copy_tree(session: Session, sheet: Sheet = _USUAL, changes: dict[str, Any] | None = None) -> None:
+def copy_figure(session: Session, sheet: Sheet = _USUAL, changes: dict[str, Any] | None = None) -> None:
     session.run(
         lambda analysis: _image(analysis, sheet, changes or {}, _PRINT_DPI),
         QGuiApplication.clipboard().setImage,
@@ -122,9 +133,20 @@ def _number(value: float, least: float, most: float, unit: str) -> QDoubleSpinBo
 
 
 def _bytes(analysis: Analysis, sheet: Sheet, changes: dict[str, Any], kind: str, dpi: int) -> bytes:
-    values = tree_values(analysis) | changes
+    if clusters(analysis).tree:
+        draw = partial(tree_figure, **tree_values(analysis) | changes)
+    else:
+        draw = partial(
+            sizes_figure, **{name: changes.get(name, value) for name, value in sizes_values(analysis).items()}
+        )
     with DRAWING:
-        return file_bytes(tree_figure(sheet=sheet, **values), kind, _TITLE, dpi)
+        return file_bytes(draw(sheet=sheet), kind, _TITLE, dpi)
+
+
+def _offered(analysis: Analysis) -> tuple[bool, bool]:
+    """Whether there is a tree to collapse, and whether it has categories to show."""
+    has_tree = clusters(analysis).tree is not None
+    return has_tree, has_tree and bool(categories(analysis).names)
 
 
 def _image(analysis: Analysis, sheet: Sheet, changes: dict[str, Any], dpi: int) -> QImage:

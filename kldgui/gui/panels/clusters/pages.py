@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.figures.plot import Axis, Series
 from kldgui.figures.years import MARGIN, ROW, years_figure
+from kldgui.gui.panels.clusters.figure_dialog import FigureDialog, copy_figure
 from kldgui.gui.parts.controls import labelled_setting
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
@@ -19,7 +20,7 @@ from kldgui.gui.views.canvas import Canvas
 from kldgui.gui.views.charts import Plot
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
-from kldgui.gui.views.widgets import box, column, counted, label, scrolling, split
+from kldgui.gui.views.widgets import box, column, counted, label, open_dialog, scrolling, split
 from kldgui.pipeline.topics.describing import ByYear, by_year
 from kldgui.presenters.branches import Overview, start_note
 from kldgui.presenters.tables import EMPTY
@@ -28,11 +29,25 @@ from kldgui.presenters.topics.outline import Outline, outline
 _MOST_BARS = 200
 
 
+class _Sizes(Bars):
+    """What is saved or copied is the figure for print."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("Clusters by k-means", 0.6)
+        self._session = session
+
+    def ask_to_save(self) -> None:
+        open_dialog(FigureDialog(self._session, self))
+
+    def copy(self) -> None:
+        copy_figure(self._session)
+
+
 class GroupsPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.bars = Bars("Clusters by k-means", 0.6)
+        self.bars = _Sizes(session)
         self.bars.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.totals = Plot("K-means converging", Axis("Step", whole=True), Axis("Total distance"))
         self.start = label(role="faint", wrap=True)

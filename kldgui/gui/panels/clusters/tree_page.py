@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from kldgui.engine.clusters.branching import steps
 from kldgui.engine.clusters.tree import Tree
-from kldgui.gui.panels.clusters.figure_dialog import FigureDialog, copy_tree
+from kldgui.gui.panels.clusters.figure_dialog import FigureDialog, copy_figure
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.tree.dendrogram import Dendrogram
@@ -47,7 +47,7 @@ class TreePage(QWidget):
         self._resting.timeout.connect(self._ask_for_parts)
         view.span_changed.connect(self._resting.start)
         view.save_wanted.connect(lambda: open_dialog(FigureDialog(session, self)))
-        view.copy_wanted.connect(lambda: copy_tree(session))
+        view.copy_wanted.connect(lambda: copy_figure(session))
         self.replay.moved.connect(self._show_step)
 
     @property
