@@ -1,7 +1,7 @@
 """Which record is in front of the screener, and when a key may decide it."""
 
 from kldgui.presenters.triage.log import describe
-from kldgui.presenters.triage.queue import Queue, is_open
+from kldgui.presenters.triage.queue import Queue, is_open, lacks_second
 from kldgui.project.deciding import decide
 from kldgui.project.edits import Edit
 from kldgui.project.judgements import CONFLICT, Judged, Work, resolve, work_of
@@ -14,6 +14,8 @@ class Desk:
     def __init__(self, state: State) -> None:
         self.state = state
         self.job = "verdict"
+        self.second = False
+        """Whether second verdicts are being given, blind to the first."""
         self.queue: Queue | None = None
         self.moving_on = True
         """Whether the next record is still to be chosen."""
@@ -34,7 +36,17 @@ class Desk:
     def is_ready(self, record: int) -> bool:
         return not self.moving_on and self.drawn == record and self.knows(record)
 
+    def is_blind(self, record: int) -> bool:
+        return self.second and lacks_second(resolve(self._whole_work(record)), self.state.screener)
+
     def work(self, record: int) -> Work:
+        """The judgements that the screener may see."""
+        work, screener = self._whole_work(record), self.state.screener
+        if not self.is_blind(record):
+            return work
+        return {at: Judged(one for one in judged if one.screener == screener) for at, judged in work.items()}
+
+    def _whole_work(self, record: int) -> Work:
         copies = self.queue.collection.duplicates.get(record, [record]) if self.queue else []
         return work_of(self.state.judgements, copies if self.knows(record) else [])
 
@@ -49,6 +61,8 @@ class Desk:
             for record in self.queue.records
             if record not in self.skipped and record not in self.state.removed
         )
+        if self.second:
+            return next(filter(self.is_blind, waiting), None)
         return next((record for record in waiting if is_open(resolve(self.work(record)), self.job)), None)
 
     def skip(self, record: int) -> None:

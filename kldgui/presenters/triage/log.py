@@ -21,7 +21,7 @@ _KINDS: dict[str, tuple[str, Callable[[Decision], object]]] = {
     CONFLICT: ("In conflict", lambda decision: decision.verdict == CONFLICT),
     "note": ("With a note", lambda decision: decision.note),
     "bulk": ("Decided in bulk", lambda decision: "bulk" in _ways(decision)),
-    "accepted": ("Accepted suggestions", lambda decision: "accepted" in _ways(decision)),
+    "accepted": ("Set aside or accepted", lambda decision: "accepted" in _ways(decision)),
     "imported": ("From other files", lambda decision: any(one.source for one in decision.verdicts)),
     "undecided": ("Undecided", lambda decision: not decision.verdict and not decision.category),
 }

@@ -24,7 +24,7 @@ from kldgui.pipeline.collection import (
 )
 from kldgui.pipeline.suggestions import category_scores
 from kldgui.pipeline.triage.screening import relevance, screening_evidence
-from kldgui.pipeline.triage.status import check, reading, tally
+from kldgui.pipeline.triage.status import SCREENED, check, reading, tally
 from kldgui.project.judgements import CONFLICT, Decision
 from kldgui.project.marks import guess_verdict
 
@@ -34,6 +34,7 @@ ORDERS = {
     "uncertain": "Least certain first",
     "cluster": "By cluster",
     "sample": "The random sample",
+    "second": "Give a second verdict",
     "conflicts": "Conflicts only",
 }
 _AHEAD = 100
@@ -54,6 +55,12 @@ def is_open(decision: Decision, job: str) -> bool:
     if job == "category":
         return not decision.category
     return decision.verdict in ("", CONFLICT) or decision.by == "copied"
+
+
+def lacks_second(decision: Decision, screener: str) -> bool:
+    """Whether one named screener has judged it, and that is somebody else."""
+    names = {one.screener if one.way in SCREENED else "" for one in decision.verdicts}
+    return len(names) == 1 and not names & {"", screener} and decision.verdict != CONFLICT
 
 
 @stage(keep=2)
@@ -82,6 +89,12 @@ def queue(analysis: Analysis, job: str, order: str, skipped: Sequence[int] = ())
     elif (job, order) == ("verdict", "conflicts"):
         waiting = np.flatnonzero(reading(analysis).conflict)
         remark = "" if len(waiting) else "No conflict is left. Choose another order to go on screening."
+    elif (job, order) == ("verdict", "second"):
+        # In file order, since the ranking has learnt the first verdicts and would give them away.
+        made, screener = decisions(analysis), analysis.state.screener
+        waiting = np.array(sorted(row for row, one in made.items() if lacks_second(one, screener)), np.int64)
+        count = len(waiting) or count
+        remark = "" if len(waiting) else "No record waits for your second verdict. Choose another order."
     else:
         try:
             waiting = best_first(_urgency(analysis, job, order), waiting)

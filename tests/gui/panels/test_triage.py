@@ -11,6 +11,7 @@ from kldgui.formats.reading import read_file
 from kldgui.pipeline.triage import screening
 from kldgui.pipeline.triage.simulation import simulate
 from kldgui.project.deciding import decide
+from kldgui.project.review import Review, set_review
 from tests import reviews
 from tests.reviews import decided
 
@@ -426,3 +427,28 @@ def test_screening_leaves_its_height_to_the_abstract_and_the_words(desk):
     )
     assert desk.panel.reasons.parts.isVisible()
     assert not desk.panel.reasons.best.isVisible()
+
+
+@pytest.mark.parametrize("patience", [0, 60_000])
+def test_a_second_verdict_is_given_blind_to_what_only_a_colleague_judged(desk, patience):
+    session, panel = desk.app.session, desk.panel
+    for name, records in (("Bob", [4, 7, 8]), ("Ann", [8, 9])):
+        session.apply(set_review(session.state, Review(screener=name)))
+        session.apply(decide(session.state, records, verdict="exclude", reason="Off topic", note=name))
+    panel._patience.setInterval(patience)
+    panel.order.setCurrentIndex(panel.order.findData("second"))
+    panel.reader.text.setFocus()
+    desk.wait()
+    assert (desk.current, panel.standing.text(), panel.voices.text()) == (4, "2 to go", "")
+    assert not any(key.isChecked() for key in (*panel.keypad.verdicts.values(), *panel.keypad.numbered))
+    assert (panel.keypad.note.text(), list(panel.reasons.parts.bars)) == ("", [])
+    desk.press("i")
+    assert desk.current == 7
+    desk.press("e")
+    assert desk.current == -1
+    assert [(desk.decisions[at].verdict, len(desk.decisions[at].verdicts)) for at in (4, 7)] == [
+        ("conflict", 2),
+        ("exclude", 2),
+    ]
+    desk.press("u")
+    assert (desk.current, panel.voices.text(), panel.keypad.verdicts["exclude"].isChecked()) == (7, "", False)

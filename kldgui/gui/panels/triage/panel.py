@@ -187,6 +187,7 @@ class TriagePanel(Panel):
         self._rank()
 
     def _rank(self) -> None:
+        self._desk.second = (self.job.currentData(), self.order.currentData()) == ("verdict", "second")
         self._wait()
         self.ranking.ask(self.job.currentData(), self.order.currentData(), tuple(self._desk.skipped))
 
@@ -221,7 +222,10 @@ class TriagePanel(Panel):
         self._store_note()
         self._desk.drawn = -1
         self.reader.text.viewport().update()
-        self.reasons.follow(self.job.currentData(), self.session.current)
+        if self._desk.is_blind(self.session.current):
+            self.reasons.withhold()
+        else:
+            self.reasons.follow(self.job.currentData(), self.session.current)
         self._show_decision()
 
     def _show_decision(self) -> None:

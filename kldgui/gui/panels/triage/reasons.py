@@ -53,6 +53,10 @@ class ReasonsTab(QWidget):
             if record >= 0:
                 query.ask(job, record)
 
+    def withhold(self) -> None:
+        self.follow("", -1)
+        self.heading.setText("No suggestion: it would give the first verdict away")
+
     def _invite(self) -> None:
         if self.grounds.error or self.grounds.answer:
             self._show_invitation(shown=isinstance(self.grounds.error, NotBegun))
