@@ -29,10 +29,8 @@ from kldgui.project.judgements import CONFLICT, Decision
 from kldgui.project.marks import guess_verdict
 
 JOBS = {"verdict": "Include or exclude", "category": "Sort into categories"}
-ORDERS = {
-    "likely": "Most likely first",
-    "uncertain": "Least certain first",
-    "cluster": "By cluster",
+SORTING_ORDERS = {"likely": "Most likely first", "uncertain": "Least certain first", "cluster": "By cluster"}
+ORDERS = SORTING_ORDERS | {
     "sample": "The random sample",
     "second": "Give a second verdict",
     "conflicts": "Conflicts only",

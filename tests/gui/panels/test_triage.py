@@ -452,3 +452,12 @@ def test_a_second_verdict_is_given_blind_to_what_only_a_colleague_judged(desk, p
     ]
     desk.press("u")
     assert (desk.current, panel.voices.text(), panel.keypad.verdicts["exclude"].isChecked()) == (7, "", False)
+
+
+def test_sorting_offers_only_the_orders_that_it_has(desk):
+    job, order = desk.panel.job, desk.panel.order
+    order.setCurrentIndex(order.findData("conflicts"))
+    job.setCurrentIndex(job.findData("category"))
+    assert (order.currentData(), order.findData("conflicts")) == ("likely", -1)
+    job.setCurrentIndex(job.findData("verdict"))
+    assert order.findData("conflicts") > 0

@@ -32,6 +32,7 @@ from kldgui.gui.views.widgets import (
     open_dialog,
     row,
     scaled,
+    set_choices,
     split,
 )
 from kldgui.presenters.reading import headline
@@ -40,6 +41,7 @@ from kldgui.presenters.triage.desk import Desk
 from kldgui.presenters.triage.queue import (
     JOBS,
     ORDERS,
+    SORTING_ORDERS,
     Queue,
     category_names,
     progress_line,
@@ -179,6 +181,7 @@ class TriagePanel(Panel):
         self._usual.forget()
         self._desk.job = self.job.currentData()
         sorting = self._desk.job == "category"
+        set_choices(self.order, (SORTING_ORDERS if sorting else ORDERS).items())
         self.keypad.show_job(self._desk.job)
         self.tabs.setTabVisible(self.tabs.indexOf(self.accepting), sorting)
         self.tabs.setTabVisible(self.tabs.indexOf(self.stopping), not sorting)
