@@ -224,3 +224,11 @@ def test_a_project_that_opens_under_a_question_cancels_it(example, panel):
     example.settle()
     assert example.session is not earlier
     assert not example.session.state.topics
+
+
+def test_replay_does_nothing_before_there_is_a_tree(app):
+    app.window.files.add_text("Bees", "Honey bees dance.")
+    app.settle()
+    panel = app.panel("Clusters")
+    app.click(panel.replay.forward)
+    assert panel.replay.at_end

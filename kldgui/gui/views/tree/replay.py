@@ -24,6 +24,7 @@ class Replay(QWidget):
         self.forward.setAccessibleName("One step forward")
         self.play.setMinimumWidth(self.play.sizeHint().width())
         self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(0)
         self.slider.setAccessibleName(name)
         self.slider.setMinimumWidth(60)
         self.setLayout(row(self.back, self.play, self.forward, self.slider))
