@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 from kldgui.gui.preferences import preferences
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
-from kldgui.gui.views.widgets import STRETCH, button, choice, column, counted, label, row
+from kldgui.gui.views.widgets import STRETCH, button, choice, column, label, row
 from kldgui.presenters.browsing import DECISION_NAMES
 from kldgui.presenters.exporting import Counts, Wanted, export_counts
+from kldgui.wording import counted
 
 FORMATS = {
     ".ris": "RIS, for Zotero and EndNote",

@@ -11,9 +11,10 @@ from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.storing import make_and_store
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
-from kldgui.gui.views.widgets import STRETCH, box, button, column, counted, label, row, split
+from kldgui.gui.views.widgets import STRETCH, box, button, column, label, row, split
 from kldgui.pipeline.tidying import describe_sources, remove_file
 from kldgui.presenters.imports import ImportReport, import_report
+from kldgui.wording import counted
 
 _FITTING = 80
 """A longer reason may be cut off in its row, and is repeated below the table."""

@@ -12,7 +12,7 @@ from kldgui.gui.parts.term_menu import offer_terms_of_bars, offer_terms_of_table
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.table import Table
-from kldgui.gui.views.widgets import Line, box, button, column, counted, label, row, scrolling, split
+from kldgui.gui.views.widgets import Line, box, button, column, label, row, scrolling, split
 from kldgui.presenters.distances import (
     CASES,
     Comparison,
@@ -24,7 +24,7 @@ from kldgui.presenters.distances import (
     vector_marks,
 )
 from kldgui.presenters.scopes import Scope
-from kldgui.wording import written
+from kldgui.wording import counted, written
 
 _OWN_BARS = 20
 _BARS_A_CASE = 6

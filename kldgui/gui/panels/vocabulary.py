@@ -15,17 +15,7 @@ from kldgui.gui.parts.term_menu import offer_terms_of_table
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.charts import Plot
 from kldgui.gui.views.table import Table
-from kldgui.gui.views.widgets import (
-    STRETCH,
-    Line,
-    box,
-    column,
-    counted,
-    menu_button,
-    no_mnemonic,
-    row,
-    split,
-)
+from kldgui.gui.views.widgets import STRETCH, Line, box, column, menu_button, no_mnemonic, row, split
 from kldgui.pipeline.word_files import read_vocabulary, save_vocabulary
 from kldgui.presenters.lexicon import (
     Lexicon,
@@ -37,7 +27,7 @@ from kldgui.presenters.lexicon import (
 )
 from kldgui.project import edits
 from kldgui.project.settings import OPTIONS
-from kldgui.wording import written
+from kldgui.wording import counted, written
 
 
 class VocabularyPanel(Panel):

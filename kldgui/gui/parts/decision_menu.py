@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QApplication, QMenu
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.storing import make_and_store
-from kldgui.gui.views.widgets import ask_for_text, counted, no_mnemonic
+from kldgui.gui.views.widgets import ask_for_text, no_mnemonic
 from kldgui.pipeline.triage.bulk import decide_together
 from kldgui.project.judgements import VERDICTS
 from kldgui.project.review import Review
+from kldgui.wording import counted
 
 
 def add_decision_actions(menu: QMenu, session: Session, records: Ints, name: str = "") -> None:

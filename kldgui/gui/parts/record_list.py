@@ -8,7 +8,7 @@ from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
-from kldgui.gui.views.widgets import Line, choice, column, counted, row, set_choices
+from kldgui.gui.views.widgets import Line, choice, column, row, set_choices
 from kldgui.presenters.browsing import (
     DECISION_NAMES,
     LISTED,
@@ -19,6 +19,7 @@ from kldgui.presenters.browsing import (
     record_listing,
 )
 from kldgui.presenters.tables import EMPTY, Listing
+from kldgui.wording import counted
 
 
 class RecordList(QWidget):

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QMenu
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.storing import make_and_store
-from kldgui.gui.views.widgets import counted
 from kldgui.pipeline.tidying import remove, remove_works, restore
+from kldgui.wording import counted
 
 
 def add_record_actions(menu: QMenu, session: Session, records: Ints, *, works: bool = False) -> None:

@@ -8,9 +8,10 @@ from kldgui.gui.file_dialogs import run_dialog
 from kldgui.gui.parts.record_choice import RecordChoice
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
-from kldgui.gui.views.widgets import Line, button, choice, counted, row, set_choices
+from kldgui.gui.views.widgets import Line, button, choice, row, set_choices
 from kldgui.presenters.reading import headline
 from kldgui.presenters.scopes import Scope, ScopeChoices, groups
+from kldgui.wording import counted
 
 _KINDS = {"record": "Record", "cluster": "Cluster", "category": "Category", "selection": "Selected records"}
 

@@ -10,10 +10,10 @@ from PySide6.QtGui import (
 
 from kldgui.gui.shell.banner import Banner
 from kldgui.gui.shell.files import Files
-from kldgui.gui.views.widgets import counted
 from kldgui.pipeline.collection import parted_since_format_1
 from kldgui.pipeline.triage.status import Tally
 from kldgui.presenters import duplicates
+from kldgui.wording import counted
 
 
 class Announcements(QObject):

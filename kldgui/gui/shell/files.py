@@ -23,7 +23,7 @@ from kldgui.gui.shell.safekeeping import Safekeeping
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.storing import make_and_store
 from kldgui.gui.tasks.workers import Job, Workers
-from kldgui.gui.views.widgets import counted, open_dialog
+from kldgui.gui.views.widgets import open_dialog
 from kldgui.pipeline.analysis import Analysis
 from kldgui.presenters.exporting import Wanted, write_export
 from kldgui.presenters.report.flow import ENDINGS, write_flow
@@ -44,6 +44,7 @@ from kldgui.project.opening import (
     with_decisions,
 )
 from kldgui.project.project import Project
+from kldgui.wording import counted
 
 Reading = Callable[[Progress], Sequence[Imported]]
 OnFailed = Callable[[Exception], None]

@@ -21,8 +21,9 @@ from kldgui.gui.shell.resuming import Place, last_place, remember_place
 from kldgui.gui.shell.sidebar import Sidebar
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
-from kldgui.gui.views.widgets import column, counted, row, split
+from kldgui.gui.views.widgets import column, row, split
 from kldgui.presenters.browsing import Summary, summary
+from kldgui.wording import counted
 
 _GROUPS: dict[str, list[type[Panel]]] = {
     "Texts": [CorpusPanel, VocabularyPanel, VectorsPanel],

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QMenu
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.storing import make_and_store
-from kldgui.gui.views.widgets import counted, no_mnemonic
+from kldgui.gui.views.widgets import no_mnemonic
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.topics import shaping
 from kldgui.presenters.branches import Overview
 from kldgui.project.edits import Edit
+from kldgui.wording import counted
 
 _MOST_OFFERED = 60
 

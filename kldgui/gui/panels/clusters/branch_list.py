@@ -15,11 +15,12 @@ from kldgui.gui.parts.term_menu import add_term_actions
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.table import Table
-from kldgui.gui.views.widgets import Line, ask_for_text, button, column, counted, label, menu_button, row
+from kldgui.gui.views.widgets import Line, ask_for_text, button, column, label, menu_button, row
 from kldgui.pipeline.topics.shaping import renaming
 from kldgui.presenters.branches import Branch, Overview, branch
 from kldgui.presenters.tables import EMPTY, Listing
 from kldgui.presenters.topics.reasons import why_here, why_merged
+from kldgui.wording import counted
 
 RECORDS, WHY_HERE, WHY_MERGED = range(3)
 

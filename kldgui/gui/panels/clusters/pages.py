@@ -20,11 +20,12 @@ from kldgui.gui.views.canvas import Canvas
 from kldgui.gui.views.charts import Plot
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
-from kldgui.gui.views.widgets import box, column, counted, label, open_dialog, scrolling, split
+from kldgui.gui.views.widgets import box, column, label, open_dialog, scrolling, split
 from kldgui.pipeline.topics.describing import ByYear, by_year
 from kldgui.presenters.branches import Overview, start_note
 from kldgui.presenters.tables import EMPTY
 from kldgui.presenters.topics.outline import Outline, outline
+from kldgui.wording import counted
 
 _MOST_BARS = 200
 

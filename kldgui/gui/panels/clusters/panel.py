@@ -18,24 +18,12 @@ from kldgui.gui.panels.panel import Panel
 from kldgui.gui.parts.controls import labelled_setting, more_settings
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.veil import Veil
-from kldgui.gui.views.widgets import (
-    STRETCH,
-    Line,
-    box,
-    button,
-    column,
-    counted,
-    label,
-    menu_button,
-    row,
-    split,
-    tip,
-)
+from kldgui.gui.views.widgets import STRETCH, Line, box, button, column, label, menu_button, row, split, tip
 from kldgui.pipeline.topics.shaping import parting
 from kldgui.presenters.branches import Overview, cluster_marks, overview
 from kldgui.presenters.tables import EMPTY
 from kldgui.presenters.topics.reasons import reason_marks
-from kldgui.wording import written
+from kldgui.wording import counted, written
 
 _SCORES_HELP = (
     "How well the clusters match the categories, from 0 to 1. NMI is the normalised mutual information. "

@@ -13,11 +13,11 @@ from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.tree.dendrogram import Dendrogram
 from kldgui.gui.views.tree.replay import Replay
 from kldgui.gui.views.tree.strips import Strip
-from kldgui.gui.views.widgets import box, button, column, counted, open_dialog, row
+from kldgui.gui.views.widgets import box, button, column, open_dialog, row
 from kldgui.presenters.branches import SHOWN_VERDICTS, Overview
 from kldgui.presenters.reading import headline
 from kldgui.presenters.topics.outline import NodeNames, forest_names, parts_in_view, replay_names
-from kldgui.wording import written
+from kldgui.wording import counted, written
 
 _REST = 80
 """Milliseconds for which a zoom rests before its subtopics are named."""

@@ -13,9 +13,10 @@ from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.charts import HeatMap
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
-from kldgui.gui.views.widgets import Line, box, column, counted, label, row, split, tip
+from kldgui.gui.views.widgets import Line, box, column, label, row, split, tip
 from kldgui.presenters.comparison.confusion import Cell, Confusion, accuracy, confusion
 from kldgui.project.settings import OPTIONS
+from kldgui.wording import counted
 
 _NAMES = OPTIONS["categoriser"].choices
 

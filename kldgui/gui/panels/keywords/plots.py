@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QTabBar, QWidget
 from kldgui.figures.plot import Axis, Rule, Series
 from kldgui.gui.views.charts import Plot
 from kldgui.gui.views.threshold import LEAST
-from kldgui.gui.views.widgets import column, counted, tip
+from kldgui.gui.views.widgets import column, tip
 from kldgui.pipeline.indexing.indexer import Indexer
 from kldgui.presenters.tuning import Overview, Tuning
+from kldgui.wording import counted
 
 _CURVE_POINTS = 120
 _FEW = 60

@@ -9,11 +9,12 @@ from kldgui.gui.parts.controls import more_settings
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.table import Table
-from kldgui.gui.views.widgets import Line, button, column, counted, label, row, tip
+from kldgui.gui.views.widgets import Line, button, column, label, row, tip
 from kldgui.pipeline.subjects.headings import load_thesaurus
 from kldgui.presenters.subjects import Basis, Completions, basis, completions
 from kldgui.project.edits import Edit
 from kldgui.project.thesaurus import drop_thesaurus
+from kldgui.wording import counted
 
 _KINDS = "Thesauri (*.ttl *.rdf *.xml *.nt *.tsv *.csv *.txt *.gz);;All files (*)"
 

@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QWidget
 
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.threshold import ThresholdSlider
-from kldgui.gui.views.widgets import Line, button, column, counted, label, row, tip
+from kldgui.gui.views.widgets import Line, button, column, label, row, tip
 from kldgui.pipeline.indexing.indexer import Indexer
 from kldgui.pipeline.indexing.stages import cut
 from kldgui.presenters.tuning import Overview
+from kldgui.wording import counted
 
 
 class _Percent(QDoubleSpinBox):

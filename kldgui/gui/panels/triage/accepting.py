@@ -8,8 +8,9 @@ from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.storing import make_and_store
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
-from kldgui.gui.views.widgets import STRETCH, button, column, counted, label, row
+from kldgui.gui.views.widgets import STRETCH, button, column, label, row
 from kldgui.presenters.triage.advice import accept, offer
+from kldgui.wording import counted
 
 _STEPS = 1000
 _USUAL = 900

@@ -10,10 +10,11 @@ from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
-from kldgui.gui.views.widgets import Line, choice, column, counted, menu_button, row
+from kldgui.gui.views.widgets import Line, choice, column, menu_button, row
 from kldgui.pipeline.searching import Limits
 from kldgui.presenters.tables import EMPTY, Listing
 from kldgui.presenters.triage.log import KINDS, decision_listing
+from kldgui.wording import counted
 
 
 class RecordsTab(QWidget):

@@ -13,18 +13,9 @@ from PySide6.QtWidgets import (
 
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.storing import make_and_store
-from kldgui.gui.views.widgets import (
-    STRETCH,
-    Line,
-    button,
-    column,
-    counted,
-    label,
-    no_mnemonic,
-    open_dialog,
-    row,
-)
+from kldgui.gui.views.widgets import STRETCH, Line, button, column, label, no_mnemonic, open_dialog, row
 from kldgui.project.review import Review, count_own, plain_name, set_review
+from kldgui.wording import counted
 
 _SHOWN_LINES = 7
 

@@ -20,7 +20,6 @@ from kldgui.gui.views.widgets import (
     button,
     choice,
     column,
-    counted,
     label,
     open_dialog,
     row,
@@ -40,6 +39,7 @@ from kldgui.project.inputs import same_file
 from kldgui.project.opening import open_in_memory
 from kldgui.project.review import Review, plain_name, set_review
 from kldgui.project.state import State
+from kldgui.wording import counted
 
 
 class ScreenersButton(QPushButton):

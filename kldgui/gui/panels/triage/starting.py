@@ -16,23 +16,13 @@ from PySide6.QtWidgets import (
 from kldgui.gui.file_dialogs import ask_for_file
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.storing import make_and_store
-from kldgui.gui.views.widgets import (
-    STRETCH,
-    box,
-    button,
-    choice,
-    column,
-    counted,
-    label,
-    open_dialog,
-    row,
-    scrolling,
-)
+from kldgui.gui.views.widgets import STRETCH, box, button, choice, column, label, open_dialog, row, scrolling
 from kldgui.pipeline.merging import from_earlier
 from kldgui.pipeline.triage.start import column_values, from_column, from_examples
 from kldgui.project.edits import Edit
 from kldgui.project.judgements import VERDICTS
 from kldgui.project.marks import guess_verdict
+from kldgui.wording import counted
 
 Columns = Mapping[str, Sequence[tuple[str, int]]]
 _LISTED_VALUES = 40

@@ -11,21 +11,11 @@ from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.storing import make_and_store
 from kldgui.gui.views.charts import Plot
-from kldgui.gui.views.widgets import (
-    STRETCH,
-    Line,
-    button,
-    choice,
-    column,
-    counted,
-    label,
-    row,
-    set_choices,
-    tip,
-)
+from kldgui.gui.views.widgets import STRETCH, Line, button, choice, column, label, row, set_choices, tip
 from kldgui.pipeline.triage.forecast import estimate_line, passed_over_line, percent, recall_line
 from kldgui.pipeline.triage.status import Outlook, draw_sample, outlook, set_aside, stop_lines
 from kldgui.project.settings import OPTIONS
+from kldgui.wording import counted
 
 _GROUNDS = {
     "estimate": "By the estimate, you can stop.",

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from kldgui.gui.theme import Colours, translucent
 from kldgui.gui.views.figure import ARROWS
 from kldgui.gui.views.tree.figure import TreeFigure
-from kldgui.gui.views.widgets import counted
+from kldgui.wording import counted
 
 _GRIP = 7
 _ZOOM_STEP = 1.5

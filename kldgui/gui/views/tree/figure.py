@@ -16,7 +16,8 @@ from kldgui.gui.theme import Colours, translucent
 from kldgui.gui.views.figure import CENTRE, RIGHT, Figure, draw_text
 from kldgui.gui.views.tree.labels import Label, Placed, draw_column, draw_tag, draw_tags, room_for
 from kldgui.gui.views.tree.strips import Strip, draw_legend, mixture
-from kldgui.gui.views.widgets import counted, scaled
+from kldgui.gui.views.widgets import scaled
+from kldgui.wording import counted
 
 _SMALLEST_TITLE = 0.72
 """In a replay, titles shrink to this share of the usual type, so that a small tree shows them all."""
