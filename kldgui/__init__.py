@@ -6,7 +6,7 @@ Start from `Corpus(texts)`, `read(file)` or `example()`.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Corpus", "KldError", "ReadWarning", "example", "read"]
 
 if TYPE_CHECKING:
