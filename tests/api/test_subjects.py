@@ -41,7 +41,7 @@ def chances(found, record):
 def test_from_labels_alone():
     record = next(place for place, title in enumerate(EXAMPLE.titles) if "Varroa" in title)
     first = corpus(thesaurus=HEADINGS).subjects.explain(record)[0]
-    assert (first.label, first.reasons[0]) == ("Varroa", "In the title")
+    assert (first.label, first.reasons[0]) == ("Varroa", "In the title and the text")
 
 
 def test_from_records_alone_with_subjects_that_no_text_names():

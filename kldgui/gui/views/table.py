@@ -320,7 +320,8 @@ class Table(QTableView):
             column.width and max(column.width * letter, metrics.horizontalAdvance(column.title) + 14) + 14
             for column in columns
         ]
-        spare = (self.viewport().width() - sum(widths)) // max(widths.count(0), 1)
+        taken = sum(width for place, width in enumerate(widths) if not self.isColumnHidden(place))
+        spare = (self.viewport().width() - taken) // max(widths.count(0), 1)
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width or max(spare, 12 * letter))
 

@@ -85,8 +85,9 @@ class _Found:
             )
             written.setdefault(words.casefold(), []).append(words)
         commonest = sorted(written.values(), key=len, reverse=True)[:_SHOWN_WORDS]
+        parts = {"title" if run.start < texts.title_ends[row] else "text" for run in runs}
         reasons = [
-            _heading("In the title" if runs[0].start < texts.title_ends[row] else "In the text"),
+            _heading(f"In the {' and the '.join(sorted(parts, reverse=True))}"),
             *(Reason(f"“{same[-1]}”", text=f"{len(same)}×") for same in commonest),
         ]
         right, judged = self.evidence.track_record(row, subject)

@@ -31,7 +31,7 @@ def test_loading_a_thesaurus_a_broken_one_and_dropping_it(example, panel, tmp_pa
     load(app, panel, tmp_path / "bees.tsv")
     assert controls.summary.text().startswith("bees.tsv: 4 subjects")
     assert panel.tuner.one.kept[0] == "Varroa"
-    assert panel.tuner.one.reasons.bars[1].label == "In the title"
+    assert panel.tuner.one.reasons.bars[1].label == "In the title and the text"
     text = reading_text(app.session.state.records[app.session.current])
     assert "Varroa" in {text[mark.start : mark.end] for mark in app.reader.text.marks}
 
@@ -89,3 +89,21 @@ def test_the_keys_work_straight_after_loading_and_reopening_returns_to_subjects(
     app.window.files.open([tmp_path / "bees.kldgui"])
     app.settle()
     assert app.panel("Keywords").modes.checkedButton().text() == "Subjects"
+
+
+def test_accept_all_spares_what_was_rejected_and_is_one_step(example, panel, tmp_path):
+    app, page = example, panel.tuner.one
+    load(app, panel, tmp_path / "bees.tsv")
+    panel.tuner.bar.drop(0.01)
+    app.settle()
+    record = app.session.current
+    assert page.place.text() == f"{record + 1} of 120"
+    assert page.table.isColumnHidden(2)
+    assert page.table.horizontalHeader().length() == page.table.viewport().width()
+    app.click(page.reject)
+    kept = page.kept
+    app.click(page.accept_all)
+    assert kept
+    assert app.session.state.subjects == {record: {"Varroa": False} | dict.fromkeys(kept, True)}
+    app.session.undo()
+    assert app.session.state.subjects == {record: {"Varroa": False}}

@@ -131,6 +131,20 @@ def test_a_years_bar_lists_its_records(example, panel):
     assert len(wanted) == chart.shown.counts[1, year]
 
 
+def test_without_years_no_bar_is_offered(example, panel, tmp_path):
+    panel.tabs.setCurrentIndex(2)
+    example.settle()
+    assert "Click a bar" in panel.remark.text()
+    titles = [record.title.replace(",", "") for record in example.session.state.records[:30]]
+    (tmp_path / "undated.csv").write_text("\n".join(["title", *titles]), encoding="utf-8")
+    example.window.files.open([tmp_path / "undated.csv"])
+    example.settle()
+    panel = example.panel("Clusters")
+    panel.tabs.setCurrentIndex(2)
+    example.settle()
+    assert not panel.remark.text()
+
+
 def test_every_step_of_a_replay_shows_and_names_come_as_branches_form(example, panel):
     view, slider, frames = panel.dendrogram, panel.replay.slider, []
     for step in range(slider.maximum()):

@@ -107,6 +107,7 @@ class ClustersPanel(Panel):
         bars.menu_opening.connect(self._fill_group_menu)
         self.outline.chosen.connect(self.branch.choose)
         self.outline.table.menu_opening.connect(self._fill_outline_menu)
+        self.years.query.status_changed.connect(self._show_remark)
         self.years.chart.clicked.connect(self._choose_year)
         self.branch.tabs.currentChanged.connect(self._explain)
         self.replay.moved.connect(self._show_remark)
@@ -200,7 +201,7 @@ class ClustersPanel(Panel):
         if page is self.tree and self.tree.remark:
             self.remark.setText(self.tree.remark)
         elif page is self.years:
-            self.remark.setText("Click a bar to list its records.")
+            self.remark.setText("Click a bar to list its records." * bool(self.years.query.answer))
         elif scores:
             text = f"NMI {written(scores.nmi, '.2f')} · F-measure {scores.f_measure:.2f}"
             text += f" (one cluster {scores.one_cluster:.2f})"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from kldgui.engine.numeric.arrays import Ints
 from kldgui.errors import KldError
 from kldgui.gui.panels.keywords.modes import Mode
 from kldgui.gui.tasks.session import Session
@@ -12,6 +13,7 @@ from kldgui.pipeline.indexing.corrections import ACCEPTED, REJECTED
 from kldgui.presenters.tuning import Tuning
 from kldgui.project import indexing
 from kldgui.project.edits import Edit
+from kldgui.wording import counted
 
 
 class Corrector:
@@ -23,6 +25,10 @@ class Corrector:
         again = own.verdicts[rank] == (ACCEPTED if accepted else REJECTED)
         taken_back = again or (not accepted and not own.strengths[rank])
         self._correct(own, {own.stored(rank): None if taken_back else accepted})
+
+    def accept_all(self, own: Tuning, ranks: Ints) -> None:
+        if new := [own.stored(rank) for rank in ranks[own.verdicts[ranks] != ACCEPTED].tolist()]:
+            self._correct(own, dict.fromkeys(new, True), f"Accept {counted(len(new), self._indexer.noun)}")
 
     def edit(self, own: Tuning, rank: int) -> None:
         old = own.stored(rank)
@@ -53,8 +59,12 @@ class Corrector:
         answer = self._mode.ask(self._session, self._parent, title, question, text)
         return None if answer == text else answer
 
-    def _correct(self, own: Tuning, verdicts: Mapping[str, bool | None]) -> None:
-        self._apply(lambda: indexing.correct(self._session.state, self._indexer.table, own.copies, verdicts))
+    def _correct(self, own: Tuning, verdicts: Mapping[str, bool | None], label: str = "") -> None:
+        def make() -> Edit:
+            edit = indexing.correct(self._session.state, self._indexer.table, own.copies, verdicts)
+            return edit._replace(label=label or edit.label)
+
+        self._apply(make)
 
     def _apply(self, make: Callable[[], Edit]) -> None:
         try:

@@ -36,8 +36,8 @@ class IndexPage(QWidget):
         content = box(
             column(
                 split(
-                    (box(column(self.table, actions)), 1),
-                    (box(column(self.records, row(STRETCH, self.list))), 1),
+                    (box(column(self.table, actions)), 3),
+                    (box(column(self.records, row(STRETCH, self.list))), 2),
                 )
             )
         )

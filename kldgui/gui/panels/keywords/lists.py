@@ -17,6 +17,8 @@ from kldgui.presenters.reading import headline
 from kldgui.presenters.tables import Column, Listing
 from kldgui.presenters.tuning import Overview, Tuning
 
+_TICKS = 2
+"""The column that marks what the records came with."""
 _CHIPS = 24
 """No line has room for more."""
 
@@ -52,6 +54,11 @@ class SuggestionList(Table):
     def show_tuning(self, found: Tuning) -> None:
         self._columns, self._verdicts = found.columns(self._indexer), found.verdicts
         self._lengths = found.strengths / found.strengths.max(initial=1e-9)
+
+    def show_ticks(self, shown: bool) -> None:
+        if self.isColumnHidden(_TICKS) == shown:
+            self.setColumnHidden(_TICKS, not shown)
+            self._size_columns()
 
     def show_cut(self, above: Bools) -> None:
         self._above = above

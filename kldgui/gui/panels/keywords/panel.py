@@ -20,6 +20,7 @@ class KeywordsPanel(Panel):
             "Home, End": "Every candidate, or none",
             "N, P": "The next or the previous record",
             "A, R": "Accept or reject the chosen keyword for this record; again to take that back",
+            "Shift+A": "Accept all that this record keeps",
             "E, +": "Edit the chosen keyword, or add one",
         }
     )

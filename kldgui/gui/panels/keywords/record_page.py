@@ -14,7 +14,7 @@ from kldgui.gui.tasks.query import Query
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.veil import Veil
-from kldgui.gui.views.widgets import STRETCH, box, button, column, menu_button, row, scrolling, split
+from kldgui.gui.views.widgets import STRETCH, box, button, column, label, menu_button, row, scrolling, split
 from kldgui.pipeline.indexing.indexer import Indexer, Reason
 from kldgui.presenters import tuning
 from kldgui.presenters.tuning import Overview, Tuning
@@ -38,19 +38,30 @@ class RecordPage(QWidget):
         self.previous.setAccessibleName("Previous record")
         self.next.setAccessibleName("Next record")
         self.accept = button("Accept", lambda: self._judge(True), "Keep it whatever the threshold (A)")
+        self.accept_all = button(
+            "Accept all", self._accept_all, "Accept all above the line that you have not rejected (Shift+A)"
+        )
+        self.place = label(role="faint")
         self.reject = button("Reject", lambda: self._judge(False), "Never give it to this record (R)")
         self.edit = button(
             "Edit…", lambda: self._with_chosen(corrector.edit), "Reword it for this record (E)"
         )
         self.add = button("Add…", self._add, f"Give this record a {indexer.noun} of your own (+)")
         self.everywhere = menu_button("Everywhere", lambda menu: self._offer(menu, self.table.current_item))
-        for name, one in (("A", self.accept), ("R", self.reject), ("E", self.edit), ("+", self.add)):
+        keyed = {
+            "A": self.accept,
+            "Shift+A": self.accept_all,
+            "R": self.reject,
+            "E": self.edit,
+            "+": self.add,
+        }
+        for name, one in keyed.items():
             shortcut = QShortcut(QKeySequence(name), keys)
             shortcut.activated.connect(lambda one=one: one.isVisible() and one.click())
-        actions = row(self.accept, self.reject, self.edit, self.add, STRETCH, self.everywhere)
+        actions = row(*keyed.values(), STRETCH, self.everywhere)
         beside = split((self.plots, 6), (scrolling(self.reasons), 5), vertical=True)
         content = box(column(split((box(column(self.table, actions)), 8), (beside, 7))))
-        self.setLayout(column(row(self.previous, self.next, self.picker), content))
+        self.setLayout(column(row(self.previous, self.next, self.place, self.picker), content))
         self._tuning = Query(session, content, tuning.tuning, self._show)
         Veil(self._tuning, content)
         self._reasons = Query(session, self, tuning.reasons, self._show_reasons)
@@ -119,6 +130,8 @@ class RecordPage(QWidget):
         if own := self._tuning.answer:
             self.table.show_cut(own.above(*self._cut))
             if self._every:
+                self.place.setText(f"{own.row + 1:,} of {len(self._every.rows):,}" * bool(own.copies))
+                self.table.show_ticks(self._every.agreement is not None)
                 self.plots.show_cut(own, self._every, *self._cut)
         self.highlight()
 
@@ -134,6 +147,7 @@ class RecordPage(QWidget):
         for one in (self.accept, self.reject, self.edit):
             one.setEnabled(single and chosen)
         self.add.setEnabled(single)
+        self.accept_all.setEnabled(single)
         self.everywhere.setEnabled(chosen)
         if own and chosen:
             self._reasons.ask(self._indexer, self.picker.scope, int(own.keys[rank]))
@@ -169,6 +183,10 @@ class RecordPage(QWidget):
 
     def _judge(self, accepted: bool) -> None:
         self._with_chosen(lambda own, rank: self._corrector.judge(own, rank, accepted))
+
+    def _accept_all(self) -> None:
+        if own := self._ready():
+            self._corrector.accept_all(own, own.kept(*self._cut))
 
     def _add(self) -> None:
         if own := self._ready():
