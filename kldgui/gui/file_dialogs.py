@@ -68,12 +68,13 @@ def ask_where_to_save(parent: QWidget, title: str, name: str, kinds: dict[str, s
     # The dialog adds the ending itself, so that it asks before replacing the file that is really written.
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    path = next(iter(_chosen(dialog)), None)
+    if not (path := next(iter(_chosen(dialog)), None)):
+        return None
     window: QObject = parent
     while above := window.parent():
         window = above
     check = window.findChild(OutputCheck)
-    return None if path and check and not check.allows(path, kinds) else path
+    return None if check and not check.allows(path, kinds) else path
 
 
 def _dialog(parent: QWidget, title: str, kinds: str = "") -> QFileDialog:

@@ -122,7 +122,9 @@ class Session(QObject):
 
     def seek(self, query: str) -> None:
         self.sought = query
-        self.sought_changed.emit(query)
+        # A search box is also hidden as it is deleted, after its session.
+        if not self.is_closed:
+            self.sought_changed.emit(query)
 
     def zoom(self, steps: int | None) -> None:
         """Make the reader's type larger or smaller, or with None as it was at first."""

@@ -229,3 +229,18 @@ def test_the_corpus_has_a_category_column_once_there_is_a_category(app):
     app.session.apply(decide(app.session.state, [0], category="Dance"))
     app.settle()
     assert "Category" in table.listing.header
+
+
+def test_a_project_that_opens_under_a_file_dialog_cancels_it(example):
+    earlier, table = example.session, example.panel("Vocabulary").table
+    example.answer(lambda _: example.window.run_command("example"))
+    table.ask_to_save()
+    example.settle()
+    assert example.session is not earlier
+
+
+def test_a_closed_session_takes_no_search(example, qtbot):
+    session = example.session
+    example.window.run_command("close")
+    with qtbot.assertNotEmitted(session.sought_changed):
+        session.seek("")
