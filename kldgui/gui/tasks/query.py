@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from kldgui.errors import Cancelled, MissingData
 from kldgui.gui.tasks.session import Session
@@ -123,6 +124,9 @@ class Query(QObject, Generic[T]):
     def _settle(self) -> bool:
         """Whether the work that just ended is still wanted. It may have read something after that changed."""
         self._job = None
+        if not isValid(self):
+            # Its dialog was closed meanwhile.
+            return False
         if self._reads is not None and self._reads.hold_for(self._session.state):
             return True
         self.refresh()

@@ -8,8 +8,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from shiboken6 import delete
 
+from kldgui.gui.tasks.query import Query
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.stages import terms
 from kldgui.project import edits
@@ -244,3 +246,12 @@ def test_a_closed_session_takes_no_search(example, qtbot):
     example.window.run_command("close")
     with qtbot.assertNotEmitted(session.sought_changed):
         session.seek("")
+
+
+def test_an_answer_that_outlives_its_widget_is_dropped(example):
+    widget, answers = QWidget(example.window), []
+    widget.show()
+    Query(example.session, widget, terms, answers.append).ask()
+    delete(widget)
+    example.settle()
+    assert not answers
