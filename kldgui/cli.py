@@ -17,8 +17,8 @@ from kldgui.errors import KldError
 from kldgui.formats.columns import FIELDS, AmbiguousColumns
 from kldgui.formats.writing import RECORD_ENDINGS, TABLE_ENDINGS, check_ending, write_table
 from kldgui.pipeline.searching import DECISIONS
+from kldgui.project.file.home import offer_nltk_folder
 from kldgui.project.file.store import is_project
-from kldgui.project.home import offer_nltk_folder
 from kldgui.project.settings import OPTIONS, Settings
 from kldgui.resources import resource
 from kldgui.wording import counted

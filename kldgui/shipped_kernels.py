@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from kldgui.project.home import home
+from kldgui.project.file.home import home
 
 FOLDER = "kernels"
 """In the app and in the user's own folder. It holds a folder of machine code, named after its build."""

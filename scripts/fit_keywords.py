@@ -21,7 +21,7 @@ from kldgui.engine.numeric.arrays import Bools, Floats, Ints
 from kldgui.engine.numeric.ragged import offsets_of, run_owners, run_places
 from kldgui.formats.record import Record
 from kldgui.pipeline.collection import collection
-from kldgui.pipeline.keywords import extractor
+from kldgui.pipeline.indexing.keywords import extractor
 from kldgui.resources import resource
 from tests.benchmarks.bench import Bench
 from tests.reviews import analysis_of

@@ -15,7 +15,7 @@ from kldgui.engine.keywords.extraction import eligible
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints
 from kldgui.formats.record import Record
 from kldgui.pipeline.collection import collection
-from kldgui.pipeline.keywords import extractor as keywords_extractor
+from kldgui.pipeline.indexing.keywords import extractor as keywords_extractor
 from kldgui.pipeline.stages import phrases
 from tests.benchmarks.bench import Bench
 from tests.benchmarks.jobs import keywords

@@ -16,7 +16,7 @@ from kldgui.cli import commands
 from kldgui.gui.shell.requirements import debian_package, explain_failure
 from kldgui.project import edits
 from kldgui.project.deciding import decide
-from kldgui.project.opening import read_files, start_untitled
+from kldgui.project.file.opening import read_files, start_untitled
 from kldgui.resources import resource
 
 EXAMPLE = resource("example.csv")

@@ -13,9 +13,9 @@ from click.testing import CliRunner
 from kldgui.cli import commands
 from kldgui.engine.clusters.evaluation import nmi
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import clusters
 from kldgui.pipeline.collection import collection
-from kldgui.project.opening import open_in_memory
+from kldgui.pipeline.topics.clusters import clusters
+from kldgui.project.file.opening import open_in_memory
 from kldgui.project.state import State
 from tests.benchmarks.bench import Bench
 from tests.benchmarks.jobs import subjects

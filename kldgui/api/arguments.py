@@ -21,7 +21,7 @@ from kldgui.pipeline.searching import DECISIONS
 from kldgui.pipeline.subjects.headings import load_thesaurus
 from kldgui.pipeline.word_files import read_vocabulary
 from kldgui.project import edits
-from kldgui.project.home import nltk_folder
+from kldgui.project.file.home import nltk_folder
 from kldgui.project.project import Project
 from kldgui.project.settings import OPTIONS, Settings
 from kldgui.project.state import State

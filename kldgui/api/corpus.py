@@ -31,16 +31,18 @@ from kldgui.engine.measures.vectors import has_terms
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.errors import KldError
 from kldgui.formats.writing import TABLE_ENDINGS, check_ending, write_table
-from kldgui.pipeline import clusters, export, keywords, stages
+from kldgui.pipeline import export, stages
 from kldgui.pipeline.analysis import Analysis, Cache
 from kldgui.pipeline.collection import categories, collection, decisions, record_ids
 from kldgui.pipeline.distances import distance_matrix, summed_counts
 from kldgui.pipeline.duplicates import works
+from kldgui.pipeline.indexing import keywords
 from kldgui.pipeline.indexing.stages import corrected_for
 from kldgui.pipeline.recipes import RECIPES, experiment
 from kldgui.pipeline.records import corrected_records, is_removed, kept_sources
 from kldgui.pipeline.searching import choose_records
 from kldgui.pipeline.suggestions import categorize
+from kldgui.pipeline.topics import clusters
 from kldgui.pipeline.triage.agreement import Agreement, agreements
 from kldgui.pipeline.word_files import kept_words, save_vocabulary
 from kldgui.progress import SILENT, Progress

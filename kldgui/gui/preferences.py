@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
-from kldgui.project.home import home
+from kldgui.project.file.home import home
 
 _RECENT = 8
 _ZOOM_STEP, _LEAST_ZOOM, _MOST_ZOOM = 1.1, -3, 10

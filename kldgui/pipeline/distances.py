@@ -8,8 +8,8 @@ from kldgui.engine.measures.vectors import sum_groups
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.grouping import profiles
 from kldgui.pipeline.stages import neighbours, space, vocabulary
+from kldgui.pipeline.topics.grouping import profiles
 
 
 def distance_matrix(analysis: Analysis, plain: bool = False) -> Floats:

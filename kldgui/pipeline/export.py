@@ -12,15 +12,15 @@ from kldgui.formats.correcting import rewritten
 from kldgui.formats.writers import marc
 from kldgui.formats.writing import check_ending, write_records
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import cluster_names, clusters, unfitting
 from kldgui.pipeline.collection import collection, decisions, record_ids
 from kldgui.pipeline.duplicates import possible_column, ruling_columns
+from kldgui.pipeline.indexing.keywords import KEYWORDS, record_keywords
 from kldgui.pipeline.indexing.stages import kept_labels, verdicts
-from kldgui.pipeline.keywords import KEYWORDS, record_keywords
 from kldgui.pipeline.subjects.cataloguing import catalogue_terms
 from kldgui.pipeline.subjects.headings import uses_subjects
 from kldgui.pipeline.subjects.indexer import SUBJECTS
 from kldgui.pipeline.suggestions import categorize
+from kldgui.pipeline.topics.clusters import cluster_names, clusters, unfitting
 from kldgui.pipeline.topics.outline import subtopics
 from kldgui.project.judgements import Decision
 from kldgui.project.marks import DECISION_COLUMNS, TERM_COLUMNS, decision_marks, find_marks

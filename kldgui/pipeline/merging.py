@@ -15,6 +15,7 @@ from kldgui.pipeline.triage.agreement import KNOWN
 from kldgui.progress import Progress
 from kldgui.project.deciding import adding
 from kldgui.project.edits import Edit
+from kldgui.project.file.opening import Columns, open_in_memory
 from kldgui.project.file.store import is_project
 from kldgui.project.judgements import (
     CONFLICT,
@@ -27,7 +28,6 @@ from kldgui.project.judgements import (
     standing,
     work_of,
 )
-from kldgui.project.opening import Columns, open_in_memory
 from kldgui.project.project import Project
 from kldgui.project.review import renamed
 from kldgui.project.state import State

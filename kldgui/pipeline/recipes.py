@@ -20,10 +20,10 @@ from kldgui.engine.numeric.parallel import in_slices
 from kldgui.engine.vocabulary.selection import SCORES
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.clusters import scores
 from kldgui.pipeline.collection import categories, collection
-from kldgui.pipeline.ordering import fixed_order
 from kldgui.pipeline.stages import space, terms, vocabulary
+from kldgui.pipeline.topics.clusters import scores
+from kldgui.pipeline.topics.ordering import fixed_order
 from kldgui.pipeline.trials import Bench
 from kldgui.progress import Progress
 from kldgui.project import edits

@@ -12,7 +12,7 @@ from kldgui.engine.text.tokens import Tokens, tokenize
 from kldgui.engine.vocabulary.selection import RankedTerms, Vocabulary, fixed_terms, rank_terms
 from kldgui.engine.vocabulary.term_strength import usual_similarity
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.ordering import fixed_order, wordings
+from kldgui.pipeline.topics.ordering import fixed_order, wordings
 from kldgui.project.settings import FEW_RECORDS
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from kldgui.pipeline.analysis import Analysis, Cache
 from kldgui.pipeline.collection import categories, collection
-from kldgui.pipeline.ordering import fixed_order, wordings
 from kldgui.pipeline.stages import terms
+from kldgui.pipeline.topics.ordering import fixed_order, wordings
 from kldgui.progress import Progress
 from kldgui.project.settings import with_implied
 from kldgui.project.state import State

@@ -12,7 +12,9 @@ from kldgui.engine.neighbours.typicality import typicality
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.figures.palette import CATEGORY
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.clusters import (
+from kldgui.pipeline.collection import Categories, Collection, categories, collection, decisions
+from kldgui.pipeline.stages import neighbours, phrases, vocabulary
+from kldgui.pipeline.topics.clusters import (
     Clusters,
     Scores,
     cluster_names,
@@ -22,8 +24,6 @@ from kldgui.pipeline.clusters import (
     scores,
     usual_count,
 )
-from kldgui.pipeline.collection import Categories, Collection, categories, collection, decisions
-from kldgui.pipeline.stages import neighbours, phrases, vocabulary
 from kldgui.pipeline.topics.describing import axis_title, category_colours, chain_note, method_caption, years
 from kldgui.pipeline.topics.names import Names
 from kldgui.pipeline.topics.outline import name_parts, subtopics

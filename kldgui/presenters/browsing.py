@@ -11,7 +11,6 @@ import numpy as np
 from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import cluster_names, clusters
 from kldgui.pipeline.collection import (
     categories,
     collection,
@@ -23,6 +22,7 @@ from kldgui.pipeline.collection import (
 from kldgui.pipeline.records import corrected_records, is_removed, source_of
 from kldgui.pipeline.searching import DECISIONS, Limits, decided_as, search, years
 from kldgui.pipeline.stages import vocabulary
+from kldgui.pipeline.topics.clusters import cluster_names, clusters
 from kldgui.presenters.reading import headline
 from kldgui.presenters.tables import Column, Listing
 from kldgui.project.judgements import Decision

@@ -9,8 +9,8 @@ import numpy as np
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import cluster_names, clusters
 from kldgui.pipeline.collection import categories, collection
+from kldgui.pipeline.topics.clusters import cluster_names, clusters
 
 NO_CATEGORIES = (
     "These records have no categories. Open a file with a “category” column, "

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from kldgui.errors import KldError
 from kldgui.formats.replacing import replacing
 from kldgui.progress import SILENT, Progress
-from kldgui.project.home import nltk_folder
+from kldgui.project.file.home import nltk_folder
 
 SERVER = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora"
 _PATIENCE = 20

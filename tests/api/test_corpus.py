@@ -12,10 +12,11 @@ from scipy.spatial.distance import squareform
 
 import kldgui
 from kldgui import Corpus, KldError
-from kldgui.pipeline import grouping, stages
+from kldgui.pipeline import stages
+from kldgui.pipeline.topics import grouping
 from kldgui.project import edits
 from kldgui.project.deciding import decide
-from kldgui.project.opening import read_files, start_untitled
+from kldgui.project.file.opening import read_files, start_untitled
 from kldgui.resources import resource
 
 SMALL = ["honey bee", "bee wax", "wax comb"]

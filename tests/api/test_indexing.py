@@ -11,7 +11,7 @@ from kldgui.cli import commands
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.indexing import stages
-from kldgui.pipeline.keywords import KEYWORDS
+from kldgui.pipeline.indexing.keywords import KEYWORDS
 from kldgui.project import indexing
 from kldgui.project.state import State
 from tests.engine.texts import HEARTS, STARS

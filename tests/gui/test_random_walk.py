@@ -28,9 +28,9 @@ from kldgui.gui.views.figure import Figure
 from kldgui.gui.views.table import Table
 from kldgui.pipeline import tidying
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import cluster_names, clusters
 from kldgui.pipeline.subjects.headings import load_thesaurus
 from kldgui.pipeline.topics import shaping
+from kldgui.pipeline.topics.clusters import cluster_names, clusters
 from kldgui.pipeline.triage.bulk import decide_together
 from kldgui.pipeline.triage.status import draw_sample, set_aside
 from kldgui.progress import SILENT

@@ -14,15 +14,15 @@ from hypothesis import strategies as st
 from kldgui.formats.reading import Imported
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis, Cache, stage
-from kldgui.pipeline.clusters import clusters
 from kldgui.pipeline.collection import categories, collection, record_ids
-from kldgui.pipeline.grouping import tree
 from kldgui.pipeline.stages import neighbours, terms, tokens
+from kldgui.pipeline.topics.clusters import clusters
+from kldgui.pipeline.topics.grouping import tree
 from kldgui.presenters.tables import Column, Listing
 from kldgui.progress import Progress
 from kldgui.project import edits
 from kldgui.project.deciding import decide
-from kldgui.project.opening import open_in_memory
+from kldgui.project.file.opening import open_in_memory
 from kldgui.project.state import State
 from kldgui.resources import resource
 from tests.reviews import analysis_of, project_of

@@ -9,7 +9,7 @@ from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.duplicates import works
 from kldgui.pipeline.export import duplicate_columns, export_records
 from kldgui.project import duplicates
-from kldgui.project.opening import add_files, open_in_memory
+from kldgui.project.file.opening import add_files, open_in_memory
 from kldgui.project.project import Project
 
 TITLE = "Barn owls hunt voles at night"

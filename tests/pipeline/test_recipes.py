@@ -18,8 +18,8 @@ from kldgui.errors import Cancelled, KldError
 from kldgui.formats.record import Record
 from kldgui.pipeline import recipes, stages
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import scores
 from kldgui.pipeline.recipes import FIRST_PAPER, ONE_CLUSTER, RECIPES, RECOMMENDED, experiment
+from kldgui.pipeline.topics.clusters import scores
 from kldgui.presenters.comparison.recipes import recipe_listing
 from kldgui.progress import Progress
 from kldgui.project import edits

@@ -18,7 +18,7 @@ from kldgui.pipeline.stages import terms
 from kldgui.pipeline.triage.status import tally
 from kldgui.presenters.exporting import Wanted, write_export
 from kldgui.project.deciding import decide
-from kldgui.project.opening import add_files, open_in_memory
+from kldgui.project.file.opening import add_files, open_in_memory
 from kldgui.project.project import Project
 from kldgui.resources import resource
 

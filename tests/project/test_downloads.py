@@ -12,7 +12,7 @@ from kldgui.progress import Progress
 from kldgui.project import downloads
 from kldgui.project.brown import read_brown, untagged
 from kldgui.project.downloads import PACKAGES, download
-from kldgui.project.home import nltk_folder, offer_nltk_folder
+from kldgui.project.file.home import nltk_folder, offer_nltk_folder
 from tests.data_server import closed_port, serving
 
 

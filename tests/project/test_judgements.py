@@ -16,7 +16,7 @@ from kldgui.presenters.triage.queue import queue
 from kldgui.project import duplicates, edits
 from kldgui.project.deciding import decide
 from kldgui.project.edits import Change, Edit
-from kldgui.project.opening import add_files, open_in_memory
+from kldgui.project.file.opening import add_files, open_in_memory
 from tests.reviews import decided, project_of, records, screen
 
 MADE = [one._replace(doi=f"10.1000/{n}") for n, one in enumerate(records(40))]

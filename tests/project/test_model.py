@@ -20,7 +20,7 @@ from kldgui.pipeline.merging import from_earlier
 from kldgui.pipeline.triage.bulk import decide_together
 from kldgui.project import duplicates, edits
 from kldgui.project.deciding import decide
-from kldgui.project.opening import open_in_memory, with_decisions
+from kldgui.project.file.opening import open_in_memory, with_decisions
 from kldgui.project.project import Project
 from tests.reviews import decided, records
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 from kldgui import __version__
 from kldgui.errors import OutOfMemory
 from kldgui.gui.views.widgets import STRETCH, button, column, label, row
-from kldgui.project.home import home
+from kldgui.project.file.home import home
 
 _LONGEST_LOG = 1 << 20
 

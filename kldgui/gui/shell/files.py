@@ -30,10 +30,9 @@ from kldgui.presenters.report.flow import ENDINGS, write_flow
 from kldgui.presenters.report.page import write_report
 from kldgui.progress import Progress
 from kldgui.project.edits import Edit
-from kldgui.project.file.store import SUFFIX, is_project
-from kldgui.project.home import is_untitled
-from kldgui.project.inputs import is_input, same_file
-from kldgui.project.opening import (
+from kldgui.project.file.home import is_untitled
+from kldgui.project.file.inputs import is_input, same_file
+from kldgui.project.file.opening import (
     Columns,
     back_up,
     open_project,
@@ -43,6 +42,7 @@ from kldgui.project.opening import (
     start_untitled,
     with_decisions,
 )
+from kldgui.project.file.store import SUFFIX, is_project
 from kldgui.project.project import Project
 from kldgui.wording import counted
 

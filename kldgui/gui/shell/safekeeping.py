@@ -12,8 +12,8 @@ from kldgui.gui.file_dialogs import confirm
 from kldgui.gui.preferences import preferences
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.workers import Workers
-from kldgui.project.home import home
-from kldgui.project.opening import back_up
+from kldgui.project.file.home import home
+from kldgui.project.file.opening import back_up
 from kldgui.project.project import Project
 
 CHECK_EVERY = 5_000

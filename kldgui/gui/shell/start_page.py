@@ -15,8 +15,8 @@ from kldgui.gui.shell.sidebar import logo
 from kldgui.gui.theme import SIDEBAR_TEXT
 from kldgui.gui.views.tiles import Drawing, Tile
 from kldgui.gui.views.widgets import STRETCH, box, button, centred, column, label, row, scrolling
+from kldgui.project.file.home import unsaved_projects
 from kldgui.project.file.keeper import discard
-from kldgui.project.home import unsaved_projects
 
 _FORMATS = (
     "RIS, CSV, Excel, BibTeX, MARC, MODS, the exports of PubMed, Scopus, Web of Science, Ovid, "

@@ -26,8 +26,8 @@ from kldgui.gui.tasks.workers import Workers
 from kldgui.gui.theme import apply_theme
 from kldgui.gui.views.figure import RIGHT
 from kldgui.gui.views.widgets import Line, box, button, column, row
+from kldgui.project.file.home import is_untitled, offer_nltk_folder
 from kldgui.project.file.store import Damaged
-from kldgui.project.home import is_untitled, offer_nltk_folder
 
 
 class Window(QMainWindow):

@@ -24,7 +24,6 @@ from PySide6.QtWidgets import (
 )
 
 from kldgui.gui.file_dialogs import run_dialog
-from kldgui.wording import counted as counted
 
 STRETCH = None
 Part = QWidget | QLayout | None

@@ -10,8 +10,8 @@ from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection
 from kldgui.pipeline.indexing.corrections import ACCEPTED
 from kldgui.pipeline.indexing.indexer import Indexer
+from kldgui.pipeline.indexing.keywords import KEYWORDS
 from kldgui.pipeline.indexing.stages import corrected, kept_entries, kept_labels
-from kldgui.pipeline.keywords import KEYWORDS
 from kldgui.pipeline.subjects.headings import headings, own_headings
 from kldgui.pipeline.subjects.indexer import SUBJECTS
 

@@ -8,8 +8,8 @@ from kldgui.engine.clusters.branching import chained_share
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.clusters import cluster_names, clusters, kept
 from kldgui.pipeline.collection import categories, collection, imported_categories
+from kldgui.pipeline.topics.clusters import cluster_names, clusters, kept
 from kldgui.wording import counted
 
 MOST_YEARS = 50

@@ -10,11 +10,11 @@ from kldgui.engine.keywords.naming import UNNAMED, is_unnamed, name_groups
 from kldgui.engine.neighbours.spherical_kmeans import spherical_kmeans
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.clusters import cluster_names, clusters
-from kldgui.pipeline.grouping import profiles
-from kldgui.pipeline.ordering import fixed_order
 from kldgui.pipeline.stages import phrases
+from kldgui.pipeline.topics.clusters import cluster_names, clusters
+from kldgui.pipeline.topics.grouping import profiles
 from kldgui.pipeline.topics.names import with_given
+from kldgui.pipeline.topics.ordering import fixed_order
 
 
 @dataclass(frozen=True, eq=False)

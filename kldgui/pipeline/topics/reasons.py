@@ -12,10 +12,10 @@ from kldgui.engine.measures.vectors import sum_groups
 from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.clusters import clusters
 from kldgui.pipeline.distances import summed_counts
-from kldgui.pipeline.grouping import profiles, settled
 from kldgui.pipeline.stages import neighbours, space, vocabulary
+from kldgui.pipeline.topics.clusters import clusters
+from kldgui.pipeline.topics.grouping import profiles, settled
 
 
 class Merge(NamedTuple):

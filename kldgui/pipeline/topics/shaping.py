@@ -10,9 +10,9 @@ from kldgui.engine.clusters.shaping import nearest, nest
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import cluster_names, clusters, kept
 from kldgui.pipeline.collection import collection
-from kldgui.pipeline.grouping import profiles
+from kldgui.pipeline.topics.clusters import cluster_names, clusters, kept
+from kldgui.pipeline.topics.grouping import profiles
 from kldgui.pipeline.topics.outline import divide
 from kldgui.project.deciding import decide
 from kldgui.project.edits import Change, Edit

@@ -10,10 +10,10 @@ from kldgui.engine.measures.divergence import distances, distances_to_empty
 from kldgui.engine.measures.vectors import document_frequency
 from kldgui.formats.reading import read_file
 from kldgui.pipeline.analysis import Analysis, Cache, stage
-from kldgui.pipeline.clusters import cluster_names, clusters, scores
 from kldgui.pipeline.collection import Categories, categories, collection
-from kldgui.pipeline.grouping import tree
 from kldgui.pipeline.stages import neighbours, space, vocabulary
+from kldgui.pipeline.topics.clusters import cluster_names, clusters, scores
+from kldgui.pipeline.topics.grouping import tree
 from kldgui.pipeline.trials import Bench
 from kldgui.project.state import State
 from kldgui.resources import resource

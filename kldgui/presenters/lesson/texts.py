@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kldgui.errors import KldError
 from kldgui.formats.replacing import replacing
-from kldgui.project.home import home
+from kldgui.project.file.home import home
 
 LETTERS = "ABCDEFGH"
 """The names of the texts."""

@@ -16,10 +16,10 @@ from kldgui.figures.tree import tree_figure
 from kldgui.formats.record import Record
 from kldgui.formats.replacing import replacing
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import cluster_names, clusters
 from kldgui.pipeline.collection import categories, collection, decisions, record_ids
-from kldgui.pipeline.keywords import group_keywords
+from kldgui.pipeline.indexing.keywords import group_keywords
 from kldgui.pipeline.records import kept_sources
+from kldgui.pipeline.topics.clusters import cluster_names, clusters
 from kldgui.pipeline.topics.describing import tree_values
 from kldgui.pipeline.triage.agreement import agreements, own_verdicts
 from kldgui.pipeline.triage.screening import screened

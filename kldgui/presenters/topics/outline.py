@@ -11,9 +11,9 @@ from kldgui.engine.clusters.tree import Tree
 from kldgui.engine.keywords.naming import is_unnamed, name_groups
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.clusters import cluster_names, clusters, shaped_tree
 from kldgui.pipeline.collection import Collection, collection
 from kldgui.pipeline.stages import phrases
+from kldgui.pipeline.topics.clusters import cluster_names, clusters, shaped_tree
 from kldgui.pipeline.topics.outline import name_parts, subtopics
 from kldgui.presenters.reading import headline
 from kldgui.presenters.tables import Column, Listing

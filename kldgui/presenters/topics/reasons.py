@@ -8,9 +8,9 @@ import numpy as np
 from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import cluster_names, clusters, kept
 from kldgui.pipeline.collection import collection
 from kldgui.pipeline.stages import terms, vocabulary
+from kldgui.pipeline.topics.clusters import cluster_names, clusters, kept
 from kldgui.pipeline.topics.reasons import merge_reasons, record_reasons, uses_profiles
 from kldgui.presenters.branches import branch_name
 from kldgui.presenters.reading import Mark, headline, mark_terms

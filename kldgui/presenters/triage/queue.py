@@ -13,7 +13,6 @@ from kldgui.engine.classify.screening import best_first
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints
 from kldgui.errors import KldError, MissingData
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.clusters import clusters
 from kldgui.pipeline.collection import (
     Collection,
     categories,
@@ -23,6 +22,7 @@ from kldgui.pipeline.collection import (
     imported_categories,
 )
 from kldgui.pipeline.suggestions import category_scores
+from kldgui.pipeline.topics.clusters import clusters
 from kldgui.pipeline.triage.screening import relevance, screening_evidence
 from kldgui.pipeline.triage.status import SCREENED, check, reading, tally
 from kldgui.project.judgements import CONFLICT, Decision

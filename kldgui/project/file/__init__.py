@@ -1,1 +1,1 @@
-"""The project file, its backups and its migrations."""
+"""The project file: opening it, its backups and migrations, and the folder for untitled ones."""

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from kldgui.errors import KldError
 from kldgui.formats.replacing import replacing
+from kldgui.project.file.home import home
 from kldgui.project.file.store import SUFFIX
-from kldgui.project.home import home
 
 KEPT = 5
 """Backups of one project."""

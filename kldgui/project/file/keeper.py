@@ -12,8 +12,8 @@ from kldgui.formats.record import Record
 from kldgui.formats.replacing import replacing
 from kldgui.progress import SILENT, Progress
 from kldgui.project.file.backups import backup_path, discard_backups, keep_format_1, rotate
+from kldgui.project.file.home import discard_untitled, is_untitled, new_untitled
 from kldgui.project.file.store import Contents, Lost, Store, is_open
-from kldgui.project.home import discard_untitled, is_untitled, new_untitled
 
 RECOVERED = " (recovered)"
 """Ends the name of a recovered project."""

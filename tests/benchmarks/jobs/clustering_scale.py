@@ -11,9 +11,9 @@ from kldgui.engine.clusters.tree import Tree
 from kldgui.engine.measures.vectors import has_terms
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection
-from kldgui.pipeline.grouping import profiles
 from kldgui.pipeline.stages import neighbours, vocabulary
-from kldgui.project.opening import open_in_memory
+from kldgui.pipeline.topics.grouping import profiles
+from kldgui.project.file.opening import open_in_memory
 from tests.benchmarks.table import Table
 
 

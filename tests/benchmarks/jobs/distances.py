@@ -10,7 +10,7 @@ from kldgui.engine.measures.divergence import distances
 from kldgui.engine.measures.vectors import has_terms
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.stages import space, vocabulary
-from kldgui.project.opening import open_in_memory
+from kldgui.project.file.opening import open_in_memory
 from tests.benchmarks.table import Table
 
 

@@ -4,7 +4,7 @@ import time
 
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.duplicates import works
-from kldgui.project.opening import open_in_memory
+from kldgui.project.file.opening import open_in_memory
 from tests.benchmarks.table import Table
 
 FIELDS = ("id", "title", "abstract", "authors", "year", "journal", "volume", "issue", "pages", "doi")

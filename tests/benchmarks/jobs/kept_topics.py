@@ -6,8 +6,8 @@ import numpy as np
 
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import clusters, kept
 from kldgui.pipeline.collection import collection
+from kldgui.pipeline.topics.clusters import clusters, kept
 from kldgui.pipeline.topics.reasons import record_reasons
 from kldgui.pipeline.topics.shaping import keeping
 from kldgui.project.state import State

@@ -9,7 +9,7 @@ import numpy as np
 from kldgui.engine.keywords.extraction import rank_records
 from kldgui.formats.record import Record
 from kldgui.pipeline.collection import collection
-from kldgui.pipeline.keywords import extractor
+from kldgui.pipeline.indexing.keywords import extractor
 from scripts import fit_keywords
 from tests.benchmarks.peers.stems import stems
 from tests.benchmarks.table import Table

@@ -17,7 +17,7 @@ print(time.perf_counter() - start)
 assert count == int(sys.argv[2])
 """
 # The collector is off on kldgui's workers and in its commands.
-OURS = "from kldgui.project.opening import read_files, start_untitled; gc.disable()"
+OURS = "from kldgui.project.file.opening import read_files, start_untitled; gc.disable()"
 WAYS = {
     "rispy": ("import rispy", "rispy.load(path, encoding='utf-8')"),
     "kldgui, reading": (OURS, "read_files([path], {})[0].records"),

@@ -7,7 +7,7 @@ from statistics import median
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.searching import prepare_search
 from kldgui.presenters.browsing import Filter, record_listing
-from kldgui.project.opening import open_in_memory
+from kldgui.project.file.opening import open_in_memory
 from tests.benchmarks.table import Table
 
 SIZE = 74_000

@@ -9,8 +9,8 @@ from sklearn.metrics import normalized_mutual_info_score as nmi
 
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import clusters
 from kldgui.pipeline.collection import collection
+from kldgui.pipeline.topics.clusters import clusters
 from kldgui.project.state import State
 from tests.benchmarks.table import Table
 

@@ -9,7 +9,7 @@ from kldgui.engine.keywords.chance import shipped_model
 from kldgui.engine.keywords.extraction import weigh_evidence
 from kldgui.engine.numeric.weights import fitted
 from kldgui.formats.record import Record
-from kldgui.pipeline.keywords import KEYWORDS, extractor
+from kldgui.pipeline.indexing.keywords import KEYWORDS, extractor
 from scripts import fit_keywords
 from tests.engine.texts import HEARTS, STARS, collections
 from tests.reviews import analysis_of

@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QComboBox
 
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import clusters
-from kldgui.pipeline.keywords import record_keywords
+from kldgui.pipeline.indexing.keywords import record_keywords
+from kldgui.pipeline.topics.clusters import clusters
 from kldgui.presenters.reading import reading_text
 from kldgui.project import edits
 from tests.engine.texts import HEARTS, STARS

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from kldgui.engine.text import stemming
 from kldgui.gui.views.veil import Veil
 from kldgui.project import downloads
-from kldgui.project.home import nltk_folder
+from kldgui.project.file.home import nltk_folder
 from tests.data_server import closed_port, serving
 
 

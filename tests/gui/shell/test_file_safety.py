@@ -14,7 +14,7 @@ from kldgui.gui.shell.window import Window
 from kldgui.project import edits
 from kldgui.project.file import keeper
 from kldgui.project.file.backups import backups_of
-from kldgui.project.home import unsaved_projects
+from kldgui.project.file.home import unsaved_projects
 from kldgui.project.project import Project
 from kldgui.resources import resource
 

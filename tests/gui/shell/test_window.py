@@ -13,7 +13,7 @@ from kldgui.gui.dialogs.fault import FaultDialog
 from kldgui.gui.dialogs.help import HelpDialog
 from kldgui.gui.tasks.query import Query
 from kldgui.gui.theme import DARK, LIGHT, colours
-from kldgui.pipeline import grouping
+from kldgui.pipeline.topics import grouping
 from kldgui.project import edits
 from kldgui.project.deciding import decide
 from kldgui.resources import resource

@@ -5,12 +5,12 @@ from kldgui.engine.clusters.hierarchy import SIZE_POWER
 from kldgui.errors import KldError
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import clusters
+from kldgui.pipeline.topics.clusters import clusters
 from kldgui.pipeline.topics.reasons import merge_reasons, record_reasons
 from kldgui.presenters.distances import nearness
 from kldgui.presenters.scopes import Scope
 from kldgui.presenters.topics.reasons import why_here, why_merged
-from kldgui.project.opening import open_in_memory
+from kldgui.project.file.opening import open_in_memory
 from kldgui.project.state import State
 from kldgui.resources import resource
 

@@ -9,14 +9,14 @@ import kldgui
 from kldgui.errors import KldError
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis, Cache
-from kldgui.pipeline.clusters import cluster_names, clusters, unfitting
 from kldgui.pipeline.collection import categories, collection
 from kldgui.pipeline.topics import shaping
+from kldgui.pipeline.topics.clusters import cluster_names, clusters, unfitting
 from kldgui.pipeline.topics.describing import by_year
 from kldgui.pipeline.topics.outline import subtopics
 from kldgui.presenters.branches import cluster_marks
 from kldgui.project import edits
-from kldgui.project.opening import open_in_memory
+from kldgui.project.file.opening import open_in_memory
 from kldgui.resources import resource
 from tests.reviews import project_of, records
 

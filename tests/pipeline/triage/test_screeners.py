@@ -25,8 +25,8 @@ from kldgui.presenters.report.methods import methods
 from kldgui.presenters.triage.log import describe
 from kldgui.project.deciding import decide
 from kldgui.project.duplicates import tell_apart
+from kldgui.project.file.opening import open_in_memory
 from kldgui.project.judgements import VERDICTS
-from kldgui.project.opening import open_in_memory
 from kldgui.project.project import Project
 from kldgui.project.review import Review, set_review
 from tests.reviews import decided, project_of, records, screen

@@ -6,7 +6,7 @@ from kldgui.errors import KldError
 from kldgui.formats.reading import Imported
 from kldgui.formats.record import READ_BUT, Problem, Record
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import cluster_names
+from kldgui.pipeline.topics.clusters import cluster_names
 from kldgui.presenters.report.page import write_report
 from kldgui.project import edits
 from kldgui.project.deciding import decide

@@ -3,9 +3,9 @@ import pytest
 
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import clusters
 from kldgui.pipeline.collection import categories
 from kldgui.pipeline.suggestions import category_scores
+from kldgui.pipeline.topics.clusters import clusters
 from kldgui.pipeline.triage.screening import relevance
 from kldgui.presenters.reading import reading_text
 from kldgui.presenters.triage.advice import accept, advice, grounds, offer

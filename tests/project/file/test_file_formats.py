@@ -15,7 +15,7 @@ from kldgui.formats import record
 from kldgui.project import edits
 from kldgui.project.file import record_rows, store
 from kldgui.project.file.backups import backups_of
-from kldgui.project.opening import back_up
+from kldgui.project.file.opening import back_up
 from kldgui.project.project import Project
 from tests.project.made import contents, create
 

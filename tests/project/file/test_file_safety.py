@@ -19,9 +19,9 @@ from kldgui.progress import Progress
 from kldgui.project import edits
 from kldgui.project.file import backups, store
 from kldgui.project.file.backups import backups_of
+from kldgui.project.file.home import is_untitled, unsaved_projects
+from kldgui.project.file.opening import back_up, open_project, put_away, start_untitled
 from kldgui.project.file.store import Damaged, Store
-from kldgui.project.home import is_untitled, unsaved_projects
-from kldgui.project.opening import back_up, open_project, put_away, start_untitled
 from kldgui.project.project import Project
 from tests.project.made import contents, create, imported
 

@@ -13,9 +13,9 @@ from kldgui.errors import Cancelled, KldError
 from kldgui.progress import Progress
 from kldgui.project import edits
 from kldgui.project.deciding import decide
-from kldgui.project.home import unsaved_projects
+from kldgui.project.file.home import unsaved_projects
+from kldgui.project.file.opening import put_away, start_untitled
 from kldgui.project.judgements import Decision
-from kldgui.project.opening import put_away, start_untitled
 from kldgui.project.project import Project
 from tests.project.editor import edit_for_ever
 from tests.project.made import contents, create, imported

@@ -18,8 +18,8 @@ from kldgui.gui.views.figure import KINDS, write_figure
 from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import STRETCH, box, button, column, label, row
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import clusters
 from kldgui.pipeline.collection import categories
+from kldgui.pipeline.topics.clusters import clusters
 from kldgui.pipeline.topics.describing import sizes_values, tree_values
 
 _TITLE = "Clusters"

@@ -15,7 +15,6 @@ from kldgui.gui.views.charts import Plot
 from kldgui.gui.views.table import Table
 from kldgui.gui.views.veil import Veil
 from kldgui.gui.views.widgets import STRETCH, Line, box, button, choice, column, label, row, split
-from kldgui.pipeline.clusters import scores
 from kldgui.pipeline.recipes import (
     FIRST_PAPER,
     ONE_CLUSTER,
@@ -23,6 +22,7 @@ from kldgui.pipeline.recipes import (
     Experiment,
     experiment,
 )
+from kldgui.pipeline.topics.clusters import scores
 from kldgui.presenters.comparison.recipes import (
     CHOICES,
     SCORE_NAMES,

@@ -10,7 +10,7 @@ from kldgui.gui.parts.controls import labelled_setting, more_settings
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.widgets import STRETCH, ask_for_text, box, row
 from kldgui.pipeline.indexing.indexer import Indexer
-from kldgui.pipeline.keywords import KEYWORDS
+from kldgui.pipeline.indexing.keywords import KEYWORDS
 from kldgui.pipeline.subjects.indexer import SUBJECTS
 
 

@@ -11,10 +11,11 @@ from kldgui.gui.panels.lesson.working import Working
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.bars import Bar, Bars
 from kldgui.gui.views.formula import Math, Now, Over, Under, number
-from kldgui.gui.views.widgets import button, counted, set_choices
+from kldgui.gui.views.widgets import button, set_choices
 from kldgui.presenters.distances import CASES
 from kldgui.presenters.lesson.measuring import Categorising, Comparing, categorising, comparing
 from kldgui.presenters.lesson.texts import LETTERS
+from kldgui.wording import counted
 
 _SUM = Under("∑", "t")
 _FORMULAS: dict[str, tuple[str, Math]] = {

@@ -12,8 +12,9 @@ from kldgui.gui.panels.lesson.working import Working
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.views.charts import Plot
 from kldgui.gui.views.formula import Math, Now, Over, number
-from kldgui.gui.views.widgets import counted, set_choices
+from kldgui.gui.views.widgets import set_choices
 from kldgui.presenters.lesson.growing import Growing, Swapping, growing, swapping
+from kldgui.wording import counted
 
 _STOPS = 40
 _LONGEST_SUM = 8

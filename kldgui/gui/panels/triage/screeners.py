@@ -34,9 +34,9 @@ from kldgui.pipeline.triage.start import column_values, from_column
 from kldgui.pipeline.triage.status import tally
 from kldgui.presenters.triage.screeners import cross_table
 from kldgui.project.edits import Edit
+from kldgui.project.file.inputs import same_file
+from kldgui.project.file.opening import open_in_memory
 from kldgui.project.file.store import SUFFIX, is_project
-from kldgui.project.inputs import same_file
-from kldgui.project.opening import open_in_memory
 from kldgui.project.review import Review, plain_name, set_review
 from kldgui.project.state import State
 from kldgui.wording import counted

@@ -10,10 +10,10 @@ from kldgui.engine.vocabulary.selection import SCORES
 from kldgui.errors import KldError
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.clusters import cluster_names, clusters
 from kldgui.pipeline.collection import collection
-from kldgui.pipeline.ordering import fixed_order, wordings
-from kldgui.project.opening import open_in_memory
+from kldgui.pipeline.topics.clusters import cluster_names, clusters
+from kldgui.pipeline.topics.ordering import fixed_order, wordings
+from kldgui.project.file.opening import open_in_memory
 from kldgui.project.settings import with_implied
 from kldgui.project.state import State
 from kldgui.resources import resource

@@ -4,7 +4,7 @@ import pytest
 from kldgui.errors import KldError
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.keywords import group_keywords, ranking, record_keywords
+from kldgui.pipeline.indexing.keywords import group_keywords, ranking, record_keywords
 from kldgui.project.settings import with_implied
 from kldgui.project.state import State
 from tests.engine.texts import GERMAN, HEARTS, STARS

@@ -12,9 +12,9 @@ from kldgui.project import duplicates
 from kldgui.project.deciding import adding
 from kldgui.project.edits import Change, Edit
 from kldgui.project.file.backups import is_backup, project_name
+from kldgui.project.file.home import discard_untitled, is_untitled, new_untitled
 from kldgui.project.file.keeper import discard
 from kldgui.project.file.store import Store, is_project
-from kldgui.project.home import discard_untitled, is_untitled, new_untitled
 from kldgui.project.marks import TERM_COLUMNS, find_marks, marked_judgements, marked_terms
 from kldgui.project.other_tools import their_judgements
 from kldgui.project.project import PASTED, Project

@@ -18,8 +18,8 @@ from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import categories, collection
 from kldgui.pipeline.indexing.corrections import REJECTED
 from kldgui.pipeline.indexing.indexer import Indexer, Scale, Suggested
+from kldgui.pipeline.indexing.keyword_reasons import explain
 from kldgui.pipeline.indexing.stages import corrected_for, kept_labels
-from kldgui.pipeline.keyword_reasons import explain
 from kldgui.pipeline.stages import phrases, terms, vocabulary
 
 

@@ -9,8 +9,8 @@ from kldgui.pipeline.indexing.stages import verdicts
 from kldgui.pipeline.subjects.headings import load_thesaurus
 from kldgui.pipeline.subjects.indexer import SUBJECTS
 from kldgui.presenters.exporting import Wanted, write_export
+from kldgui.project.file.opening import add_files, open_in_memory
 from kldgui.project.indexing import correct
-from kldgui.project.opening import add_files, open_in_memory
 
 RECORDS = """title,abstract
 Varroa mites in hives,Varroa mites weaken the colonies of bees and spoil their honey in winter.

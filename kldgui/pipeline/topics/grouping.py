@@ -17,8 +17,8 @@ from kldgui.engine.neighbours.graph import Neighbours
 from kldgui.engine.neighbours.profiles import Profiles, find_profiles
 from kldgui.engine.numeric.arrays import Ints, Sparse
 from kldgui.pipeline.analysis import Analysis, stage
-from kldgui.pipeline.ordering import fixed_order
 from kldgui.pipeline.stages import neighbours, space, vocabulary
+from kldgui.pipeline.topics.ordering import fixed_order
 
 T = TypeVar("T")
 

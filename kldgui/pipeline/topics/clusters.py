@@ -11,8 +11,8 @@ from kldgui.engine.keywords.naming import name_groups
 from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import categories, collection
-from kldgui.pipeline.grouping import profiles, run_kmeans, suggested_count, tree
 from kldgui.pipeline.stages import neighbours, phrases
+from kldgui.pipeline.topics.grouping import profiles, run_kmeans, suggested_count, tree
 from kldgui.pipeline.topics.names import Given, Names, bearer, with_given
 
 
