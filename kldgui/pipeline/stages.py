@@ -27,7 +27,7 @@ def tokens(analysis: Analysis) -> Tokens:
     ]
     found = tokenize(texts, analysis.progress.part(0.4, 1))
     del texts
-    return found.reordered(order.places)
+    return found.reordered(order.places, analysis.progress.part(1, 1))
 
 
 @stage()

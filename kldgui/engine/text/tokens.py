@@ -51,14 +51,15 @@ class Tokens:
         """(S,) which spellings are among these folded words."""
         return among(self.words, listed)
 
-    def reordered(self, texts: Ints) -> "Tokens":
+    def reordered(self, texts: Ints, progress: Progress = SILENT) -> "Tokens":
         """These texts in this order. The spellings keep their numbers."""
-        runs = list(map(slice, self.offsets[texts].tolist(), self.offsets[texts + 1].tolist()))
-        stream, gaps = (
-            np.concatenate([values[:0], *map(values.__getitem__, runs)])
-            for values in (self.stream, self.gaps)
-        )
         offsets = offsets_of(np.diff(self.offsets)[texts])
+        stream, gaps = np.empty(offsets[-1], self.stream.dtype), np.empty(offsets[-1], self.gaps.dtype)
+        for first, last in _batches(offsets, _BATCH, progress):
+            chosen, into = texts[first:last], slice(offsets[first], offsets[last])
+            runs = list(map(slice, self.offsets[chosen].tolist(), self.offsets[chosen + 1].tolist()))
+            np.concatenate([self.stream[run] for run in runs], out=stream[into])
+            np.concatenate([self.gaps[run] for run in runs], out=gaps[into])
         return replace(self, stream=stream, gaps=gaps, offsets=offsets, turns=self.turns[texts])
 
     def batches(self, progress: Progress = SILENT, size: int = _BATCH) -> Iterator[tuple[int, int]]:

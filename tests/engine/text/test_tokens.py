@@ -91,3 +91,12 @@ def test_numbering_agrees_with_a_dictionary(batches):
         numbers, firsts = interner.add(np.array(batch, np.uint64))
         assert numbers.tolist() == [known.setdefault(key, len(known)) for key in batch]
         assert firsts.tolist() == new
+
+
+def test_reordering_in_batches_keeps_each_text_whole(monkeypatch):
+    monkeypatch.setattr("kldgui.engine.text.tokens._BATCH", 3)
+    texts, order = ["a b, c", "", "d", "e f g. h", ""], [3, 1, 0, 4, 2]
+    found = tokenize(texts).reordered(np.array(order))
+    wanted = tokenize([texts[place] for place in order])
+    assert [found.words[n] for n in found.stream] == [wanted.words[n] for n in wanted.stream]
+    assert found.offsets.tolist() == wanted.offsets.tolist()
