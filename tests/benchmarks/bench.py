@@ -66,6 +66,10 @@ class Bench:
     def output(self, command):
         """Run a command once, and return the rows that it wrote."""
         _run(command)
+        return self.written()
+
+    def written(self):
+        """The rows that the last command wrote."""
         with self._output.open(encoding="utf-8-sig", newline="") as file:
             return list(csv.DictReader(file))
 

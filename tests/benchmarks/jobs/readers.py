@@ -20,7 +20,7 @@ def run(bench):
             path = bench.scratch / "export"
             path.write_bytes(content)
             cells.setdefault(name, []).extend(bench.costs(bench.kldgui("convert", path)))
-            assert len(bench.output(bench.kldgui("convert", path))) == len(papers), name
+            assert len(bench.written()) == len(papers), name
     header = ["format", *(f"{size:,} records" for size in SIZES)]
     yield Table(
         "kldgui convert, as whole processes", header, [[name, *costs] for name, costs in cells.items()]
