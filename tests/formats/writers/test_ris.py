@@ -1,6 +1,7 @@
 """Writing RIS."""
 
 import pytest
+import rispy
 
 from kldgui.formats.fields import original_fields
 from kldgui.formats.reading import read_file
@@ -85,7 +86,6 @@ def test_a_join_names_an_id_that_outlives_the_id_tag(tmp_path):
 
 
 def test_every_format_gives_titles_and_abstracts_to_asreviews_reader(tmp_path):
-    rispy = pytest.importorskip("rispy")
     records = [record for content in FILES.values() for record in read(tmp_path, content).records]
     export(tmp_path / "out.ris", records)
     found = rispy.loads((tmp_path / "out.ris").read_text("utf-8"), skip_unknown_tags=True)
