@@ -104,6 +104,11 @@ def _names(authors: str) -> tuple[list[str], set[str]]:
     return families, everything
 
 
+def first_authors(authors: str) -> str:
+    """The family names of the first two."""
+    return " ".join(_names(authors)[0][:2])
+
+
 @lru_cache(maxsize=4096)
 def compare_authors(first: str, second: str) -> int:
     """They agree if most family names of one list are in the other, and differ if none is."""

@@ -4,7 +4,7 @@ A false merge hides a record from a review, while a missed one costs a second re
 a pair whose evidence is thin or disagrees is only a possible duplicate.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Hashable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -49,17 +49,22 @@ class Reference(NamedTuple):
     issue: str = ""
     pages: str = ""
 
+    @property
+    def citation(self) -> Hashable:
+        """Whose it is and where it stands, to the letter; "" without pages."""
+        return self.pages and (self.authors, self.year, self.journal, self.volume, self.pages)
+
 
 class Pair:
     """Two records, compared field by field: `AGREE`, `DIFFER`, or 0 where that tells nothing.
 
-    `keys` are those of their titles. A `crowded` identifier, such as a book's DOI, tells nothing.
+    `keys` are those of their titles. A `crowded` identifier or citation, such as a book's, tells nothing.
     """
 
     def __init__(
-        self, one: Reference, other: Reference, keys: tuple[str, str], crowded: Container[str] = ()
+        self, one: Reference, other: Reference, keys: tuple[str, str], crowded: Container[Hashable] = ()
     ) -> None:
-        self._one, self._other = one, other
+        self._one, self._other, self._crowded = one, other, crowded
         self.title: Likeness | None = None
         if all(keys):
             self.title = Likeness.SAME if keys[0] == keys[1] else likeness(one.title, other.title)
@@ -243,6 +248,7 @@ class Pair:
             citations.is_paper(self._one.pages)
             and pages == citations.page_range(self._other.pages)
             and pages[0] > 1
+            and not any(one.citation in self._crowded for one in (self._one, self._other))
         )
 
     def _fits_identifier(self) -> bool:

@@ -7,7 +7,7 @@ from itertools import combinations
 from operator import attrgetter
 from typing import NamedTuple
 
-from kldgui.engine.duplicates.citations import number, page_range
+from kldgui.engine.duplicates.citations import first_authors, number, page_range
 from kldgui.engine.duplicates.evidence import FULL_ABSTRACT, Pair, Reference
 from kldgui.engine.duplicates.string_similarity import main_title_key, title_key
 from kldgui.progress import SILENT, Progress
@@ -15,7 +15,7 @@ from kldgui.progress import SILENT, Progress
 WINDOW = 8
 """A record is compared with this many others that share a key, which keeps the time linear."""
 _TITLES_OF_A_VOLUME = 3
-"""So many titles that start differently under one identifier make it that of a book or a supplement."""
+"""So many titles that start differently make an identifier or a citation that of a book or a supplement."""
 _END = 20
 """The letters at either end of a title that make a key."""
 _NEAR = 75
@@ -35,7 +35,7 @@ class Matches:
     references: Sequence[Reference]
     keys: Sequence[str]
     """Each record's title key."""
-    crowded: frozenset[str]
+    crowded: frozenset[Hashable]
     twins: dict[int, list[int]]
     """The records that are equal in every field, under the first of them. It stands for all in `found`."""
     found: list[Match]
@@ -54,7 +54,7 @@ def find_matches(references: Sequence[Reference], progress: Progress = SILENT) -
     rows = [row for row in range(len(keys)) if row not in later]
     crowded = frozenset(
         identifier(references[block[0]])
-        for identifier in (attrgetter("doi"), attrgetter("pmid"))
+        for identifier in (attrgetter("doi"), attrgetter("pmid"), attrgetter("citation"))
         for block in _blocks((identifier(references[row]), row) for row in rows)
         if len({keys[row][:_END] for row in block}) >= _TITLES_OF_A_VOLUME
     )
@@ -80,8 +80,11 @@ def _blocks(keyed: Iterable[tuple[Hashable, int]]) -> list[list[int]]:
     return list(shared.values())
 
 
-def _candidates(matches: Matches, rows: list[int], progress: Progress) -> set[tuple[int, int]]:
-    """The pairs that share an identifier, a page of a volume, or the start or end of a title or abstract."""
+def _candidates(matches: Matches, rows: list[int], progress: Progress) -> Iterable[tuple[int, int]]:
+    """The pairs that share an identifier, a page of a volume, or the start or end of a title or abstract.
+
+    A record's pairs come together, so that its words are still cached.
+    """
     from rapidfuzz.fuzz import ratio
 
     references, keys, steps = matches.references, matches.keys, iter(progress.steps(7))
@@ -108,17 +111,24 @@ def _candidates(matches: Matches, rows: list[int], progress: Progress) -> set[tu
         one, other = keys[first], keys[second]
         return one in other or other in one or ratio(one, other, score_cutoff=_NEAR) > 0
 
-    pairs = set(neighbours((one.doi, row) for row, one in each()))
-    pairs.update(neighbours((one.pmid, row) for row, one in each()))
-    pairs.update(neighbours((_place(one), row) for row, one in each() if one.pages))
-    pairs.update(neighbours((_opening(one.abstract, keys[row]), row) for row, one in each()))
+    places = {row: _place(one) for row, one in each() if one.pages and one.citation not in matches.crowded}
+    # Every paper of a conference may start on page 1.
+    for block in _blocks((place, row) for row, place in places.items()):
+        if len(block) > WINDOW:
+            places |= {row: (places[row], first_authors(references[row].authors)) for row in block}
+    pairs = [
+        *neighbours((one.doi, row) for row, one in each()),
+        *neighbours((one.pmid, row) for row, one in each()),
+        *neighbours((place, row) for row, place in places.items()),
+        *neighbours((_opening(one.abstract, keys[row]), row) for row, one in each()),
+    ]
     for near in (
         neighbours((keys[row][:_END], row) for row, _ in each()),
         neighbours(((keys[row][-_END:], row) for row, _ in each()), -1),
         neighbours(((main_title_key(one.title, 2 * _END) or keys[row]), row) for row, one in each()),
     ):
-        pairs.update(pair for pair in near if are_near(*pair))
-    return pairs
+        pairs += (pair for pair in near if are_near(*pair))
+    return dict.fromkeys(pairs)
 
 
 def _place(reference: Reference) -> Hashable:

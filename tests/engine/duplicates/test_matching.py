@@ -1,10 +1,13 @@
 """Which records are merged, and above all which are not."""
 
+import random
+import string
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kldgui.engine.duplicates import string_similarity
+from kldgui.engine.duplicates import citations, string_similarity
 from kldgui.engine.duplicates.evidence import Reference
 from kldgui.engine.duplicates.grouping import Rulings, find_works
 from kldgui.engine.duplicates.matching import find_matches
@@ -159,6 +162,25 @@ def test_a_bare_record_never_bridges_two_works():
 def test_the_doi_of_a_supplement_merges_nothing():
     talks = [record(f"Talk on {topic}", doi="10.1000/suppl") for topic in ("owls", "eels", "moss", "snow")]
     assert kept(*talks) == [0, 1, 2, 3]
+
+
+def test_chapters_that_all_cite_the_books_editors_and_pages_stay_apart():
+    chapters = [cited(topic) for topic in ("Owls at dusk", "Eels in rivers", "Moss on roofs")]
+    assert kept(*chapters, cited("OWLS AT DUSK.")) == [0, 1, 2, 0]
+
+
+def test_papers_that_all_start_on_page_one_are_not_all_compared(monkeypatch):
+    comparisons, chance = [], random.Random(0)
+    monkeypatch.setattr(citations, "compare_pages", lambda *_: comparisons.append(1) or 0)
+    words = ["".join(chance.choices(string.ascii_lowercase, k=12)) for _ in range(600)]
+    papers = [cited(words.pop(), authors=words.pop(), pages="1-6") for _ in range(300)]
+    assert kept(*papers) == [*range(300)]
+    assert not comparisons
+
+
+def test_a_translation_is_found_among_many_papers_on_its_page():
+    others = [record(f"{letter * 9} study", volume="7", pages="100-103") for letter in string.ascii_lowercase]
+    assert kept(cited(), cited("Beweidung verkürzt die Blüte"), *others) == [0, 0, *range(2, 28)]
 
 
 def test_a_placeholder_for_a_pubmed_id_merges_nothing():
