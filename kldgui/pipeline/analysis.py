@@ -17,17 +17,20 @@ T = TypeVar("T")
 
 
 class Reads(dict[str, Any]):
-    """The parts of a state that some work looked at, by their dotted names."""
+    """The parts of a state that some work looked at, by their dotted names.
 
-    def __init__(self, caller: "Reads | None" = None) -> None:
+    A compared stage's result is under its name, as `collection:`, and its reads as `collection:distinct`.
+    """
+
+    def __init__(self, caller: "Reads | None" = None, prefix: str = "") -> None:
         super().__init__()
-        self._caller = caller
+        self._caller, self._prefix = caller, prefix
 
     def add(self, seen: Mapping[str, Any]) -> None:
         """Note these parts. The caller learns of them at once, so that running work can be found stale."""
         self.update(seen)
         if self._caller is not None:
-            self._caller.add(seen)
+            self._caller.add(_prefixed(self._prefix, seen))
 
     def hold_for(self, state: State) -> bool:
         """Whether the work would see the same in this state."""
@@ -37,10 +40,15 @@ class Reads(dict[str, Any]):
 def holds(parts: Mapping[str, Any], state: State) -> bool:
     """Whether the state has these values under these dotted names."""
     for name, value in list(parts.items()):
-        now = attrgetter(name)(state)
-        if now is not value and now != value:
-            return False
+        if part := name.rpartition(":")[2]:
+            now = attrgetter(part)(state)
+            if now is not value and now != value:
+                return False
     return True
+
+
+def _prefixed(prefix: str, seen: Mapping[str, Any]) -> Mapping[str, Any]:
+    return {prefix + name: value for name, value in seen.items()} if prefix else seen
 
 
 @dataclass
@@ -60,6 +68,16 @@ class _Slot:
                 analysis.progress.check()
         finally:
             self.waiting.pop(analysis, None)
+
+    def find(self, analysis: "Analysis", arguments: Hashable) -> tuple[Reads, Any] | None:
+        """A result that holds, with its reads."""
+        for place, (given, seen, value) in enumerate(self.results):
+            if given == arguments and seen.hold_for(analysis.snapshot):
+                return seen, value
+            if given == arguments and (renewed := _renewed(seen, analysis)) is not None:
+                self.results[place] = given, renewed, value
+                return renewed, value
+        return None
 
 
 @dataclass(frozen=True)
@@ -122,32 +140,61 @@ class Analysis:
         return cast(Settings, _Watched(self.snapshot.settings, self.reads, "settings."))
 
 
+_COMPARED: dict[str, Callable[..., Any]] = {}
+
+
+def _renewed(seen: Reads, analysis: Analysis) -> Reads | None:
+    """What a result rests on now, if all that changed lies behind compared stages that came out the same."""
+    own, reads = {name: value for name, value in seen.items() if ":" not in name}, Reads(analysis.reads)
+    if holds(own, analysis.snapshot) and all(
+        _COMPARED[name](replace(analysis, reads=reads)) is seen[name] for name in seen if name in _COMPARED
+    ):
+        reads.add(own)
+        return _detached(reads)
+    return None
+
+
+def _detached(reads: Reads) -> Reads:
+    seen = Reads()
+    seen.add(reads)
+    return seen
+
+
 def stage(
-    label: str = "", keep: int = 1
+    label: str = "", keep: int = 1, same: Callable[[Any, Any], bool] | None = None
 ) -> Callable[[Callable[Concatenate[Analysis, P], T]], Callable[Concatenate[Analysis, P], T]]:
-    """Cache a function of an analysis and plain arguments. `keep` results stay; `label` names the work."""
+    """Cache a function of an analysis and plain arguments. `keep` results stay; `label` names the work.
+
+    With `same`, a result is compared with the one before. If they are alike, what rests on it still holds.
+    Such a stage has no arguments, and calls no other of its kind.
+    """
 
     def decorate(function: Callable[Concatenate[Analysis, P], T]) -> Callable[Concatenate[Analysis, P], T]:
+        prefix = f"{function.__name__}:" if same else ""
+
         @functools.wraps(function)
         def cached(analysis: Analysis, /, *args: P.args, **kwargs: P.kwargs) -> T:
             slot, arguments = analysis.cache[function], (args, tuple(kwargs.items()))
             slot.acquire(analysis, arguments)
             try:
-                for given, seen, value in slot.results:
-                    if given == arguments and seen.hold_for(analysis.snapshot):
-                        analysis.reads.add(seen)
-                        return cast(T, value)
-                reads = Reads(analysis.reads)
+                if found := slot.find(analysis, arguments):
+                    return hand_over(analysis, *found)
+                reads = Reads(analysis.reads, prefix)
                 stop = _Unwanted(analysis.progress, slot, arguments, reads)
                 progress = replace(analysis.progress.part(0, 1, label), stop=stop)
                 value = function(replace(analysis, progress=progress, reads=reads), *args, **kwargs)
-                seen = Reads()
-                seen.add(reads)
-                slot.results = [*slot.results, (arguments, seen, value)][-keep:]
-                return value
+                value = next((old for _, _, old in slot.results if same and same(old, value)), value)
+                slot.results = [*slot.results, (arguments, _detached(reads), value)][-keep:]
+                return hand_over(analysis, {}, value)
             finally:
                 slot.lock.release()
 
+        def hand_over(analysis: Analysis, seen: Mapping[str, Any], value: T) -> T:
+            analysis.reads.add(_prefixed(prefix, {**seen, "": value} if same else seen))
+            return value
+
+        if same:
+            _COMPARED[prefix] = cached
         return cached
 
     return decorate

@@ -142,7 +142,17 @@ def record_ids(analysis: Analysis) -> list[str]:
     return ids
 
 
-@stage()
+def _same_rows(old: Collection, new: Collection) -> bool:
+    """As after finding that two records are not the same work."""
+    return (
+        old.records is new.records
+        and old.heirs == new.heirs
+        and np.array_equal(old.record_of, new.record_of)
+        and np.array_equal(old.row_of, new.row_of)
+    )
+
+
+@stage(same=_same_rows)
 def collection(analysis: Analysis) -> Collection:
     removed = is_removed(analysis)
     before = _copies_with_removed(analysis) if removed.any() else None

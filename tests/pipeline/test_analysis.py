@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -20,7 +21,7 @@ from kldgui.pipeline.topics.clusters import clusters
 from kldgui.pipeline.topics.grouping import tree
 from kldgui.presenters.tables import Column, Listing
 from kldgui.progress import Progress
-from kldgui.project import edits
+from kldgui.project import duplicates, edits
 from kldgui.project.deciding import decide
 from kldgui.project.file.opening import open_in_memory
 from kldgui.project.state import State
@@ -120,3 +121,33 @@ def test_sorting_ignores_case_keeps_ties_and_puts_blanks_last(texts, descending)
 def test_the_command_line_loads_neither_qt_nor_a_heavy_library_before_it_needs_it():
     code = "import sys, kldgui.cli; print(*sorted({'PySide6', 'nltk', 'numba', 'pymarc'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_a_ruling_that_changes_no_row_recomputes_nothing_that_rests_on_the_rows(project):
+    cache = Cache()
+
+    def after(*changes):
+        for edit in changes:
+            project.apply(edit)
+        analysis = Analysis(project.state, cache)
+        return clusters(analysis), analysis.reads
+
+    first, _ = after()
+    for pair in (1, 0), (3, 2):
+        found, reads = after(duplicates.tell_apart(project.state, [pair]))
+        assert found is first and reads.hold_for(project.state)
+    assert (
+        len(after(duplicates.tell_apart(project.state, [(5, 4)]), edits.set_settings(clusters=3))[0].sizes)
+        == 3
+    )
+    assert len(after(duplicates.join(project.state, [(7, 6)]))[0].labels) == len(first.labels) - 1
+    assert not reads.hold_for(project.state)
+
+
+def test_a_ruling_that_parts_a_work_reaches_what_rests_on_the_rows(project):
+    cache, record = Cache(), project.state.records[0]
+    state = replace(project.state, records=(*project.state.records, record))
+    before = tokens(Analysis(state, cache))
+    assert tokens(Analysis(replace(state, distinct={5: [4]}), cache)) is before
+    parted = Analysis(replace(state, distinct={120: [0]}), cache)
+    assert tokens(parted) is not before and len(collection(parted)) == 121
