@@ -6,7 +6,7 @@ Each returns an edit and what to tell the user.
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from datetime import date
+from datetime import date, datetime
 
 import numpy as np
 
@@ -84,20 +84,42 @@ def correct(analysis: Analysis, record: int, fields: Mapping[str, str]) -> tuple
     return Edit("Correct a record", changes), f"Corrected.{also}" if changes else "Nothing has changed."
 
 
+def _day(text: str) -> date:
+    """A date in figures, or with the month's English name. No part of it is guessed."""
+    from dateutil.parser import parse, parserinfo
+
+    spaced = re.sub(r"(?<=\d)(\. |[年月])", "-", text).rstrip("日.")
+    # Nobody writes year, day, month.
+    orders = [False] if re.match(r"\d{4}", text) else [True, False]
+    try:
+        # A part that is left out takes the default's, so two defaults give two dates.
+        readings = [
+            {
+                parse(spaced, default=datetime(2000 + 4 * n, n, n), dayfirst=first, ignoretz=True).date()
+                for n in (1, 3)
+            }
+            for first in orders
+        ]
+    except (ValueError, OverflowError):
+        readings = []
+    days: list[date] = sorted({day for reading in readings for day in reading})
+    if not days or days[0].year < 1900:
+        raise KldError(
+            f"“{text}” is no date that kldgui can read. Write it like 31 March 2026 or 2026-03-31."
+        )
+    if len(readings[0]) > 1:
+        raise KldError(f"“{text}” is not a whole date. Give the day, the month and the year.")
+    if len(days) > 1:
+        one, other = (f"{day.day} {parserinfo.MONTHS[day.month - 1][-1]} {day.year}" for day in days)
+        raise KldError(f"“{text}” can mean {one} or {other}. Write the month's name.")
+    return days[0]
+
+
 def describe_sources(
     state: State, places: Sequence[int], database: str | None = None, searched: str | None = None
 ) -> Edit:
     """Say where, or on which day, the files at these places were searched. None leaves that as it is."""
-    try:
-        day = (
-            searched
-            and searched.strip()
-            and date(*map(int, re.split("[-/. ]", searched.strip()))).isoformat()
-        )
-    except (ValueError, TypeError, OverflowError):
-        day = "0"
-    if day and day < "1900":
-        raise KldError(f"“{searched}” is no date. Write year, month and day, such as 2026-03-31.")
+    day = searched and searched.strip() and _day(searched.strip()).isoformat()
     changes, sources = [], list(state.sources.items())
     for key, source in (sources[place] for place in places):
         described = source._replace(

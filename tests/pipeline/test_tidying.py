@@ -20,6 +20,7 @@ from kldgui.presenters.exporting import Wanted, write_export
 from kldgui.project.deciding import decide
 from kldgui.project.file.opening import add_files, open_in_memory
 from kldgui.project.project import Project
+from kldgui.project.state import Source, State
 from kldgui.resources import resource
 
 EXAMPLE = resource("example.csv")
@@ -199,4 +200,58 @@ def test_a_source_keeps_its_database_and_date(tmp_path):
     (source,) = Project.open(tmp_path / "a.kldgui", write=False).state.sources.values()
     assert (source.database, source.searched) == ("Embase", "2026-03-31")
     with pytest.raises(KldError, match="no date"):
-        tidying.describe_sources(project.state, [0], "", "31/3/26")
+        tidying.describe_sources(project.state, [0], "", "31/13/26")
+
+
+def searched_on(text):
+    state = State(sources={0: Source("a.ris", "RIS", 1, (), 0)})
+    return tidying.describe_sources(state, [0], searched=text).changes[0].value.searched
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2026-03-31",
+        "2026/3/31",
+        "20260331",
+        "31/3/26",
+        "3/31/2026",
+        "31.03.2026",
+        "31. 3. 2026",
+        "31 march 2026",
+        "March 31st, 2026",
+        "31-MAR-26",
+        "Mar. 31, 2026",
+        "Tue 31 Mar 2026 14:05 CET",
+        "31st of March 2026",
+        "2026 Mar 31",
+        "2026年3月31日",
+    ],
+)
+def test_a_search_date_is_taken_as_people_spell_it(text):
+    assert searched_on(f" {text} ") == "2026-03-31"
+
+
+def test_a_search_date_that_has_one_meaning_is_not_doubted():
+    assert {searched_on(text) for text in ("2026-04-03", "3 Apr 2026", "April 3, 26", "3. April 2026")} == {
+        "2026-04-03"
+    }
+    assert searched_on("4/4/2026") == "2026-04-04"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("3/4/2026", "can mean 4 March 2026 or 3 April 2026"),
+        ("03.04.26", "can mean"),
+        ("March 2026", "not a whole date"),
+        ("31 March", "not a whole date"),
+        ("2026", "not a whole date"),
+        ("30 February 2026", "no date"),
+        ("last week", "no date"),
+        ("9" * 40, "no date"),
+    ],
+)
+def test_no_part_of_a_search_date_is_guessed(text, cause):
+    with pytest.raises(KldError, match=cause):
+        searched_on(text)

@@ -33,10 +33,10 @@ class SourceForm(QWidget):
         self._places: list[int] = []
         self._is_gone = False
         self.database = QLineEdit(placeholderText="Such as PubMed")
-        self.searched = QLineEdit(placeholderText="YYYY-MM-DD")
+        self.searched = QLineEdit(placeholderText="31 March 2026")
         self.database.setAccessibleName("Database")
         self.searched.setAccessibleName("Search date")
-        self.searched.setFixedWidth(self.fontMetrics().horizontalAdvance("YYYY-MM-DD") + 30)
+        self.searched.setFixedWidth(self.fontMetrics().horizontalAdvance("30 September 2026") + 30)
         completer = QCompleter(_DATABASES.split(", "), self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.database.setCompleter(completer)

@@ -88,7 +88,7 @@ def test_a_file_is_described_and_removed(two):
     dialog = dialog_of(two, "imports")
     assert dialog.form.database.text() == "PubMed"
     two.keys(dialog.form.searched, "3/4/26", ENTER)
-    assert "no date" in dialog.form.problem.text()
+    assert "can mean 4 March 2026 or 3 April 2026" in dialog.form.problem.text()
     dialog.form.searched.clear()
     two.keys(dialog.form.searched, "2026/3/4", ENTER)
     assert [source.searched for source in two.session.state.sources.values()] == ["", "2026-03-04"]
