@@ -46,6 +46,8 @@ class Queue:
     remark: str
     """How far the sample is read, or why the order is not the one asked for."""
     collection: Collection
+    ended: str = ""
+    """Why nothing is left, in an order that takes only some of the records."""
 
 
 def is_open(decision: Decision, job: str) -> bool:
@@ -76,23 +78,23 @@ def queue(analysis: Analysis, job: str, order: str, skipped: Sequence[int] = ())
 
     Conflicts come first.
     """
-    rows, remark = collection(analysis), ""
+    rows, remark, ended = collection(analysis), "", ""
     waiting: Ints = np.flatnonzero(undecided(analysis, job))
     count = len(waiting)
-    sample = check(analysis) if (job, order) == ("verdict", "sample") else None
-    if order == "sample":
-        remark = sample.summary if sample else "No sample is being read. Draw one under “When to stop”."
-    if sample and len(sample.waiting):
-        waiting = sample.waiting
+    if (job, order) == ("verdict", "sample"):
+        sample = check(analysis)
+        waiting = sample.waiting if sample else waiting[:0]
+        remark = ended = (
+            sample.summary if sample else "No sample is being read. Draw one under “When to stop”."
+        )
     elif (job, order) == ("verdict", "conflicts"):
         waiting = np.flatnonzero(reading(analysis).conflict)
-        remark = "" if len(waiting) else "No conflict is left. Choose another order to go on screening."
+        ended = "No conflict is left."
     elif (job, order) == ("verdict", "second"):
         # In file order, since the ranking has learnt the first verdicts and would give them away.
         made, screener = decisions(analysis), analysis.state.screener
         waiting = np.array(sorted(row for row, one in made.items() if lacks_second(one, screener)), np.int64)
-        count = len(waiting) or count
-        remark = "" if len(waiting) else "No record waits for your second verdict. Choose another order."
+        count, ended = len(waiting), "No record waits for your second verdict."
     else:
         try:
             waiting = best_first(_urgency(analysis, job, order), waiting)
@@ -109,7 +111,7 @@ def queue(analysis: Analysis, job: str, order: str, skipped: Sequence[int] = ())
     records = rows.record_of[waiting[: _AHEAD + len(skipped)]].tolist()
     turns = {record: turn for turn, record in enumerate(skipped, 1)}
     records.sort(key=lambda record: turns.get(record, 0))
-    return Queue(records[:_AHEAD], count, remark, rows)
+    return Queue(records[:_AHEAD], count, remark, rows, "" if records else ended)
 
 
 def _urgency(analysis: Analysis, job: str, order: str) -> Floats:

@@ -198,6 +198,7 @@ def test_a_column_then_a_random_sample_then_the_rest_set_aside(desk):
     desk.wait()
     desk.screen(size)
     assert f"In a random sample of {size} of 20 unread" in stopping.result.text()
+    assert desk.panel.order.currentData() == "likely" and desk.app.banner().startswith("In a random sample")
     desk.app.click(stopping.aside)
     assert [one.by for one in desk.decisions.values()].count("accepted") == 20 - size > 0
     assert desk.current == -1
@@ -405,7 +406,11 @@ def test_two_screeners_from_handing_out_to_settling(desk, tmp_path):
     desk.wait()
     assert desk.panel.voices.text() == "Ann: include · “seed”\nBob: exclude · reason: Stars"
     desk.press("i")
-    assert (desk.current, desk.decisions[0].verdicts[0][2::2][:2]) == (-1, ("settled", "Ann"))
+    assert desk.decisions[0].verdicts[0][2::2][:2] == ("settled", "Ann")
+    assert app.banner() == "No conflict is left. The order is “Most likely first” again."
+    assert desk.panel.order.currentData() == "likely" and desk.current not in (-1, *desk.decisions)
+    desk.press("u")
+    assert (desk.panel.order.currentData(), desk.current) == ("conflicts", 0)
 
 
 def test_the_panel_asks_for_a_name_and_then_shows_it(desk):
@@ -445,7 +450,9 @@ def test_a_second_verdict_is_given_blind_to_what_only_a_colleague_judged(desk, p
     desk.press("i")
     assert desk.current == 7
     desk.press("e")
-    assert desk.current == -1
+    agreement = QApplication.activeModalWidget()
+    assert (panel.order.currentData(), agreement.settle.text()) == ("likely", "Settle 1 conflict")
+    agreement.reject()
     assert [(desk.decisions[at].verdict, len(desk.decisions[at].verdicts)) for at in (4, 7)] == [
         ("conflict", 2),
         ("exclude", 2),
@@ -456,6 +463,9 @@ def test_a_second_verdict_is_given_blind_to_what_only_a_colleague_judged(desk, p
 
 def test_sorting_offers_only_the_orders_that_it_has(desk):
     job, order = desk.panel.job, desk.panel.order
+    desk.app.choose(order, "uncertain")
+    desk.app.choose(order, "conflicts")
+    assert order.currentData() == "uncertain"
     order.setCurrentIndex(order.findData("conflicts"))
     job.setCurrentIndex(job.findData("category"))
     assert (order.currentData(), order.findData("conflicts")) == ("likely", -1)

@@ -78,6 +78,9 @@ class TriagePanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._desk, self._noted = Desk(session.state), -1
+        self._ranked_by = "likely"
+        """The order to return to, from one that takes only some of the records."""
+        self._decided_in: dict[int, str] = {}
         # The desk has to know of a change before any query answers to it.
         session.changed.connect(self._follow_state)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
@@ -190,6 +193,8 @@ class TriagePanel(Panel):
         self._rank()
 
     def _rank(self) -> None:
+        if self.order.currentData() in SORTING_ORDERS:
+            self._ranked_by = self.order.currentData()
         self._desk.second = (self.job.currentData(), self.order.currentData()) == ("verdict", "second")
         self._wait()
         self.ranking.ask(self.job.currentData(), self.order.currentData(), tuple(self._desk.skipped))
@@ -201,10 +206,21 @@ class TriagePanel(Panel):
 
     def _take_queue(self, found: Queue) -> None:
         self._desk.queue = found
-        if self._desk.moving_on:
+        if found.ended:
+            self._return_to_ranking(found.ended)
+        elif self._desk.moving_on:
             self._move_on()
         else:
             self._show_decision()
+
+    def _return_to_ranking(self, why: str) -> None:
+        self._patience.stop()
+        if self._desk.second:
+            # The ranking begins with the conflicts, and a key that was meant as a verdict would settle one.
+            self.screeners.show_agreement(why)
+        else:
+            self.session.announced.emit(f"{why} The order is “{ORDERS[self._ranked_by]}” again.")
+        self.order.setCurrentIndex(self.order.findData(self._ranked_by))
 
     def _move_on(self) -> None:
         self._patience.stop()
@@ -254,6 +270,7 @@ class TriagePanel(Panel):
             return
         record, finished = self.session.current, bool(values.get(self._desk.job))
         self._store_note()
+        self._decided_in[record] = self.order.currentData()
         following = self.records.successor(record) if finished else record
         if following < 0:
             self._wait()
@@ -285,6 +302,9 @@ class TriagePanel(Panel):
             self._wait()
         elif record is not None and self.isVisible():
             self._patience.stop()
+            # A second verdict that is taken back is blind again.
+            if self._desk.job == "verdict" and self._decided_in.get(record, "likely") not in SORTING_ORDERS:
+                self.order.setCurrentIndex(self.order.findData(self._decided_in[record]))
             self._go_to(record)
 
     def _skip(self) -> None:

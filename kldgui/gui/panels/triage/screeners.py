@@ -50,7 +50,7 @@ class ScreenersButton(QPushButton):
         menu.addAction("The review and your name…", lambda: open_dialog(ReviewDialog(session, self)))
         menu.addAction("Hand out a copy…", self._hand_out)
         menu.addAction("Bring back a copy or an export…", self._choose_file)
-        menu.addAction("Agreement and conflicts…", partial(self._show_agreement, ""))
+        menu.addAction("Agreement and conflicts…", partial(self.show_agreement, ""))
         self.setMenu(menu)
 
     def _hand_out(self) -> None:
@@ -62,7 +62,7 @@ class ScreenersButton(QPushButton):
 
     def _ask_whose(self, path: Path, other: State, columns: Columns) -> None:
         store, stem = (
-            partial(make_and_store, self._session, then=self._show_agreement),
+            partial(make_and_store, self._session, then=self.show_agreement),
             path.name.split(".")[0],
         )
         if columns:
@@ -74,7 +74,7 @@ class ScreenersButton(QPushButton):
         elif (name := ask_for_text(self, "Bring back", f"Who screened {path.name}?", stem)) is not None:
             store(bring_back, other, path.name, plain_name(name))
 
-    def _show_agreement(self, told: str) -> None:
+    def show_agreement(self, told: str) -> None:
         open_dialog(AgreementDialog(self._session, told, self._settle, self))
 
 
