@@ -5,15 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from kldgui.engine.clusters.kmeans_start import fill_empty_clusters
 from kldgui.engine.measures.divergence import Index, coordinates
-from kldgui.engine.measures.vectors import Space, has_terms, scale_rows, sum_groups, unit_rows, with_values
+from kldgui.engine.measures.vectors import Space, has_terms, scale_rows, unit_rows, with_values
 from kldgui.engine.neighbours.spherical_kmeans import lloyd
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
+from kldgui.engine.numeric.matmul import membership
 from kldgui.engine.numeric.parallel import in_slices
 from kldgui.errors import KldError
 from kldgui.progress import SILENT, Progress
+
+_ENTRIES_A_SLICE = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,16 +55,17 @@ def kmeans(
     labels = start[filled]
     count = int(labels.max()) + 1
     vectors, floor = coordinates(space, members, measure)
+    centres = Centres(vectors, floor, count)
     before = 0.0
     if (loose := labels < 0).any():
-        first = Index(centres(vectors[~loose], floor, labels[~loose], count), floor, measure, progress)
+        first = Index(centres.of(labels, progress.part(0, 0)), floor, measure, progress)
         _, nearest, least = _assign(first, vectors, labels, progress.part(0, 0))
         labels, before = np.where(loose, nearest, labels), float(least.sum())
     result = KMeans(np.empty(0, np.int64), np.empty(0))
 
     def reassign(labels: Ints, step: Progress) -> Ints:
         nonlocal result
-        index = Index(centres(vectors, floor, labels, count), floor, measure, progress)
+        index = Index(centres.of(labels, step.part(0, 0)), floor, measure, progress)
         own, nearest, least = _assign(index, vectors, labels, step)
         if len(result.totals) and own.sum() >= result.totals[-1]:
             return labels
@@ -77,16 +82,25 @@ def kmeans(
     return result
 
 
-def centres(vectors: Sparse, floor: float, labels: Ints, count: int) -> Sparse:
-    """(count, V) the mean of each cluster's vectors, as `coordinates` gives them.
+class Centres:
+    """The mean of each cluster's vectors, as `coordinates` gives them.
 
     A term that no member holds has the mean `floor`, so centres are as sparse as categories. Without a
     floor the vectors are tf-idf directions, and so are the centres.
     """
-    # A matrix product drops zeros, and a centre left with no entry would pass for a text without terms.
-    excess = with_values(vectors, np.maximum(vectors.data - floor, np.finfo(float).tiny))
-    means = scale_rows(sum_groups(excess, labels, count), 1.0, np.bincount(labels, minlength=count) * 1.0)
-    return with_values(means, means.data + floor) if floor else unit_rows(means)
+
+    def __init__(self, vectors: Sparse, floor: float, count: int) -> None:
+        # A matrix product drops zeros, and a centre left with no entry would pass for a text without terms.
+        self._excess = with_values(vectors, np.maximum(vectors.data - floor, np.finfo(float).tiny))
+        self._floor, self._count = floor, count
+
+    def of(self, labels: Ints, progress: Progress = SILENT) -> Sparse:
+        """(count, V). Rows labelled −1 belong to no cluster."""
+        members = membership(labels, self._count)
+        size = _ENTRIES_A_SLICE * self._count // self._excess.nnz
+        sums = in_slices(self._count, size, lambda start, stop: members[start:stop] @ self._excess, progress)
+        means = scale_rows(sparse.vstack(sums, "csr"), 1.0, np.diff(members.indptr) * 1.0)
+        return with_values(means, means.data + self._floor) if self._floor else unit_rows(means)
 
 
 def _assign(index: Index, vectors: Sparse, labels: Ints, progress: Progress) -> tuple[Floats, Ints, Floats]:

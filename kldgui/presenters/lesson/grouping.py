@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from kldgui.engine.clusters.hierarchy import link
-from kldgui.engine.clusters.kmeans import KMeans, centres, kmeans
+from kldgui.engine.clusters.kmeans import Centres, KMeans, kmeans
 from kldgui.engine.clusters.kmeans_start import fill_empty_clusters
 from kldgui.engine.clusters.tree import Tree
 from kldgui.engine.measures.divergence import Index, coordinates, distances, greatest_parts
@@ -135,7 +135,7 @@ def kmeans_rounds(lesson: Lesson, seeds: Sequence[int], measure: str) -> Rounds:
     for step in steps:
         add(step.labels, _name(texts[step.labels != frames[-1].labels]))
         names = [_name(texts[step.labels == cluster]) for cluster in range(count)]
-        moved = centres(vectors, floor, step.labels, count)
+        moved = Centres(vectors, floor, count).of(step.labels)
         means = np.maximum(moved.toarray(), floor)
         matrix = Index(moved, floor, measure).distances(vectors, 0, len(texts))
         add(step.labels, None)
