@@ -30,8 +30,11 @@ class Driver:
         self.qtbot.waitUntil(self._idle, timeout=_FIRST_RUN)
 
     def _idle(self):
-        # A figure asks a worker to draw it when it is painted.
-        QApplication.sendPostedEvents()
+        # An answer posts a new layout, that a repaint, and a figure asks a worker to draw it when painted.
+        for _ in range(4):
+            if self.window.workers.busy:
+                return False
+            QApplication.sendPostedEvents()
         return not self.window.workers.busy
 
     def open(self, *paths):
