@@ -1,5 +1,8 @@
 """The largest file, record and collection that kldgui takes."""
 
+from collections.abc import Iterable
+from itertools import accumulate
+
 from kldgui.errors import KldError
 
 MAX_FILE_BYTES = 2_000_000_000
@@ -15,6 +18,8 @@ MAX_PACKING_OF_A_LINE = 50
 """The same for a line that is too long for one record, and can only be many records of XML or JSON."""
 MAX_REPETITION = 20
 """How many times its own size the text may have that a file spells out by abbreviations or repeated cells."""
+MAX_EMPTY_LINES = 1_100_000
+"""For a text with less than a character a line. A spreadsheet may save all its 1,048,576 rows."""
 SMALL_BYTES = 50_000_000
 SMALL_SHEET_CELLS = 2_000_000
 """Up to these sizes, packing, repetition and empty cells cost too little to matter."""
@@ -39,6 +44,15 @@ def check_record_size(name: str, line: int, characters: int) -> None:
         raise PastLimit(
             f"{name}, line {line}: this record is longer than {MAX_RECORD_CHARACTERS:,} characters, "
             "the limit for one record. Shorten it or take it out."
+        )
+
+
+def check_empty_lines(name: str, lines: int, characters: Iterable[int]) -> None:
+    """Refuse a text of very many lines whose parts have fewer `characters` than that between them."""
+    if lines > MAX_EMPTY_LINES and all(count < lines for count in accumulate(characters)):
+        raise PastLimit(
+            f"{name} has more than {MAX_EMPTY_LINES:,} lines, nearly all of them empty, which is the limit. "
+            "Delete the empty lines, or export the records again."
         )
 
 

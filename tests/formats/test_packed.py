@@ -70,6 +70,17 @@ def test_a_small_file_that_would_fill_the_memory_is_refused(tmp_path, limit):
         assert peak < 100_000_000
 
 
+@pytest.mark.parametrize("line", [b"\n", b"\r", b" \r\n", b",,,,\n", b'"";""\n'])
+@pytest.mark.parametrize("format", ["csv", "bibtex"])
+def test_millions_of_empty_lines_are_refused(tmp_path, format, line):
+    with pytest.raises(KldError, match="nearly all of them empty"):
+        read(tmp_path, gzip.compress(FILES[format] + line * 3_000_000, 1))
+
+
+def test_the_empty_rows_of_a_whole_sheet_are_passed_over(tmp_path):
+    assert papers_of(read(tmp_path, FILES["csv"] + b"\r\n" * 2**20)) == PAPERS
+
+
 def test_cells_that_have_only_a_format_do_not_count(tmp_path):
     far = b'<row r="900000"><c r="CU900000" s="0"/></row></sheetData>'
     content = edited(FILES["xlsx"], (b"</sheetData>", far), (b"A1:E4", b"A1:CU900000"))

@@ -22,6 +22,7 @@ PIECE = 1 << 16
 _GZIP = b"\x1f\x8b"
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _BLOCK = 1 << 22
+_NO_CONTENT = b' \t\r\n,;|"'
 _UNPACKED_ON_TRUST = 1 << 28
 
 
@@ -124,6 +125,12 @@ class InputFile:
     @cached_property
     def _text(self) -> bytes:
         self.data, self.problems = to_utf8(self.name, self.data, self.progress)
+        starts = range(0, len(self.data), _BLOCK)
+        limits.check_empty_lines(
+            self.name,
+            max(sum(self.data.count(end, at, at + _BLOCK) for at in starts) for end in (b"\n", b"\r")),
+            (len(self.data[at : at + _BLOCK].translate(None, _NO_CONTENT)) for at in starts),
+        )
         return self.data
 
     @cached_property

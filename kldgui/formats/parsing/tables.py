@@ -7,10 +7,11 @@ from functools import lru_cache
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from kldgui.formats.columns import (
     COLUMNS,
+    FIELDS,
     choose_columns,
     count_words,
     is_web_of_science,
@@ -30,14 +31,18 @@ from kldgui.formats.parsing.values import (
 )
 from kldgui.formats.record import READ_BUT, Entries, Record
 
+Builder: TypeAlias = Callable[[tuple[str, ...], tuple[str, ...]], Record]
+"""From a row's names and values to its record."""
 Rows: TypeAlias = Iterator[tuple[int, list[str] | str]]
 """Each row's first line, with its cells or the reason why it is unreadable."""
 
 SAMPLE_ROWS = 100
 """The header is among this many first rows."""
+VERBATIM = "kld_verbatim"
+"""A column of kldgui's exports. It lists the row's fields that mean just what they say, such as NA."""
 _PICKED = [name for name in COLUMNS if name not in ("pages", "subjects")]
 _WORDS_OF_A_NAME = 3
-_MISSING = frozenset(("NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N"))
+MISSING = frozenset(("NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N"))
 """What R, pandas, spreadsheets and databases write in an empty cell. "None" may be a category."""
 
 
@@ -111,6 +116,8 @@ def read_table(
     if format == "tsv" and is_web_of_science(names):
         format = "wos-tab"
     build = record_builder(format, columns)
+    if any(name.startswith("kld_") for name in names):
+        build = _export_builder(build, columns, names)
     text_is_last = width - 1 in columns.get("abstract", columns.get("title", []))
     for line, cells in chain(first, rows):
         if line <= above:
@@ -147,7 +154,7 @@ def _runs_on(cells: Sequence[str], width: int, separator: str) -> bool:
 
 def _given(cell: str) -> str:
     cell = cell.strip()
-    return "" if cell in _MISSING else cell
+    return "" if cell in MISSING else cell
 
 
 def _used_width(cells: Sequence[str]) -> int:
@@ -171,14 +178,28 @@ def preview_record(header: tuple[str, ...], cells: tuple[str, ...], chosen: Mapp
     return record_builder("", columns)(header, cells)
 
 
-def record_builder(
-    format: str, columns: Mapping[str, Sequence[int]]
-) -> Callable[[tuple[str, ...], tuple[str, ...]], Record]:
-    """A function from a row's names and values to its record.
+def _export_builder(build: Builder, columns: Mapping[str, Sequence[int]], header: Sequence[str]) -> Builder:
+    """For kldgui's own tables. R and pandas, on saving one again, mark its empty kld_ cells as missing."""
+    own = [at for at, name in enumerate(header) if name.startswith("kld_")]
+    listing = header.index(VERBATIM) if VERBATIM in header else None
 
-    Where a title or an abstract has several columns, as in a table merged from several databases,
-    the first that is filled counts.
-    """
+    def build_own(names: tuple[str, ...], values: tuple[str, ...]) -> Record:
+        verbatim = [] if listing is None else values[listing].split("; ")
+        if empty := {at for at in own if values[at] in MISSING and names[at] not in verbatim}:
+            values = tuple("" if at in empty else value for at, value in enumerate(values))
+        record = build(names, values)
+        meant: dict[str, Any] = {
+            field: values[columns[field][0]].strip()
+            for field in verbatim
+            if field in FIELDS and field in columns
+        }
+        return record._replace(**meant) if meant else record
+
+    return build_own
+
+
+def record_builder(format: str, columns: Mapping[str, Sequence[int]]) -> Builder:
+    """Of several columns for the title or the abstract, as a merged table has, the first filled counts."""
     if "pages" in columns:
         columns = {**columns, "first page": columns["pages"], "last page": [-1], "article number": [-1]}
     pick = itemgetter(*(columns[field][0] if field in columns else -1 for field in _PICKED))
@@ -187,7 +208,7 @@ def record_builder(
 
     def build(names: tuple[str, ...], values: tuple[str, ...]) -> Record:
         cells = [*map(str.strip, pick((*values, "")))]
-        if not _MISSING.isdisjoint(cells):
+        if not MISSING.isdisjoint(cells):
             cells = [*map(_given, cells)]
         id, title, abstract, authors, year, doi, pmid, category, keywords = cells[:9]
         journal, volume, issue, kind, first, last, number = cells[9:]
@@ -235,5 +256,5 @@ def with_details(record: Record) -> Record:
 
 
 @lru_cache(maxsize=1024)
-def _builder(names: tuple[str, ...]) -> Callable[[tuple[str, ...], tuple[str, ...]], Record]:
+def _builder(names: tuple[str, ...]) -> Builder:
     return record_builder("", match_names(names))

@@ -104,6 +104,10 @@ def _rows(name: str, lines: Iterable[str], separator: str) -> Rows:
             for cells in csv.reader(
                 feed(), delimiter=separator[0], skipinitialspace=len(separator) > 1, strict=True
             ):
+                if not cells:
+                    number += len(taken)
+                    taken.clear()
+                    continue
                 if number == 1:
                     is_own = cells[:3] == _OWN_HEADER and taken[0].endswith("\r\n")
                 if len(taken) > 1:

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,7 +14,7 @@ from kldgui.formats.parsing.tables import SAMPLE_ROWS, Rows, named_header, read_
 from kldgui.formats.record import Entries
 
 CONTINUED = " (continued)"
-"""Ends the name of a column that holds the rest of the cells on its left."""
+"""After a column's name and a number, it names a column that holds the rest of that one's cells."""
 _ZIP, _EMPTY_ZIP, _COMPOUND = b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0"
 
 
@@ -88,11 +89,16 @@ def _rows(source: InputFile, sheet: Any) -> Rows:
             source.progress(min(1, number / sheet.height))
         cells = [cell if isinstance(cell, str) else _text(cell) for cell in row]
         if number == 1:
-            continued = [at for at in range(len(cells) - 1, 0, -1) if cells[at].endswith(CONTINUED)]
+            continued = [at for at in range(len(cells) - 1, 0, -1) if _continues(cells[at], cells[at - 1])]
         for at in continued:
             rest = cells.pop(at)
             cells[at - 1] += rest if number > 1 else ""
         yield number, cells
+
+
+def _continues(name: str, left: str) -> bool:
+    part = re.compile(rf" \d+{re.escape(CONTINUED)}$")
+    return bool(part.search(name)) and part.sub("", name) == part.sub("", left)
 
 
 def _text(cell: object) -> str:

@@ -24,7 +24,7 @@ _GROUPS = {
 }
 """These have labels too, but index nothing."""
 _TURTLE = re.compile(
-    r"^\s*(?:@prefix|@base|(?i:prefix \S*:|base) *<|<\S+>\s+(?:a|<\S+:\S+>)\s)", re.MULTILINE
+    r"^[ \t]*(?:@prefix|@base|(?i:prefix \S*:|base) *<|<\S+>\s+(?:a|<\S+:\S+>)\s)", re.MULTILINE
 )
 
 

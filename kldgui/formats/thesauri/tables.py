@@ -110,7 +110,8 @@ def _headings(source: InputFile) -> Iterator[Concept]:
     """A comma is part of a heading: "Hospitals, Rural"."""
     first = True
     for number, line in enumerate(source.lines(), 1):
-        cells = _cells(line.strip().strip(",;"), "\t")
+        line = line.strip().strip(",;")
+        cells = _cells(line, "\t") if '"' in line or "\t" in line else [line.strip()]
         if not any(cells) or cells[0].startswith("#"):
             continue
         if len(cells) > 1 or _URI.fullmatch(cells[0]):

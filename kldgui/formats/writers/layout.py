@@ -1,12 +1,12 @@
 """Records from any mix of files, laid out as one table."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import repeat
+from itertools import compress, count, repeat
 from operator import attrgetter
 
 from kldgui.formats.columns import FIELDS, fields_named, match_names, name_key
 from kldgui.formats.fields import original_fields
-from kldgui.formats.parsing.tables import record_builder
+from kldgui.formats.parsing.tables import MISSING, VERBATIM, record_builder
 from kldgui.formats.record import Record
 from kldgui.progress import Progress
 
@@ -36,7 +36,12 @@ class Layout:
         self._cells = [
             self._own_cells(records[row], ids[row]) for row in progress.over(range(len(records)), 100)
         ]
-        self._gather(progress)
+        wrong, gathered = self._misread(progress), set[str]()
+        # A new column can change what another means: beside a volume, Source is the journal.
+        while fields := set().union(*wrong.values()) - gathered:
+            self._gather(fields)
+            wrong, gathered = self._misread(progress), gathered | fields
+        self._mark_verbatim(wrong)
         self._keys = sorted(self._names, key=lambda key: key.startswith("kld_"))
         self.header = [*_LEADING, *(self._names[key] for key in self._keys), *extra]
 
@@ -52,8 +57,10 @@ class Layout:
         shown = {"id": id, "title": record.title, "abstract": record.abstract}
         for name, value in original_fields(record):
             key, role = self._roles.get(name) or self._roles.setdefault(name, _key_and_role(name))
-            if key in self._extra or (
-                role and _repeats(value.strip(), shown[role], in_parts=bool(record.raw))
+            if (
+                key in self._extra
+                or key == VERBATIM
+                or (role and _repeats(value.strip(), shown[role], in_parts=bool(record.raw)))
             ):
                 continue
             if key not in self._names:
@@ -63,23 +70,35 @@ class Layout:
             cells[self._column("original_id")] = record.id
         return cells
 
-    def _gather(self, progress: Progress) -> None:
-        """See to it that reading the table gives each record's fields as they are.
-
-        A field that would come back otherwise gets the column that reading prefers to all others.
-        """
-        keys = [*_LEADING, *self._names]
-        names, wrong = tuple(keys), set[str]()
-        columns = match_names(keys)
-        build = record_builder("", columns)
+    def _misread(self, progress: Progress) -> dict[int, list[str]]:
+        """By row, the fields that reading the table would not give as they are."""
+        names, wrong = (*_LEADING, *self._names), {}
+        build = record_builder("", match_names(names))
         for row in progress.over(range(len(self._records)), 200):
             record, cells = self._records[row], self._cells[row]
-            values = ("", record.title, record.abstract, *map(cells.get, keys[3:], repeat("")))
+            values = ("", record.title, record.abstract, *map(cells.get, names[3:], repeat("")))
             read, held = _read_fields(build(names, values)), _read_fields(record)
             if read != held:
-                wrong.update(
+                wrong[row] = [
                     field for field, one, other in zip(_READ, read, held, strict=True) if one != other
-                )
+                ]
+        return wrong
+
+    def _mark_verbatim(self, wrong: dict[int, list[str]]) -> None:
+        """Name the cells that reading would take for empty or tidy up, though they are meant."""
+        columns = {"id": self._ids, **self._extra}
+        for key in (key for key in self._names if key.startswith("kld_")):
+            columns[key] = [cells.get(key, "") for cells in self._cells]
+        for name, column in columns.items():
+            for row in compress(count(), map(MISSING.__contains__, column)):
+                wrong.setdefault(row, []).append(name)
+        for row, fields in wrong.items():
+            self._cells[row][self._column(VERBATIM)] = "; ".join(fields)
+
+    def _gather(self, wrong: set[str]) -> None:
+        """Give each of these fields the column that reading prefers to all others."""
+        keys = [*_LEADING, *self._names]
+        columns = match_names(keys)
         for field in filter(wrong.__contains__, _READ):
             if field in _LEADING:
                 for column in columns[field][1:]:

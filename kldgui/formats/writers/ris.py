@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 
 from kldgui.formats.fields import original_fields
+from kldgui.formats.parsing.tables import VERBATIM
 from kldgui.formats.readers import ris
 from kldgui.formats.record import Record
 from kldgui.formats.writers.ris_tags import tags
@@ -37,7 +38,9 @@ def entry(record: Record, id: str, marks: Mapping[str, str]) -> str:
         if id != record.id and ris.ID_MARK not in marks:
             lines.append(_line("ID", id))
     else:
-        fields = [(name, value) for name, value in original_fields(record) if value.strip()]
+        fields = [
+            (name, value) for name, value in original_fields(record) if value.strip() and name != VERBATIM
+        ]
         earlier = {name: value for name, value in fields if ris.MARK.match(f"{name}:")}
         marks = {ris.LABEL_MARK: record.category} | earlier | marks
         others = [(name, value) for name, value in fields if name not in earlier]

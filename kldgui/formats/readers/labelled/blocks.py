@@ -1,14 +1,14 @@
 """The one reader of all the layouts."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import Any
 
 from kldgui.formats.columns import match_names, name_key
 from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.scanner import blocks
-from kldgui.formats.parsing.tables import record_builder
+from kldgui.formats.parsing.tables import Builder, record_builder
 from kldgui.formats.parsing.values import joined, one_line, plain_year
 from kldgui.formats.readers.labelled.layouts import LAYOUTS, Layout
 from kldgui.formats.record import Entries, Record, names_and_values
@@ -84,7 +84,7 @@ def _record(layout: Layout, text: str) -> Record:
 
 
 @lru_cache(maxsize=1024)
-def _builder(layout: Layout, names: tuple[str, ...]) -> Callable[[tuple[str, ...], tuple[str, ...]], Record]:
+def _builder(layout: Layout, names: tuple[str, ...]) -> Builder:
     keys, columns = [name_key(name) for name in names], match_names(names)
     for field, labels in layout.fields.items():
         wanted = [name_key(label) for label in labels.split(",")]

@@ -166,7 +166,7 @@ LAYOUTS = (
         sign=r"\A(?:\n.{0,200}){0,5}?\n(?i:Scopus\s+EXPORT DATE:)"
         r"|\n\(\d{4}\) (?:.*\n){1,60}?SOURCE: Scopus *\n",
         # The lines above the one with the year, back to an empty line or to the last record's last label.
-        start=r"(?:\A\n++|(?<!\n)\n\n++|\nSOURCE: Scopus *\n++)"
+        start=r"\n(?:(?<=\A\n)\n*+|(?<!\n\n)\n++|SOURCE: Scopus *\n++)"
         rf"(?=(?:(?!{_SCOPUS_LABELS}).+\n\n?){{1,4}}\(\d{{4}}\) )",
         closing=r"\n\(\d{4}\) ",
         holds=r"\n\(\d{4}\) ",
@@ -203,8 +203,9 @@ LAYOUTS = (
     Layout(
         "pubmed-text",
         sign=rf"\A(?:\n.{{0,200}}){{0,5}}?\n(?:\d+\. |{pubmed_text.CITATION})(?s:.*?){pubmed_text.LAST_LINE}",
-        start=rf"(?:\A\n+|\n\n\n)(?=\d+\. \S)|\A\n+(?={pubmed_text.CITATION})"
-        rf"|\n\n(?=\d+\. {pubmed_text.CITATION})",
+        # A pattern that begins with a plain character is found many times as fast.
+        start=rf"\n(?:(?<=\A\n)\n*+(?=\d+\. \S|{pubmed_text.CITATION})|\n\n(?=\d+\. \S)"
+        rf"|\n(?=\d+\. {pubmed_text.CITATION}))",
         closing=pubmed_text.LAST_LINE,
         holds=rf"^\d+\. |{pubmed_text.LAST_LINE}",
         label=r"\n(DOI|PMCID|PMID|Conflict of interest statement):",
