@@ -1,6 +1,7 @@
 """Settings for the whole suite: no display, seeded property tests, and none of the user's own files."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,13 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("KLDGUI_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def qtbot(qtbot):
+    """Its waits leave time for a busy machine, and for compiling the kernels."""
+    qtbot.waitUntil = partial(qtbot.waitUntil, timeout=300_000)
+    return qtbot
 
 
 @pytest.fixture(scope="session")

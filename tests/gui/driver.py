@@ -8,8 +8,6 @@ from PySide6.QtWidgets import QApplication, QMenu
 from kldgui.gui.views.veil import Veil
 
 LEFT = Qt.MouseButton.LeftButton
-_FIRST_RUN = 300_000
-"""Milliseconds that leave time to compile the kernels."""
 
 
 class Driver:
@@ -27,7 +25,7 @@ class Driver:
     def settle(self):
         """Wait until no work is left."""
         QApplication.processEvents()
-        self.qtbot.waitUntil(self._idle, timeout=_FIRST_RUN)
+        self.qtbot.waitUntil(self._idle)
 
     def _idle(self):
         # An answer posts a new layout, that a repaint, and a figure asks a worker to draw it when painted.

@@ -119,7 +119,7 @@ class Impatient:
             QTimer.singleShot(0, dialog, act)
 
     def leave_dialogs(self):
-        self.app.qtbot.waitUntil(lambda: not QApplication.activeModalWidget(), timeout=60_000)
+        self.app.qtbot.waitUntil(lambda: not QApplication.activeModalWidget())
 
     def dialog(self):
         self.window.run_command(self.chance.choice(DIALOGS))

@@ -76,11 +76,11 @@ def test_rows_stream_in_and_the_work_stops_on_cancel_and_out_of_sight(app, third
     start(app, labelled(records(30), 30))
     app.window.run_command("Compare")
     page = app.window.workspace.panel.recipes
-    app.qtbot.waitUntil(lambda: page.caption.text().startswith("Tried 34 of 514"), timeout=60_000)
+    app.qtbot.waitUntil(lambda: page.caption.text().startswith("Tried 34 of 514"))
     app.panel("Corpus")
     earlier = page.shown
     app.window.run_command("Compare")
-    app.qtbot.waitUntil(lambda: page.shown is not earlier and page.shown.tried == 34, timeout=60_000)
+    app.qtbot.waitUntil(lambda: page.shown is not earlier and page.shown.tried == 34)
     app.qtbot.waitUntil(lambda: app.window.activity.text() == "Comparing methods")
     app.click(app.window.cancel)
     assert page.resume.isVisible() and not app.notices()

@@ -218,7 +218,7 @@ def test_the_next_start_sweeps_up_after_a_killed_export(qtbot, tmp_path, home):
     (left := tmp_path / ".kldgui-0123456789ab.csv").touch()
     preferences().setValue("folder", str(tmp_path))
     window = Window()
-    qtbot.waitUntil(lambda: not window.workers.busy, timeout=60_000)
+    qtbot.waitUntil(lambda: not window.workers.busy)
     window.close()
     window.deleteLater()
     assert not left.exists() and not own.exists()

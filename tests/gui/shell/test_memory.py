@@ -20,7 +20,7 @@ def wait_until_freed(app, watched):
     def freed():
         assert not [type(each()).__name__ for each in watched if each() is not None]
 
-    app.qtbot.waitUntil(freed, timeout=10_000)
+    app.qtbot.waitUntil(freed)
 
 
 @pytest.mark.parametrize("command", ["close", "example"])

@@ -115,7 +115,7 @@ def test_the_selection_is_exported_with_its_cluster(example, tmp_path):
 
 def test_cancel_stops_the_work_and_continue_finishes_it(app, slow_tree, qtbot):
     app.window.run_command("example")
-    qtbot.waitUntil(lambda: app.window.activity.text() == "Clustering", timeout=300_000)
+    qtbot.waitUntil(lambda: app.window.activity.text() == "Clustering")
     app.click(app.window.cancel)
     assert app.notices() == ["Cancelled."]
     slow_tree.set()
@@ -141,7 +141,7 @@ def test_a_query_never_computes_with_a_setting_that_changed_while_it_waited(exam
 
 def test_closing_in_the_middle_of_work_leaves_nothing(app, slow_tree, qtbot, home):
     app.window.run_command("example")
-    qtbot.waitUntil(lambda: app.window.activity.text() == "Clustering", timeout=300_000)
+    qtbot.waitUntil(lambda: app.window.activity.text() == "Clustering")
     app.window.close()
     assert not app.window.workers.busy
     assert not list(home.rglob("*.kldgui"))
