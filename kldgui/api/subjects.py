@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kldgui.api.arguments import Records
+from kldgui.api.indexing import Index
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.export import subject_columns
@@ -25,14 +26,14 @@ class Subject(NamedTuple):
     reasons: list[str]
 
 
-class Subjects:
+class Subjects(Index):
     """From the `thesaurus` setting, from the records that have subjects, or from both.
 
     A record's own subjects never inform what is suggested for it.
     """
 
     def __init__(self, corpus: "Corpus") -> None:
-        self._corpus = corpus
+        super().__init__(corpus, SUBJECTS)
 
     def __call__(
         self, top: int | None = None, threshold: float | None = None, **settings: Any

@@ -1,7 +1,7 @@
 """The records with what kldgui found and the user decided, as kld_ columns."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,7 +15,7 @@ from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection, decisions, record_ids
 from kldgui.pipeline.duplicates import possible_column, ruling_columns
 from kldgui.pipeline.indexing.keywords import KEYWORDS, record_keywords
-from kldgui.pipeline.indexing.stages import kept_labels, verdicts
+from kldgui.pipeline.indexing.stages import kept_labels, rules, verdicts
 from kldgui.pipeline.subjects.cataloguing import catalogue_terms
 from kldgui.pipeline.subjects.headings import uses_subjects
 from kldgui.pipeline.subjects.indexer import SUBJECTS
@@ -102,6 +102,28 @@ def _term_columns(analysis: Analysis) -> Extra:
     return columns
 
 
+def _earlier_terms(analysis: Analysis, extra: Collection[str]) -> Extra:
+    """The keywords and subjects of an earlier export that are not made anew, as corrected since."""
+    columns, marks = {}, find_marks(analysis.state.records, analysis.progress)
+    for indexer in (KEYWORDS, SUBJECTS):
+        name = f"kld_{indexer.table}"
+        if name in extra or not any(name in own for own in marks.values()):
+            continue
+        judged, new = (
+            verdicts(analysis, indexer),
+            {old.casefold(): by for old, by in rules(analysis, indexer).items()},
+        )
+        columns[name] = values = list[str]()
+        for place, row in enumerate(analysis.progress.over(collection(analysis).row_of.tolist(), 2000)):
+            given = dict.fromkeys(map(str.strip, marks.get(place, {}).get(name, "").split(";")), True)
+            kept = {}
+            for label, verdict in (given | judged.get(row, {})).items():
+                written = new.get(label.casefold(), label)
+                kept[written.casefold()] = written * verdict
+            values.append("; ".join(filter(None, kept.values())))
+    return columns
+
+
 def _corrections(analysis: Analysis) -> dict[int, Mapping[str, str]]:
     """The fields of each record that differ from those imported, with categories that were renamed."""
     state, changed = analysis.state, dict(analysis.state.corrections)
@@ -148,9 +170,11 @@ def export_records(
         return values if chosen is None else [values[record] for record in chosen]
 
     records = pick(written)
-    columns = {name: pick(values) for name, values in {**extra, **decision_columns(analysis)}.items()}
+    every = {**_earlier_terms(analysis, extra), **extra, **decision_columns(analysis)}
+    columns = {name: pick(values) for name, values in every.items()}
     columns |= {name: pick(values) for name, values in originals.items() if any(pick(values))}
-    terms = pick(catalogue_terms(analysis, extra)) if check_ending(path) in marc.ENDINGS else ()
+    filled = [name for name, values in extra.items() if any(values)]
+    terms = pick(catalogue_terms(analysis, filled)) if check_ending(path) in marc.ENDINGS else ()
     write_records(
         path, records, pick(record_ids(analysis)), columns, analysis.progress.part(0, 1, "Exporting"), terms
     )

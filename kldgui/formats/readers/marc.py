@@ -39,6 +39,8 @@ _KINDS = {
 AGENT, NOTE = "kldgui", "599"
 """kldgui's name in 883, and the local note in which it writes a kld_ column as $a name $b value."""
 TERM_TAGS = {"kld_subjects": "650", "kld_keywords": "653"}
+ADDED = {"kld_subjects": "kld_added_subject", "kld_keywords": "kld_added_keyword"}
+"""The notes that tell an accepted term, which is not marked as machine-made, from a cataloguer's."""
 
 
 class Field(NamedTuple):
@@ -151,22 +153,43 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def machine_links(fields: Sequence[Field]) -> set[str]:
-    """The $8 of the fields that kldgui made and nobody accepted."""
-    return {field.text("8") for field in fields if field.tag == "883" and field.text("a") == AGENT} - {""}
+def own_terms(fields: Sequence[Field]) -> list[str]:
+    """For each field, kld_subjects or kld_keywords if it is such a term of kldgui's or marks one, else ""."""
+    if not any(field.tag in ("883", NOTE) for field in fields):
+        return [""] * len(fields)
+    links = {field.text("8") for field in fields if field.tag == "883" and field.text("a") == AGENT} - {""}
+    notes = {(field.text("a"), field.text("b")) for field in fields if field.tag == NOTE}
+    linked = {
+        field.text("8"): name for field in fields for name, tag in TERM_TAGS.items() if tag == field.tag
+    }
+
+    def column(field: Field) -> str:
+        if field.text("8") in links:
+            return linked.get(field.text("8"), "")
+        for name, tag in TERM_TAGS.items():
+            # A heading that a cataloguer has since subdivided is the cataloguer's.
+            is_bare = field.tag == tag and all(code in "a02" for code, _ in field.subfields)
+            if (is_bare and (ADDED[name], field.text("a")) in notes) or (field.tag, field.text("a")) == (
+                NOTE,
+                ADDED[name],
+            ):
+                return name
+        return ""
+
+    return list(map(column, fields))
 
 
 def _without_own(fields: Sequence[Field]) -> tuple[list[Field], list[tuple[str, str]]]:
     """The cataloguers' fields, and kldgui's as kld_ columns, so that it never learns from its own guesses."""
-    links, others, marks = machine_links(fields), [], []
-    for field in fields:
-        if field.tag == NOTE and field.text("a").startswith("kld_"):
-            marks.append((field.text("a"), field.text("b")))
-        elif links and field.text("8") in links:
-            marks += [(name, field.text("a")) for name, tag in TERM_TAGS.items() if tag == field.tag]
+    others, terms, notes = [], [], dict[str, list[str]]()
+    for field, column in zip(fields, own_terms(fields), strict=True):
+        if column:
+            terms += [(column, field.text("a"))] * (field.tag == TERM_TAGS[column])
+        elif field.tag == NOTE and field.text("a").startswith("kld_"):
+            notes.setdefault(field.text("a"), []).append(field.text("b"))
         else:
             others.append(field)
-    return others, marks
+    return others, [*((name, " ".join(parts)) for name, parts in notes.items()), *terms]
 
 
 def _record(format: str, leader: str, whole: Sequence[Field]) -> Record | None:

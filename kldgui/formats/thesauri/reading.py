@@ -15,7 +15,7 @@ MAX_CONCEPTS = 1_000_000
 _FORMATS = (
     "kldgui reads SKOS (Turtle, RDF/XML), MeSH XML, CSV or TSV with uri and label, and one heading a line."
 )
-_OTHER = re.compile(r"""<[?!]|<[\w:]+[\s>]|\{|\[\s*[{"]|TY  - |PMID- |@\w+\{""")
+_OTHER = re.compile(r"""<[?!]|<(?!urn:)[\w:]+[\s>]|\{|\[\s*[{"]|TY  - |PMID- |@\w+\{""")
 """How XML, JSON and files of records begin."""
 
 

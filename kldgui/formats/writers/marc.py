@@ -10,7 +10,8 @@ from xml.sax.saxutils import escape, quoteattr
 
 from kldgui.errors import KldError
 from kldgui.formats.fields import original_fields
-from kldgui.formats.readers.marc import AGENT, NOTE, TERM_TAGS, Field, machine_links
+from kldgui.formats.parsing.tables import VERBATIM
+from kldgui.formats.readers.marc import ADDED, AGENT, NOTE, TERM_TAGS, Field, own_terms
 from kldgui.formats.record import Record
 
 ENDINGS = (".mrc", ".xml")
@@ -50,11 +51,11 @@ def write(file: BinaryIO, entries: Iterable[Entry], ending: str) -> None:
         file.write(b'<collection xmlns="http://www.loc.gov/MARC21/slim">\n')
     for record, id, marks, terms in entries:
         leader, fields = _own(record) if record.format.startswith("marc") else _made(record, id, terms)
-        for name, tag in TERM_TAGS.items():
-            if name in marks:
-                listed = [Term(label.strip()) for label in marks[name].split(";") if label.strip()]
-                fields = _with_terms(fields, tag, terms.get(name, listed))
-        fields = _with_marks(fields, {name: value for name, value in marks.items() if name not in TERM_TAGS})
+        fields = _with_marks(
+            fields, {name: "" if name in TERM_TAGS else text for name, text in marks.items()}
+        )
+        for name in filter(marks.__contains__, TERM_TAGS):
+            fields = _with_terms(fields, name, terms[name] if name in terms else _listed(marks, name))
         # Position 9 says that the text is Unicode.
         leader = f"{leader[:9]:9}a22{leader[12:20]:8}4500"
         file.write(_xml(leader, fields) if is_xml else _binary(leader, fields, id))
@@ -135,7 +136,11 @@ def _made(record: Record, id: str, terms: Mapping[str, Sequence[Term]]) -> tuple
     ]
     fields = [field for field in fields if field.subfields and field.subfields[0][1]]
     written = {"", id, *(value for value in record if isinstance(value, str)), *authors, *keywords, *subjects}
-    others = [(name, value) for name, value in original_fields(record) if value.strip() not in written]
+    others = [
+        (name, value)
+        for name, value in original_fields(record)
+        if value.strip() not in written and name != VERBATIM
+    ]
     others += [("label", record.category)] * bool(record.category)
     fields = _inserted(fields, [_note(name, part) for name, value in others for part in _parts(value)])
     return f"00000na{'b' if record.journal else 'm'} a22000003u 4500", fields
@@ -164,26 +169,39 @@ def _term(tag: str, term: Term) -> Field:
     return Field(tag, " 7", [("a", term.label), ("0", term.uri), ("2", source)])
 
 
-def _with_terms(fields: list[Field], tag: str, terms: Sequence[Term]) -> list[Field]:
-    """With these terms in place of those that kldgui made earlier. None is there twice."""
-    earlier = machine_links(fields) & {field.text("8") for field in fields if field.tag == tag}
-    fields = [field for field in fields if field.text("8") not in earlier]
+def _listed(marks: Mapping[str, str], name: str) -> list[Term]:
+    accepted = marks.get(name.replace("_", "_accepted_"), "").split("; ")
+    return [
+        Term(label, accepted=label in accepted) for label in map(str.strip, marks[name].split(";")) if label
+    ]
+
+
+def _with_terms(fields: list[Field], name: str, terms: Sequence[Term]) -> list[Field]:
+    """With these terms in place of kldgui's earlier ones, whose URI and chance stay. None is there twice."""
+    tag, columns = TERM_TAGS[name], own_terms(fields)
+    own = [field for field, column in zip(fields, columns, strict=True) if column == name]
+    earlier = {_key(field.text("a")): field for field in own if field.tag == tag}
+    chances = {field.text("8"): field.text("c") for field in own if field.tag == "883"}
+    fields = [field for field, column in zip(fields, columns, strict=True) if column != name]
     has = {
         _key(text) for field in fields if field.tag == tag for code, text in field.subfields if code == "a"
     }
     taken = {re.split(r"\D", text)[0] for field in fields for code, text in field.subfields if code == "8"}
     links = (f"{number}\\p" for number in count(1) if str(number) not in taken)
-    added, origins = [], []
+    added, notes, origins = [], [], []
     for term in (term for term in terms if _key(term.label) not in has):
         has.add(_key(term.label))
-        field = _term(tag, term)
-        if not term.accepted:
+        old = earlier.get(_key(term.label), Field(tag, "", []))
+        field = _term(tag, term._replace(uri=term.uri or old.text("0")))
+        if term.accepted:
+            notes.append(_note(ADDED[name], term.label))
+        else:
             link = ("8", next(links))
             field = field._replace(subfields=[link, *field.subfields])
-            chance = [] if term.chance is None else [("c", f"{term.chance:.2f}")]
-            origins.append(Field("883", "0 ", [link, ("a", AGENT), *chance]))
+            chance = chances.get(old.text("8"), "") if term.chance is None else f"{term.chance:.2f}"
+            origins.append(Field("883", "0 ", [link, ("a", AGENT), *[("c", chance)] * bool(chance)]))
         added.append(field)
-    return _inserted(_inserted(fields, added), origins)
+    return _inserted(_inserted(_inserted(fields, notes), added), origins)
 
 
 def _key(label: str) -> str:

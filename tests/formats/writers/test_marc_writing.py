@@ -53,6 +53,7 @@ def test_a_marc_record_keeps_its_fields_and_gains_the_terms(tmp_path, record, na
     assert [field for field in written if field in FIELDS] == FIELDS
     assert [field for field in written if field not in FIELDS] == [
         ("599", "  ", [("a", "kld_decision"), ("b", "include")]),
+        ("599", "  ", [("a", "kld_added_subject"), ("b", "Wax")]),
         ("650", " 7", [("8", "2\\p"), ("a", "Honey"), ("0", MESH), ("2", "mesh")]),
         ("650", " 7", [("a", "Wax"), ("0", "urn:x"), ("2", "local")]),
         ("653", "  ", [("8", "3\\p"), ("a", "comb")]),
@@ -66,10 +67,16 @@ def test_an_export_opens_again_without_its_guesses_counting_as_subjects(tmp_path
     path = tmp_path / name
     write_records(path, [record], ["b1"], COLUMNS, terms=[TERMS])
     first, again = fields_in(path), read_file(path).records[0]
-    assert again.subjects == "Bees; Imkerei; Wax"
+    assert again.subjects == "Bees; Imkerei"
     assert kldgui.read(path).decisions()[0].verdict == "include"
     write_records(path, [again], ["b1"], COLUMNS, terms=[TERMS])
     assert sorted(fields_in(path)) == sorted(first)
+
+
+@both
+def test_a_long_note_comes_back_whole(tmp_path, record, name):
+    write_records(tmp_path / name, [record], ["b1"], {"kld_note": [note := "Ask again. " * 400 + "Now."]})
+    assert kldgui.read(tmp_path / name).decisions()[0].note == note
 
 
 def test_corrections_go_into_the_fields(tmp_path, record):
