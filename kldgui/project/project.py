@@ -32,11 +32,13 @@ Overwritten = list[tuple[str, Sequence[Any], list[Any]]]
 
 
 class Project:
-    """An edit is in the file before it is in `state`. A project without a store lives in memory."""
+    """An edit is in the file, unless that is lost, before it is in `state`. There may be no store."""
 
     def __init__(self, store: Store | None = None) -> None:
         self.state = State()
         self.keeper = Keeper(store, self._contents)
+        self.as_copied: State | None = None
+        """The state of the file that this one is a copy of."""
         self._records: dict[int, Sequence[Record]] = {}
         self._edits: list[Edit] = []
         self._overwritten: list[Overwritten] = []
@@ -122,7 +124,7 @@ class Project:
             source.round == 0 and source.format != PASTED for source in self.state.sources.values()
         )
         recovered = self.path is not None and self.path.stem.endswith(RECOVERED)
-        return len(self._edits) > 1 or not first_files or recovered
+        return recovered or (self.state is not self.as_copied and (len(self._edits) > 1 or not first_files))
 
     def apply(self, edit: Edit) -> None:
         with self._lock:

@@ -122,12 +122,13 @@ class Files(QObject):
 
     def close(self) -> None:
         self._cancel_opening()
-        if self.safekeeping.may_leave():
+        if not self.safekeeping.puts_off(self.close) and self.safekeeping.may_leave():
             self._replace(None, "")
 
     def may_quit(self) -> bool:
         """Not if there is news of the file to read first. From a yes on, a Save As runs to its end."""
-        self._quitting = self.safekeeping.may_leave() and not self.safekeeping.tell()
+        keeping = self.safekeeping
+        self._quitting = not keeping.puts_off() and keeping.may_leave() and not keeping.tell()
         return self._quitting
 
     def quit(self) -> None:
@@ -150,14 +151,15 @@ class Files(QObject):
         self.add(ask_for_files(self._window, "Add records to this project"))
 
     def save(self) -> None:
-        stored = self.safekeeping.secure()
-        if stored and self.session and (path := self.session.project.path) and not is_untitled(path):
+        path = self.session.project.path if self.session else None
+        if path and not is_untitled(path) and not self.safekeeping.is_lost:
             self.told.emit(f"Every change is in {path.name} already: it is saved as you work.")
         else:
             self.ask_to_save()
 
     def ask_to_save(self) -> None:
-        self.safekeeping.secure()
+        if self.safekeeping.puts_off(self.ask_to_save):
+            return
         if path := ask_where_to_save(self._window, "Save the project", self.name, {SUFFIX: "kldgui project"}):
             named = _as_project(path)
             # The dialog has asked only about the name that was typed.
@@ -229,8 +231,8 @@ class Files(QObject):
 
     def _is_open(self, path: Path) -> bool:
         """Whether it is the open project. If that was replaced, the other version can be opened."""
-        self.safekeeping.secure()
-        return self.session is not None and same_file(path, self.session.project.path)
+        is_same = self.session is not None and same_file(path, self.session.project.path)
+        return is_same and not self.safekeeping.is_lost
 
     def _may_write(self, path: Path, kinds: dict[str, str]) -> bool:
         """An export never replaces a project, and an input only if the user insists."""
@@ -280,7 +282,8 @@ class Files(QObject):
             then()
 
         self._cancel_opening()
-        self._opening = self._workers.start(work, show, on_failed, on_dropped=put_away)
+        if not self.safekeeping.puts_off(partial(self._open, work, panel, then, on_failed)):
+            self._opening = self._workers.start(work, show, on_failed, on_dropped=put_away)
 
     def _replace(self, session: Session | None, panel: str) -> None:
         old, self.session = self.session, session

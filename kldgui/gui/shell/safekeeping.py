@@ -1,5 +1,6 @@
 """Watches over the open project's file: notices its loss, makes backups, and passes on the news."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from kldgui.gui.file_dialogs import confirm
 from kldgui.gui.preferences import preferences
 from kldgui.gui.tasks.session import Session
 from kldgui.gui.tasks.workers import Workers
-from kldgui.project.file.home import home
+from kldgui.project.file.home import home, is_untitled
 from kldgui.project.file.opening import back_up
 from kldgui.project.project import Project
 
@@ -31,6 +32,8 @@ class Safekeeping(QObject):
         super().__init__(window)
         self._window, self._workers = window, workers
         self._project: Project | None = None
+        self._stranded = False
+        """Whether the last attempt to recover the work failed."""
         self._checks, self._backups = QTimer(self), QTimer(self)
         self._checks.timeout.connect(self._check)
         self._backups.timeout.connect(self._back_up)
@@ -44,9 +47,9 @@ class Safekeeping(QObject):
         self._back_up()
         self._checks.stop()
         self._backups.stop()
-        self._project = session.project if session else None
+        self._project, self._stranded = session.project if session else None, False
         if session:
-            session.changed.connect(self.tell)
+            session.changed.connect(self._follow_edit)
             self._checks.start(CHECK_EVERY)
             self.back_up_soon()
             self.tell()
@@ -62,40 +65,52 @@ class Safekeeping(QObject):
             return False
         keeper = self._project.keeper
         notice, keeper.notice = keeper.notice, ""
-        self.noticed.emit(notice, "problem" if keeper.recovered else "news", bool(keeper.recovered))
+        untitled = keeper.store is not None and is_untitled(keeper.store.path)
+        self.noticed.emit(notice, "problem" if keeper.recovered else "news", untitled)
         return True
 
-    def secure(self) -> bool:
-        """Whether the work is in a file now. The user is told if it had to move, or could not."""
-        if error := self._failure():
-            self.failed.emit(error)
-        self.tell()
-        return not error
+    @property
+    def is_lost(self) -> bool:
+        return self._project is not None and self._project.keeper.is_lost()
+
+    def puts_off(self, step: Callable[[], object] = lambda: None) -> bool:
+        """Whether the work must be recovered first. If so, `step` follows, even after a failure."""
+        if self._stranded or not self.is_lost:
+            return False
+        self._check(step)
+        return True
 
     def may_leave(self) -> bool:
         """Whether the work is in a file, or the user gives it up."""
-        error = self._failure()
-        return not error or confirm(
-            self._window, "Close the project", f"{error}\n\nClose it, and lose the work?"
-        )
-
-    def _failure(self) -> KldError | None:
         try:
             if self._project:
                 self._project.keeper.secure()
         except KldError as error:
-            return error
-        return None
+            return confirm(self._window, "Close the project", f"{error}\n\nClose it, and lose the work?")
+        return True
 
-    def _check(self) -> None:
-        """After a failure it rests until the next backup, so that a full disk is not tried without end."""
-        if project := self._project:
+    def _follow_edit(self) -> None:
+        if self._project and self._project.keeper.lost:
+            self._check()
+
+    def _check(self, then: Callable[[], object] = lambda: None) -> None:
+        """After a failure it rests until the next edit or backup, so as not to try a full disk without end."""
+        project = self._project
+
+        def checked(error: Exception | None) -> None:
+            if project is not self._project:
+                return
+            self._stranded = error is not None
+            if error:
+                self.failed.emit(error)
+            else:
+                self._checks.start(CHECK_EVERY)
+            self.tell()
+            then()
+
+        if project:
             self._checks.stop()
-            self._workers.start(lambda _: project.keeper.secure(), self._checked, on_dropped=self._checked)
-
-    def _checked(self, _: None) -> None:
-        self._checks.start(CHECK_EVERY)
-        self.tell()
+            self._workers.start(project.keeper.secure, checked, checked, on_dropped=checked)
 
     def _back_up(self) -> None:
         if self._project:

@@ -18,6 +18,8 @@ ROOM = 2 * 10**9
 """Bytes for the backups of all projects."""
 
 _ROTATED = "backup-"
+_START = 1 << 17
+"""A project's revision is among its first bytes."""
 
 
 def is_backup(path: Path) -> bool:
@@ -29,12 +31,38 @@ def project_name(backup: Path) -> str:
 
 
 def backups_of(project: Path) -> list[Path]:
-    """Newest first."""
-    return list(_sizes(_folder(project).glob(f"[!.]*{SUFFIX}")))
+    """Newest first.
+
+    Those of a file that was moved or renamed are known by the revision that it still shows, or else by its
+    number on the disk. Later ones in their folder may hold the work of another copy.
+    """
+    every, folder = list(_sizes((home() / "backups").glob(f"*/[!.]*{SUFFIX}"))), _folder(project)
+    own = [path for path in every if path.parent == folder]
+    start, number = b"", ""
+    with suppress(OSError), project.open("rb") as file:
+        start, number = file.read(_START), _number(project)
+    rotated = {path: path.stem.split("-")[1:] for path in every if path.name.startswith(_ROTATED)}
+    found = [path for path, (revision, *_) in rotated.items() if revision and revision.encode() in start]
+    if not found and not own:
+        found = [path for path, (_, *numbers) in rotated.items() if number in numbers]
+    if not found or not set(own).isdisjoint(found):
+        return own
+    return [path for path in every[every.index(found[0]) :] if path.parent == found[0].parent]
 
 
 def backup_path(project: Path, revision: str) -> Path:
-    return _made_folder(project) / f"{_ROTATED}{revision}{SUFFIX}"
+    """One that exists, if this revision has been backed up."""
+    folder = _made_folder(project)
+    name = "-".join(filter(None, [f"{_ROTATED}{revision}", _number(project)]))
+    return next(folder.glob(f"{_ROTATED}{revision}[-.]*"), folder / f"{name}{SUFFIX}")
+
+
+def _number(project: Path) -> str:
+    """It stays the same when the file is moved on its disk. Some network disks have none."""
+    with suppress(OSError):
+        status = project.stat()
+        return f"{status.st_dev:x}_{status.st_ino:x}" if status.st_ino else ""
+    return ""
 
 
 def keep_format_1(project: Path) -> Path:

@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from kldgui.errors import Cancelled, KldError
@@ -35,6 +36,8 @@ class Keeper:
     def __init__(self, store: Store | None, contents: Callable[[], Contents]) -> None:
         self.store = store
         self.lock = threading.RLock()
+        self.lost = ""
+        """What became of the file, until the work is in another."""
         self.recovered = ""
         """Why the work had to move to a recovered file, until it is saved under a name."""
         self.notice = ""
@@ -42,24 +45,23 @@ class Keeper:
         self._contents = contents
         self._closed = False
         self._saves = 0
-        self._saving = threading.Lock()
+        self._saving = threading.RLock()
 
     def write(self, write: Callable[[Store], None]) -> None:
+        """Once the file is lost, the work is in memory alone until `secure` has recovered it."""
         with self.lock:
-            if not self.store:
-                return
-            if self._closed:
+            if self.store and self._closed:
                 raise KldError(f"{self.store.path.name} is closed. Open it again.")
             try:
-                write(self.store)
-            except Lost as lost:
-                self._recover(self.store, lost)
-                write(self.store)
+                if self.store and not self.lost:
+                    write(self.store)
+            except Lost as error:
+                self.lost = str(error)
 
     def write_records(self, source: int, records: Sequence[Record], progress: Progress) -> None:
         """Store records that are in `contents` already, so that any file that takes over has them too."""
         with self.lock:
-            store = self.store
+            store = None if self.lost else self.store
         try:
             if store:
                 store.write_records(source, records, progress)
@@ -67,21 +69,29 @@ class Keeper:
             with self.lock:
                 if self._closed:
                     raise Cancelled from error
-                if store and store is self.store:
+                if store is self.store:
                     if not isinstance(error, Lost):
                         raise
-                    self._recover(store, error)
+                    self.lost = str(error)
 
-    def secure(self) -> None:
-        """Make sure that the file is still there and holds the work, or else recover."""
+    def is_lost(self) -> bool:
+        """Look whether the file has gone, or no longer holds the work."""
         with self.lock:
             if not self._closed:
                 self.write(Store.check)
+            return bool(self.lost) and not self._closed
+
+    def secure(self, progress: Progress = SILENT) -> None:
+        """Recover the work if its file is lost. Edits go on meanwhile."""
+        if self.is_lost():
+            with self._still_open(), self._saving:
+                if self.store and self.is_lost():
+                    self._recover(self.store, self.lost, progress.part(0, 1, "Recovering your work"))
 
     def save_as(self, path: Path, progress: Progress) -> None:
         with self._still_open(), self._saving:
             if self.store and os.path.realpath(path) == os.path.realpath(self.store.path):
-                self.secure()
+                self.secure(progress)
                 return
             _check_free(path)
             earlier = self._move(path, progress.part(0, 1, f"Saving {path.name}"))
@@ -125,10 +135,10 @@ class Keeper:
 
     def close(self) -> None:
         """Raises KldError if the file is lost and the work could not be recovered. It closes all the same."""
-        with self.lock:
-            try:
-                self.secure()
-            finally:
+        try:
+            self.secure()
+        finally:
+            with self.lock:
                 self._closed = True
                 self._release()
 
@@ -148,11 +158,11 @@ class Keeper:
                 self._saves -= 1
                 self._release()
 
-    def _recover(self, store: Store, lost: Lost) -> None:
+    def _recover(self, store: Store, lost: str, progress: Progress) -> None:
         path = None
         try:
             path = new_untitled(store.path.stem.removesuffix(RECOVERED)[:40] + RECOVERED)
-            self._move(path, SILENT)
+            self._move(path, replace(progress, stop=None))
         except KldError as error:
             if path:
                 discard_untitled(path)
@@ -183,7 +193,7 @@ class Keeper:
                 with suppress(FileNotFoundError):
                     Path(f"{os.path.realpath(path)}-journal").unlink()
             earlier, self.store = self.store, Store(path)
-            self.store.sources = copy.sources
+            self.store.sources, self.lost = copy.sources, ""
             if earlier:
                 earlier.close()
         return earlier

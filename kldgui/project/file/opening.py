@@ -14,7 +14,7 @@ from kldgui.project.edits import Change, Edit
 from kldgui.project.file.backups import is_backup, project_name
 from kldgui.project.file.home import discard_untitled, is_untitled, new_untitled
 from kldgui.project.file.keeper import discard
-from kldgui.project.file.store import Store, is_project
+from kldgui.project.file.store import Store, is_project, is_read_only
 from kldgui.project.marks import TERM_COLUMNS, find_marks, marked_judgements, marked_terms
 from kldgui.project.other_tools import their_judgements
 from kldgui.project.project import PASTED, Project
@@ -81,11 +81,23 @@ def start_untitled(files: Sequence[Imported], progress: Progress = SILENT) -> Pr
 
 
 def open_project(path: Path, progress: Progress = SILENT) -> Project:
-    """Open a project to work on. A backup stays as it is, and becomes an untitled project."""
-    if not is_backup(path):
+    """Open a project to work on. A backup or a read-only file stays as it is, and gives an untitled copy."""
+    backup = is_backup(path)
+    if not backup and not is_read_only(path):
         return Project.open(path, progress=progress)
     project = Project.open(path, write=False, progress=progress)
-    project.save_as(new_untitled(f"{project_name(path)} (from backup)"), progress)
+    copy = new_untitled(f"{project_name(path)} (from backup)" if backup else f"{path.stem[:40]} (copy)")
+    try:
+        project.save_as(copy, progress)
+    except BaseException:
+        discard_untitled(copy)
+        raise
+    if not backup:
+        project.as_copied = project.state
+        project.keeper.notice = (
+            f"{path.name} or its folder is read-only, so you are working on an untitled copy. "
+            "Your changes go there, until you save it under a name."
+        )
     return project
 
 

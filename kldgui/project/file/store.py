@@ -44,7 +44,7 @@ _SCHEMAS = {
 
 _PROBLEMS = {
     sqlite3.SQLITE_BUSY: "is already open in another window. Close it there first.",
-    sqlite3.SQLITE_READONLY: "is read-only. Copy it to a folder that you can write to, and open the copy.",
+    sqlite3.SQLITE_READONLY: "is read-only. Allow writing to it and its folder, or use Save as.",
     sqlite3.SQLITE_FULL: "could not be written, because the disk is full. Free some space and try again.",
     sqlite3.SQLITE_IOERR: "could not be read or written. Check that its disk is connected and not full.",
     sqlite3.SQLITE_CANTOPEN: "could not be opened. Check that it and its folder exist and can be written to.",
@@ -73,6 +73,14 @@ class Contents(NamedTuple):
 
 def is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
+
+
+def is_read_only(path: Path) -> bool:
+    """Each write needs a journal beside the file, so its folder counts too."""
+    places = (path, path.resolve().parent) if sys.platform != "win32" else (path,)
+    return path.is_file() and not all(
+        os.access(place, os.W_OK) and place.stat().st_mode & stat.S_IWUSR for place in places
+    )
 
 
 def is_open(path: Path) -> bool:
@@ -111,7 +119,7 @@ class Store:
         create = create or draft
         if not create and not path.is_file():
             raise KldError(f"There is no project {path}. Check its name and folder.")
-        if write and not create and not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR):
+        if write and not create and is_read_only(path):
             raise self._problem(sqlite3.SQLITE_READONLY)
         with ExitStack() as opened, self._explained():
             self._file = opened.enter_context(path.open("a+b" if create else "r+b" if write else "rb"))

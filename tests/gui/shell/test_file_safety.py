@@ -102,7 +102,10 @@ def test_a_save_can_be_cancelled(working, slow_save, path):
 @posix
 @pytest.mark.parametrize("step", ["edit", "save", "close", "quit", "example", "wait"])
 def test_the_user_is_told_that_the_file_has_gone_and_where_the_work_is(saved, path, step, qtbot, monkeypatch):
-    project = saved.session.project
+    project, threads, write = saved.session.project, set(), keeper._write_records
+    monkeypatch.setattr(
+        keeper, "_write_records", lambda *given: (threads.add(threading.current_thread()), write(*given))
+    )
     path.unlink()
     if step == "edit":
         saved.session.apply(edits.ignore_word("later"))
@@ -116,6 +119,7 @@ def test_the_user_is_told_that_the_file_has_gone_and_where_the_work_is(saved, pa
         saved.window.run_command(step)
     saved.settle()
     assert "review.kldgui was deleted" in news(saved) and "review (recovered)" in news(saved)
+    assert threading.main_thread() not in threads
     assert "Every change" not in saved.window.statusBar().currentMessage()
     saved.window.run_command("close")
     assert stored(*unsaved_projects()).ignored == project.state.ignored
@@ -125,6 +129,7 @@ def test_the_user_is_told_that_the_file_has_gone_and_where_the_work_is(saved, pa
 def test_recovered_work_is_saved_from_the_banner(saved, path):
     path.unlink()
     saved.session.apply(edits.ignore_word("later"))
+    saved.settle()
     saved.answer_path(path)
     saved.click(saved.window.file_banner.offer)
     assert (news(saved), saved.window.windowTitle()) == ("", "review — kldgui")
@@ -141,7 +146,21 @@ def test_work_that_is_in_no_file_is_not_closed_unasked(saved, path, home):
         assert saved.session
         saved.answer(lambda dialog, answer=answer: dialog.button(answer).click())
         saved.window.run_command("close")
+        saved.settle()
     assert saved.session is None
+
+
+def test_a_read_only_project_is_opened_as_a_copy_and_can_be_saved(saved, path):
+    saved.window.run_command("close")
+    saved.settle()
+    path.chmod(0o444)
+    saved.open(path)
+    assert "read-only" in news(saved) and saved.window.windowTitle().startswith("review (copy) (untitled)")
+    saved.session.apply(edits.ignore_word("later"))
+    saved.answer_path(mine := path.with_name("mine.kldgui"))
+    saved.click(saved.window.file_banner.offer)
+    saved.window.run_command("close")
+    assert [list(stored(file).ignored) for file in (path, mine)] == [["early"], ["early", "later"]]
 
 
 def test_backups_are_made_during_a_sitting(saved, path, qtbot, monkeypatch):

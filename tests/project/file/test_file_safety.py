@@ -175,6 +175,7 @@ def test_an_import_outlives_the_file_and_a_mere_copy_is_no_other_version(project
         Path(shutil.copy(path, path.with_name("copy")) if identical else other_version(path)).replace(path)
 
     project.apply(project.prepare([imported(2500)], halfway(replace)))
+    project.keeper.secure()
     assert store.is_open(project.path)
     project.close()
     assert (project.path == path) == identical
@@ -194,11 +195,40 @@ def test_recovered_records_are_kept_even_without_an_edit(path):
 def test_work_that_cannot_be_recovered_can_still_be_saved(project, path, home):
     path.unlink()
     (home / "untitled").write_text("")
+    project.apply(edits.ignore_word("later"))
     with pytest.raises(KldError, match=r"was deleted.*use Save as"):
-        project.apply(edits.ignore_word("refused"))
+        project.keeper.secure()
     project.save_as(path.with_name("new.kldgui"))
     project.close()
-    assert list(stored(project.path)["ignored"]) == ["early"]
+    assert list(stored(project.path)["ignored"]) == ["early", "later"]
+
+
+@posix
+def test_edits_on_another_thread_go_on_during_a_recovery(untitled):
+    def edit():
+        (thread := threading.Thread(target=untitled.apply, args=[edits.ignore_word("during")])).start()
+        thread.join(20)
+        assert not thread.is_alive()
+
+    untitled.path.unlink()
+    untitled.keeper.secure(halfway(edit))
+    untitled.close()
+    assert list(stored(untitled.path)["ignored"]) == ["early", "during"]
+
+
+@pytest.mark.parametrize("locked", ["file", pytest.param("folder", marks=posix)])
+@pytest.mark.parametrize("edited", [True, False])
+def test_a_read_only_project_opens_as_a_copy_that_stays_if_it_is_changed(project, path, locked, edited):
+    project.close()
+    before, place = path.read_bytes(), path if locked == "file" else path.parent
+    place.chmod(0o555)
+    copy = open_project(path)
+    place.chmod(0o755)
+    assert contents(copy.state) == contents(project.state) and "read-only" in copy.keeper.notice
+    if edited:
+        copy.apply(edits.ignore_word("later"))
+    put_away(copy)
+    assert (path.read_bytes(), unsaved_projects()) == (before, [copy.path] * edited)
 
 
 @pytest.mark.parametrize("write", [True, False])
@@ -267,6 +297,25 @@ def test_a_damaged_project_names_its_newest_good_backup_and_is_left_alone(projec
         assert is_untitled(restored.path) and restored.path.stem == "review (from backup)"
         restored.apply(edits.ignore_word("again"))
     assert (path.read_bytes(), older.read_bytes()) == before
+
+
+@pytest.mark.parametrize("how", ["renamed and cut short", "copied and overwritten", "put in another's place"])
+def test_backups_follow_a_project_that_is_moved(project, path, how):
+    with closing(create(moved := path.with_name("other.kldgui"))) as other:
+        back_up(other)
+    back_up(project)
+    project.close()
+    if how == "renamed and cut short":
+        os.truncate(moved := path.rename(path.with_name("final.kldgui")), 100)
+    else:
+        moved = moved if "place" in how else path.with_name("final.kldgui")
+        moved.write_bytes(bytes(5000) + path.read_bytes()[5000:])
+        with closing(Project.open(path)) as original:
+            original.apply(edits.ignore_word("since"))
+            back_up(original)
+    with pytest.raises(Damaged) as raised:
+        open_project(moved)
+    assert stored(raised.value.backup) == contents(project.state)
 
 
 def test_an_untitled_project_takes_its_backups_with_it(untitled, path, home):
