@@ -25,7 +25,7 @@ from kldgui.engine.keywords.word_statistics import WordStatistics
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.engine.numeric.interning import Interner
 from kldgui.engine.numeric.kernels import kernel
-from kldgui.engine.numeric.ragged import run_places
+from kldgui.engine.numeric.ragged import offsets_of, run_places
 from kldgui.engine.text.terms import Terms
 from kldgui.engine.text.tokenizer import HYPHEN, SPACE
 from kldgui.engine.text.tokens import Tokens, join_words
@@ -69,15 +69,21 @@ class Phrases:
     def write(self, numbers: Ints, starts: Ints) -> list[str]:
         """Some occurrences as text, without the capitals of a title or a sentence's start."""
         tokens = self.terms.tokens
-        _, places = run_places(starts, self.lengths[numbers])
+        owners, places = run_places(starts, self.lengths[numbers])
         spellings = tokens.stream[places]
         written, usual = spellings.tolist(), self.terms.usual[spellings].tolist()
-        gaps = tokens.gaps[places].tolist()
-        bounds = pairwise([0, *np.cumsum(self.lengths[numbers], dtype=np.int64).tolist()])
+        gaps, table = tokens.gaps[places].tolist(), tokens.spellings
+        bounds = pairwise(offsets_of(self.lengths[numbers]).tolist())
+        usual_words = [table[spelling] for spelling in usual]
+        # Most phrases are lower-case words between spaces, and need no more than joining.
+        special = self.capitals.names[numbers]
+        special[owners[(tokens.gaps[places] < SPACE) & (places > starts[owners])]] = True
         texts = []
-        for phrase, (first, last) in zip(numbers.tolist(), bounds, strict=True):
-            words = self.capitals.words(phrase, written[first:last], usual[first:last])
-            texts.append(join_words(words, gaps[first:last]).removesuffix("'s"))
+        for phrase, (first, last), is_special in zip(numbers.tolist(), bounds, special.tolist(), strict=True):
+            if is_special or not (text := " ".join(usual_words[first:last])).islower():
+                words = self.capitals.words(phrase, written[first:last], usual[first:last])
+                text = join_words(words, gaps[first:last])
+            texts.append(text.removesuffix("'s"))
         return texts
 
 
