@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from kldgui.engine.clusters.balancing import bulky_first
 from kldgui.engine.clusters.forest import Forest
 from kldgui.engine.clusters.grouping import Groups, split
 from kldgui.engine.clusters.hierarchy import REPORTS, agglomerate, link, link_centres, ward_factors
@@ -64,6 +65,7 @@ def recommended_tree(
     rows, forest = distinct(groups.originals), Forest(groups.originals)
     nodes, centres = forest.starts, groups.settled
     sizes = np.bincount(groups.originals + 1)[rows + 1]
+    copies = sizes[:, None].astype(np.float32)
 
     def link_records(part: Ints) -> Floats:
         square = _blend(groups.profiles, groups.neighbours, groups.originals, rows[part], measure)
@@ -86,6 +88,12 @@ def recommended_tree(
         square = metric(centres[part], centres[part])
         return agglomerate(np.maximum(square, square.T, dtype=np.float64), sizes[part], linkage)
 
+    def link_top(part: Ints) -> Floats:
+        if linkage != "ward":
+            return link_groups(part)
+        sums = multiply(membership(groups.levels[0]), groups.profiles.directions[rows] * copies)
+        return bulky_first(link_groups(part), sizes, sums / sizes[:, None])
+
     # The place among `nodes` of each distinct row's branch.
     places = np.arange(len(rows))
     link_part, step = link_records, progress.part(0, 0.9)
@@ -96,7 +104,7 @@ def recommended_tree(
         sums = multiply(membership(parents), np.multiply(centres, sizes[:, None], dtype=np.float32))
         sizes = np.bincount(parents, sizes).astype(np.int64)
         centres, places = np.divide(sums, sizes[:, None], dtype=np.float32), labels
-        link_part, step = link_groups, progress.part(0.9, 0.9)
+        link_part, step = link_top if labels is groups.levels[0] else link_groups, progress.part(0.9, 0.9)
     return forest.finished()
 
 

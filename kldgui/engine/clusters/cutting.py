@@ -18,6 +18,8 @@ CLEAR_SPLIT = 0.25
 """A split that explains this share of what was still unexplained parts two topics, however late it comes."""
 FEWEST_MEMBERS = 6
 """With fewer records a cluster on average, every split looks clear."""
+TOO_MANY = 500
+"""A cut that leaves more records than this, and over half of all, in one cluster is a last resort."""
 
 
 def suggest_count(tree: Tree, profiles: Profiles) -> int:
@@ -26,6 +28,10 @@ def suggest_count(tree: Tree, profiles: Profiles) -> int:
     counts, gains = np.arange(2, len(explained) + 1), np.diff(explained)
     enough = ENOUGH + SMALL_SAMPLE / max(tree.leaves, 40)
     worth = np.minimum(explained[1:], enough) - LEAST_GAIN * counts
+    # A few far-off records, such as those in another language, can take up nearly all the variation.
+    worth -= [
+        tree.sizes[tree.branches(count)].max() > max(TOO_MANY, tree.leaves / 2) for count in counts.tolist()
+    ]
     clear = (gains > CLEAR_SPLIT * (1 - explained[:-1])) & (gains > 2 * LEAST_GAIN)
     return int(counts[clear & (counts * FEWEST_MEMBERS <= tree.leaves)].max(initial=counts[worth.argmax()]))
 
