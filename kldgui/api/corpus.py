@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from kldgui.api import results, topics
+from kldgui.api import results
 from kldgui.api.arguments import (
     Cells,
     File,
@@ -26,6 +26,7 @@ from kldgui.api.indexing import Index
 from kldgui.api.plots import Plots
 from kldgui.api.stopping import Stopping
 from kldgui.api.subjects import Subjects
+from kldgui.api.topics import Subtopics, Topics, find_subtopics
 from kldgui.engine.measures.explanation import explain
 from kldgui.engine.measures.vectors import has_terms
 from kldgui.engine.numeric.arrays import Floats, Ints, Sparse
@@ -46,6 +47,8 @@ from kldgui.pipeline.topics import clusters
 from kldgui.pipeline.triage.agreement import Agreement, agreements
 from kldgui.pipeline.word_files import kept_words, save_vocabulary
 from kldgui.progress import SILENT, Progress
+from kldgui.project.edits import Edit
+from kldgui.project.project import Project
 from kldgui.project.state import Source, State
 from kldgui.wording import counted
 
@@ -100,6 +103,13 @@ class Corpus:
     def _analysis(self, settings: Mapping[str, Any] | None = None) -> Analysis:
         state = with_changes(self._state, check_settings(settings)) if settings else self._state
         return Analysis(state, self._cache, self._progress)
+
+    def _after(self, edit: Edit) -> Self:
+        project, changed = Project(), copy.copy(self)
+        project.state = self._state
+        project.apply(edit)
+        changed._state = project.state
+        return changed
 
     def _places(self, records: Records) -> Ints:
         return self._present[find_places(records, self.ids)]
@@ -182,6 +192,11 @@ class Corpus:
     def keyword_index(self) -> Index:
         """The keywords with their records, and corrections such as `corpus.keyword_index.ban("study")`."""
         return Index(self, keywords.KEYWORDS)
+
+    @property
+    def topics(self) -> Topics:
+        """Shaping the clusters by hand, such as `corpus.topics.split(0)`, and the reasons for them."""
+        return Topics(self)
 
     @property
     def stopping(self) -> Stopping:
@@ -322,9 +337,9 @@ class Corpus:
         """Group the records, as (labels, names). Without a number of `clusters`, one is suggested."""
         return _named_clusters(self._analysis({**settings, "clusters": clusters}))
 
-    def subtopics(self, clusters: int | None = None, **settings: Any) -> topics.Subtopics:
+    def subtopics(self, clusters: int | None = None, **settings: Any) -> Subtopics:
         """Divide each of the `clusters` further, as (labels, names, clusters)."""
-        return topics.subtopics(self._analysis({**settings, "clusters": clusters}))
+        return find_subtopics(self._analysis({**settings, "clusters": clusters}))
 
     def scores(self, **settings: Any) -> dict[str, float]:
         """How well the clusters match the categories: `nmi` and `f_measure`, from 0 to 1.

@@ -1,7 +1,5 @@
 """The index of a corpus's keywords or subjects, and corrections to it."""
 
-import copy
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from kldgui.api.arguments import Records
@@ -11,8 +9,6 @@ from kldgui.pipeline.indexing import stages
 from kldgui.pipeline.indexing.indexer import Indexer
 from kldgui.project import indexing
 from kldgui.project.edits import Edit
-from kldgui.project.project import Project
-from kldgui.project.state import State
 
 if TYPE_CHECKING:
     from kldgui.api.corpus import Corpus
@@ -64,21 +60,12 @@ class Index:
 
     def _everywhere(self, term: str, by: str | None) -> "Corpus":
         tables = self._indexer.table, self._indexer.everywhere
-        return self._after(lambda state: indexing.replace_everywhere(state, *tables, term, by))
+        return self._corpus._after(indexing.replace_everywhere(self._corpus._state, *tables, term, by))
 
     def _correct(self, records: Records, verdicts: dict[str, bool]) -> "Corpus":
         rows = collection(self._corpus._analysis())
         works = [rows.work(row) for row in self._corpus._rows(records).tolist()]
-
-        def edit(state: State) -> Edit:
-            made = (indexing.correct(state, self._indexer.table, copies, verdicts) for copies in works)
-            return Edit("", [change for one in made for change in one.changes])
-
-        return self._after(edit)
-
-    def _after(self, edit: Callable[[State], Edit]) -> "Corpus":
-        project, changed = Project(), copy.copy(self._corpus)
-        project.state = changed._state
-        project.apply(edit(project.state))
-        changed._state = project.state
-        return changed
+        made = (
+            indexing.correct(self._corpus._state, self._indexer.table, copies, verdicts) for copies in works
+        )
+        return self._corpus._after(Edit("", [change for one in made for change in one.changes]))

@@ -35,7 +35,7 @@ class Linkage(NamedTuple):
 
 class Clusters(NamedTuple):
     labels: Ints
-    """(N,) each record's cluster, from 0; −1 where it shares no words with the rest."""
+    """(N,) each record's cluster, from 0; −1 where it shares no words, or fits no kept topic."""
     names: list[str]
     """One a cluster."""
 

@@ -82,10 +82,16 @@ class Tree:
 
     def node_of(self, rows: Ints) -> int:
         """The node that holds exactly these distinct rows, or −1."""
+        node = self.lowest_above(rows)
+        return node if self.sizes[node] == len(rows) else -1
+
+    def lowest_above(self, rows: Ints) -> int:
+        """The smallest branch that holds all these distinct rows, or −1."""
         places = np.flatnonzero(np.isin(self.order, rows))
-        if not len(places) or not len(rows) == len(places) == places[-1] - places[0] + 1:
+        if not len(places) or len(places) < len(rows):
             return -1
-        return int(next(iter(np.flatnonzero((self.first == places[0]) & (self.sizes == len(rows)))), -1))
+        around = (self.first <= places[0]) & (self.first + self.sizes > places[-1])
+        return int(around.argmax()) if around.any() else -1
 
     def members(self, node: int) -> Ints:
         """The collection's rows under a node."""

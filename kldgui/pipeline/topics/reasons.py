@@ -13,7 +13,7 @@ from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.distances import summed_counts
-from kldgui.pipeline.stages import neighbours, space, vocabulary
+from kldgui.pipeline.stages import neighbours, space, terms, vocabulary
 from kldgui.pipeline.topics.clusters import clusters
 from kldgui.pipeline.topics.grouping import profiles, settled
 
@@ -99,13 +99,25 @@ def record_reasons(analysis: Analysis, row: int) -> Placing:
         apart = np.nan_to_num(distances(space(analysis), counts[[row]], summed, measure)[0], nan=np.inf)
     there = next(int(cluster) for cluster in np.argsort(apart, kind="stable") if cluster != here)
     if uses_profiles(analysis):
-        terms = pulls(analysis).placing(row, np.flatnonzero(labels == here), np.flatnonzero(labels == there))
+        weights = pulls(analysis).placing(
+            row, np.flatnonzero(labels == here), np.flatnonzero(labels == there)
+        )
     else:
         own, other = (
             explain(space(analysis), counts[[row]], summed[[n]], measure).parts for n in (here, there)
         )
-        terms = (other - own) * (counts[[row]].toarray()[0] > 0)
+        weights = (other - own) * (counts[[row]].toarray()[0] > 0)
     near = neighbours(analysis).indices[row]
     votes = labels[near[near >= 0]].tolist()
     tally = votes.count(here), votes.count(there), len(votes)
-    return Placing(here, there, (float(apart[here]), float(apart[there])), tally, terms)
+    return Placing(here, there, (float(apart[here]), float(apart[there])), tally, weights)
+
+
+def strongest_words(
+    analysis: Analysis, weights: Floats, most: int | None = None
+) -> tuple[list[str], list[float]]:
+    """The words whose (V,) weights lie above 0, greatest first, and each one's share of all the weight."""
+    labels, numbers = terms(analysis).labels, vocabulary(analysis).kept
+    best = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights > 0)][:most]
+    shares = weights[best] / (np.abs(weights).sum() or 1)
+    return [labels[number] for number in numbers[best].tolist()], shares.tolist()

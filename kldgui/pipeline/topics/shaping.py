@@ -196,9 +196,7 @@ def _distinct(branches: Iterable[_Branch]) -> list[_Branch]:
         same = found.get(key := one.rows.astype(np.int64).tobytes(), _Branch(one.rows))
         name = " + ".join(dict.fromkeys(filter(None, [same.name, one.name])))
         found[key] = _Branch(one.rows, name, same.is_topic or one.is_topic)
-    return sorted(
-        (one for one in found.values() if len(one.rows)), key=lambda one: (-len(one.rows), one.rows[0])
-    )
+    return sorted((one for one in found.values() if len(one.rows)), key=lambda one: -len(one.rows))
 
 
 def _edit(analysis: Analysis, label: str, changed: Iterable[_Branch]) -> Edit:

@@ -9,9 +9,9 @@ from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.errors import KldError
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection
-from kldgui.pipeline.stages import terms, vocabulary
+from kldgui.pipeline.stages import vocabulary
 from kldgui.pipeline.topics.clusters import cluster_names, clusters, kept
-from kldgui.pipeline.topics.reasons import merge_reasons, record_reasons, uses_profiles
+from kldgui.pipeline.topics.reasons import merge_reasons, record_reasons, strongest_words, uses_profiles
 from kldgui.presenters.branches import branch_name
 from kldgui.presenters.reading import Mark, headline, mark_terms
 from kldgui.wording import counted, written
@@ -103,7 +103,4 @@ def _unit(analysis: Analysis) -> str:
 
 
 def _words(analysis: Analysis, title: str, tone: int | str, weights: Floats) -> Words:
-    labels, numbers = terms(analysis).labels, vocabulary(analysis).kept
-    best = [term for term in np.argsort(-weights, kind="stable")[:_WORDS].tolist() if weights[term] > 0]
-    shares = weights[best] / (np.abs(weights).sum() or 1)
-    return Words(title, tone, [labels[numbers[term]] for term in best], shares.tolist())
+    return Words(title, tone, *strongest_words(analysis, weights, _WORDS))
