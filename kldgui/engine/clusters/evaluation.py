@@ -13,10 +13,10 @@ def nmi(classes: Ints, labels: Ints) -> float:
     in_class, in_cluster, shared = _overlaps(classes, labels)
     if not len(shared):
         return np.nan
-    entropies = _entropy(np.bincount(in_class, shared)) + _entropy(np.bincount(in_cluster, shared))
+    entropies = entropy(np.bincount(in_class, shared)) + entropy(np.bincount(in_cluster, shared))
     if not entropies:
         return 1.0
-    return float(np.clip(2 * (entropies - _entropy(shared)) / entropies, 0, 1))
+    return float(np.clip(2 * (entropies - entropy(shared)) / entropies, 0, 1))
 
 
 def f_measure(classes: Ints, labels: Ints) -> float:
@@ -45,6 +45,6 @@ def _overlaps(classes: Ints, labels: Ints) -> tuple[Ints, Ints, Floats]:
     return cells // len(clusters), cells % len(clusters), shared.astype(np.float64)
 
 
-def _entropy(sizes: Floats | Ints) -> float:
+def entropy(sizes: Floats | Ints) -> float:
     probabilities = sizes / sizes.sum()
     return float(-probabilities @ np.log(probabilities))

@@ -18,7 +18,7 @@ Math: TypeAlias = "str | Now | Over | Under | Raised | Cases | tuple[Math, ...]"
 """A tuple is set from left to right. In a string, a letter that stands alone is a variable, in italics."""
 
 _SERIFS = ["STIX Two Text", "Cambria", "Noto Serif", "Times New Roman", "DejaVu Serif"]
-_VARIABLE = re.compile(r"((?<![A-Za-z])[A-Za-zβε](?![A-Za-z]))")
+_VARIABLE = re.compile(r"(?<![’'])((?<![A-Za-z])[A-Za-zβε](?![A-Za-z]))")
 _ENLARGED = 1.3
 _LONGEST_WORD = 50
 
@@ -57,11 +57,11 @@ class Cases:
     cases: tuple[tuple[Math, Math], ...]
 
 
-def number(value: float) -> str:
-    """Three significant digits, with a true minus sign and no exponent."""
+def number(value: float, significant: int = 3) -> str:
+    """So many significant digits, with a true minus sign and no exponent."""
     if math.isinf(value):
         return "∞"
-    digits = 2 - math.floor(math.log10(abs(value))) if abs(value) > 1e-9 else 0
+    digits = significant - 1 - math.floor(math.log10(abs(value))) if abs(value) > 1e-9 else 0
     text = f"{value:z.{max(digits, 0)}f}"
     return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
 

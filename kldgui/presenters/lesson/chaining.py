@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from kldgui.engine.clusters.evaluation import entropy
 from kldgui.engine.clusters.tree import Tree
-from kldgui.engine.measures.divergence import distances, distances_to_empty
-from kldgui.engine.measures.vectors import document_frequency
+from kldgui.engine.numeric.arrays import Ints
 from kldgui.formats.reading import read_file
 from kldgui.pipeline.analysis import Analysis, Cache, stage
 from kldgui.pipeline.collection import Categories, categories, collection
-from kldgui.pipeline.stages import neighbours, space, vocabulary
 from kldgui.pipeline.topics.clusters import cluster_names, clusters, scores
 from kldgui.pipeline.topics.grouping import tree
 from kldgui.pipeline.trials import Bench
+from kldgui.presenters.lesson.pairing import Pair, pair
 from kldgui.project.state import State
 from kldgui.resources import resource
 
@@ -25,8 +25,24 @@ OPENING = 10
 _LEAST_RECORDS = 20
 """With fewer records there is no chain to see, and the example stands in."""
 
+_PRESETS = "paper", "recommended"
 _CLUSTERS = 6
 _MOST_CLUSTERS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Crossing:
+    """The categories against the clusters."""
+
+    table: Ints
+    """(categories, clusters) texts."""
+    clusters: Sequence[str]
+    nmi: float
+
+    @property
+    def entropies(self) -> list[float]:
+        """Of the sums of the rows, of the sums of the columns, and of the cells."""
+        return [entropy(one[one > 0]) for one in (self.table.sum(axis=1), self.table.sum(axis=0), self.table)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,37 +53,37 @@ class Outcome:
     """Its heights only give the order of the merges: the distances lie too close to show its shape."""
     names: Sequence[str]
     """One for each cluster."""
-    largest: float
-    """The largest cluster's share of the tree's records."""
-    nmi: float | None
+    largest: int
+    """The size of the largest cluster."""
+    crossing: Crossing | None
     """None without categories."""
 
     @property
     def chains(self) -> bool:
         """Whether one cluster has swallowed two thirds of the records."""
-        return self.largest > 2 / 3
+        return self.largest > 2 / 3 * self.tree.leaves
 
 
 @dataclass(frozen=True, eq=False)
 class Chaining:
-    """The means are over pairs of different records, by Jeffreys distance."""
-
     is_example: bool
     records: int
     """How many there were to sample from."""
     categories: Categories
     """The sample's."""
     has_titles: bool
-    epsilon: float
-    mean_terms: float
-    mean_shared_terms: float
-    mean_apart: float
-    """D(P, ∅) + D(Q, ∅): the distance if nothing were shared."""
-    mean_distance: float
-    neighbours: int
-    """How many each record backs off to."""
+    bench: Bench
     plain: Outcome
     smoothed: Outcome
+
+
+def real_texts(
+    analysis: Analysis, linkage: str, titles_only: bool, wanted: tuple[int, bool] | None
+) -> tuple[Chaining, Pair | None]:
+    """With the `pair` that is wanted."""
+    found = chaining(analysis, linkage, titles_only)
+    plain, recommended = (found.bench.under(analysis.progress, preset=preset) for preset in _PRESETS)
+    return found, wanted and pair(plain, recommended, *wanted)
 
 
 @stage("Clustering a sample", keep=4)
@@ -88,34 +104,24 @@ def chaining(analysis: Analysis, linkage: str, titles_only: bool) -> Chaining:
     known = categories(bench.under(analysis.progress))
     count = min(len(known.names), _MOST_CLUSTERS) if len(known.names) > 1 else _CLUSTERS
     plain, recommended = (
-        bench.under(analysis.progress, preset=preset, linkage=linkage, clusters=count)
-        for preset in ("paper", "recommended")
+        bench.under(analysis.progress, preset=preset, linkage=linkage, clusters=count) for preset in _PRESETS
     )
-    chained = _outcome(plain)
-    counts, shared_space = vocabulary(plain).counts[chained.tree.rows], space(plain)
-    df, pairs = document_frequency(counts), counts.shape[0] * (counts.shape[0] - 1)
-    return Chaining(
-        is_example,
-        len(collection(source)),
-        known,
-        has_titles,
-        shared_space.epsilon,
-        counts.nnz / counts.shape[0],
-        float(df @ (df - 1) / pairs),
-        2 * float(distances_to_empty(shared_space, counts).mean()),
-        float(distances(shared_space, counts, counts, "jeffreys").sum() / pairs),
-        neighbours(recommended).indices.shape[1],
-        chained,
-        _outcome(recommended),
-    )
+    records = len(collection(source))
+    return Chaining(is_example, records, known, has_titles, bench, _outcome(plain), _outcome(recommended))
 
 
 def _outcome(analysis: Analysis) -> Outcome:
-    sizes, scored = clusters(analysis).sizes, scores(analysis)
-    largest = float(sizes.max() / sizes.sum())
-    grown = tree(analysis)
+    grown, largest = tree(analysis), int(clusters(analysis).sizes.max())
     in_order = grown.linkage.copy()
     in_order[:, 2] = np.log(grown.leaves / np.arange(grown.leaves - 1, 0, -1))
-    return Outcome(
-        Tree.of(in_order, grown.rows), cluster_names(analysis).shown, largest, scored.nmi if scored else None
-    )
+    return Outcome(Tree.of(in_order, grown.rows), cluster_names(analysis).shown, largest, _crossing(analysis))
+
+
+def _crossing(analysis: Analysis) -> Crossing | None:
+    if not (scored := scores(analysis)):
+        return None
+    known, found = categories(analysis), clusters(analysis)
+    table, classed = np.zeros((len(known.names), len(found.sizes) + 1), np.int64), known.classes >= 0
+    np.add.at(table, (known.classes[classed], found.labels[classed]), 1)
+    names = [*map(str, range(1, len(found.sizes) + 1)), *["None"] * bool(table[:, -1].any())]
+    return Crossing(table[:, : len(names)], names, scored.nmi)

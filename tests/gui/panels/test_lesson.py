@@ -1,8 +1,12 @@
+import re
+
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
+from scipy.stats import entropy
 
 from kldgui.gui.views.figure import Figure
 from kldgui.presenters.lesson.texts import (
@@ -183,10 +187,56 @@ def test_keywords_grow_as_the_threshold_falls(app, lesson):
 
 def test_titles_alone_chain(app, lesson):
     step = go_to(app, lesson, 10)
-    assert step.query.answer.plain.chains
-    assert f"{step.query.answer.plain.largest:.0%}" in step.captions[0].text()
+    assert "left tree chains" in step.verdict.text()
     app.choose(step.part, False)
     assert "does not chain" in step.verdict.text()
+
+
+def figures(text):
+    found = re.findall(r"−?\d[\d,]*\.?\d*", text)
+    return [float(one.replace("−", "-").replace(",", "")) for one in found]
+
+
+def table_of(working):
+    """The numbers on screen, without the headings and the sums."""
+    return np.array([[figures(cell)[0] for cell in row[1:]] for row in working.rows[1:-1]]).T
+
+
+@pytest.mark.parametrize("titles_only", [True, False])
+def test_the_last_step_can_be_worked_from_what_is_on_screen(app, lesson, titles_only):
+    step = go_to(app, lesson, 10)
+    app.choose(step.part, titles_only)
+    largest, texts, share = figures(written(step))[:3]
+    assert round(100 * largest / texts) == share
+
+    app.choose(step.view, "terms")
+    app.choose(step.partner, True)
+    press(app, KEY.Key_Up)
+    to_p, to_q, overlap, distance, _, words, epsilon, _, lacks_p, beta_p, _, lacks_q, beta_q = figures(
+        written(step)
+    )
+    assert (epsilon, beta_p, beta_q) == pytest.approx(
+        (0.1 / words, 1 - lacks_p * epsilon, 1 - lacks_q * epsilon), 0.005
+    )
+    counts = table_of(step.working)[:2]
+    p, q = np.where(counts, [[beta_p], [beta_q]] * counts / counts.sum(axis=1, keepdims=True), epsilon)
+    worked = [((a - b) * np.log(a / b)).sum() for a, b in ((p, epsilon), (q, epsilon), (p, q))]
+    assert [to_p, to_q, distance] == pytest.approx(worked, abs=0.02)
+    assert 0 < overlap == pytest.approx(to_p + to_q - distance, abs=0.02)
+
+    app.choose(step.view, "themes")
+    (reach, sum_p, sum_q, near), (m, *leanings) = figures(written(step)), table_of(step.working)[:3]
+    p, q = m * np.exp(reach * np.array(leanings) / np.sqrt(m)) / [[sum_p], [sum_q]]
+    assert (p.sum(), q.sum(), near) == pytest.approx((1, 1, ((p - q) * np.log(p / q)).sum()), 0.02)
+    app.choose(step.partner, False)
+    assert figures(written(step))[-1] > near
+
+    app.choose(step.view, "scores")
+    for table, caption in zip(step.tables, step.captions, strict=True):
+        cells = table_of(table)[:-1]
+        one, other, both = map(entropy, (cells.sum(axis=0), cells.sum(axis=1), cells.ravel()))
+        assert f"NMI {2 * (one + other - both) / (one + other):.2f}" in caption.text()
+        assert all(f"{value:.3f}" in written(step) for value in (one, other, both))
 
 
 def test_emptied_texts_say_what_to_do_and_reset_can_be_undone(app, lesson):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QSlider, QWidget
 
 from kldgui.gui.panels.lesson.working import Working
 from kldgui.gui.tasks.query import Query
@@ -92,7 +92,7 @@ class Step(QWidget):
         widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         widget.setCurrentIndex(chosen)
         widget.currentIndexChanged.connect(self.ask)
-        self.controls.addLayout(row(label(name, "faint"), widget))
+        self.controls.addLayout(row(_caption(name, widget), widget))
         self.controls.addSpacing(8)
         return widget
 
@@ -111,7 +111,7 @@ class Step(QWidget):
         self.slider.setAccessibleName(name)
         self.slider.setToolTip("Drag, or press ↑ and ↓")
         self.slider.valueChanged.connect(lambda: on_move())
-        self.controls.addWidget(label(name, "faint"))
+        self.controls.addWidget(_caption(name, self.slider))
         self.controls.addWidget(self.slider, 1)
         return self.slider
 
@@ -140,6 +140,12 @@ class Stepped(Step):
         self.back.setEnabled(self.frame.value() > 0)
         self.forward.setEnabled(self.frame.value() < frames - 1)
         return self.frame.value()
+
+
+def _caption(name: str, control: QWidget) -> QLabel:
+    caption = label(name, "faint")
+    caption.setBuddy(control)
+    return caption
 
 
 def with_epsilon(epsilon: float) -> Math:

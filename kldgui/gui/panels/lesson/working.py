@@ -39,7 +39,7 @@ class Working(Figure):
         rows = [[words[term], *map(number, values[term])] for term in np.flatnonzero(listed).tolist()]
         if others := np.count_nonzero(~listed):
             rows.append(
-                [f"{others} more, each" if others > 1 else "1 more", *map(number, values[~listed][0])]
+                [f"{others:,} more, each" if others > 1 else "1 more", *map(number, values[~listed][0])]
             )
         self.show_rows([["Term", *columns], *rows, ["Sum", *map(number, values.sum(axis=0))]], summed=True)
 
