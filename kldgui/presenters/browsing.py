@@ -150,15 +150,16 @@ def record_listing(analysis: Analysis, wanted: Filter, found: Findings | None) -
 
     columns = [
         Column("Id", record_ids(analysis), width=8),
-        Column("Title", lambda item: headline(records[item]), width=0),
+        Column("Title", lambda item: headline(records[item]), width=0, wraps=True),
         Column("Year", year, ".0f", 4),
-        Column("Cluster", _named(found.cluster, found.cluster_names), width=18, colours=found.cluster),
+        Column(
+            "Cluster", _named(found.cluster, found.cluster_names), width=28, colours=found.cluster, wraps=True
+        ),
         Column("Status", status, width=9, wraps=True),
     ]
     if found.category_names or (is_early and any(record.category for record in records)):
-        columns.insert(
-            3, Column("Category", category, width=min(max(map(len, found.category_names), default=11), 11))
-        )
+        longest = max(map(len, found.category_names), default=11)
+        columns.insert(3, Column("Category", category, width=min(longest, 11), wraps=True))
     if np.isnan(year).all():
         del columns[2]
     if any(made.note for made in found.decisions.values()):

@@ -230,7 +230,7 @@ def index(analysis: Analysis, indexer: Indexer, search: str) -> Index:
     corrected_first = found[np.argsort(counts[found] > 0, kind="stable")]
     summary = f"{len(records):,} in use; {np.count_nonzero(counts > 1):,} in more than one record"
     every = collection(analysis).records
-    titles = Column("Records", lambda record: headline(every[record]), width=0)
+    titles = Column("Records", lambda record: headline(every[record]), width=0, wraps=True)
     return Index(labels, records, Listing(columns, corrected_first), titles, summary)
 
 

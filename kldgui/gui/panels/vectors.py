@@ -40,8 +40,9 @@ class _Page(QWidget):
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__()
-        self.caption, self.bars, self.table = Line(), Bars(name), Table(name, session.workers)
+        self.caption, self.bars, self.table = label(wrap=True), Bars(name), Table(name, session.workers)
         self.top = row(self.caption)
+        self.top.setStretch(0, 1)
         self.scrolled = scrolling(self.bars)
         self.halves = split((self.scrolled, 1), (self.table, 1))
         self.setLayout(column(self.top, self.halves))
@@ -49,7 +50,7 @@ class _Page(QWidget):
 
 class VectorsPanel(Panel):
     title = "Vectors"
-    help = "Term probabilities, and the terms behind any distance"
+    help = "The terms behind any distance"
     main_action = ("Export the figure…", "export_figure")
 
     def __init__(self, session: Session) -> None:

@@ -39,11 +39,9 @@ class RecordList(QWidget):
         self.table = Table("Records", session.workers, NO_MATCH)
         self.count = Line(role="faint")
         self.footer = row(self.count)
-        self.setLayout(
-            column(
-                self.search, self.search.reading, row(*self._filters, self.limits), self.table, self.footer
-            )
-        )
+        top = row(self.search, self.limits)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self.search.reading, row(*self._filters), self.table, self.footer))
         self._listing = Query(session, self, record_listing, self._show_listing)
         self._findings = Query(session, self, findings, self._show_findings)
         Veil(self._listing, self.table)
@@ -52,8 +50,6 @@ class RecordList(QWidget):
         self.limits.changed.connect(self._ask)
         for control in self._filters:
             control.currentIndexChanged.connect(self._ask)
-            # They give way in a narrow window.
-            control.setMinimumWidth(64)
         self._ask()
         self._findings.ask()
 

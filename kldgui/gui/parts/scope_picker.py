@@ -1,5 +1,7 @@
 """Choose what a panel is about: a record, a cluster, a category or the selection."""
 
+from itertools import count
+
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -36,6 +38,7 @@ class ScopePicker(QWidget):
         self.kind.currentIndexChanged.connect(self._switch)
         self.group.currentIndexChanged.connect(self.changed)
         session.selection_changed.connect(self._follow_selection)
+        session.changed.connect(self._show_caption)
         if leading:
             session.current_changed.connect(self._follow_reader)
         self._switch()
@@ -58,10 +61,11 @@ class ScopePicker(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._leading and self._session.current < 0:
-            self._session.read(0)
+            removed = self._session.state.removed
+            self._session.read(next(record for record in count() if record not in removed))
 
     def _switch(self) -> None:
-        kind, records = self.kind.currentData(), self._session.state.records
+        kind = self.kind.currentData()
         grouped = kind in ("cluster", "category")
         self.group.setVisible(grouped)
         self._caption.setVisible(not grouped)
@@ -72,13 +76,18 @@ class ScopePicker(QWidget):
             self._groups.ask(kind, self._session.current)
             return
         self._groups.forget()
+        self._show_caption()
+        self.changed.emit()
+
+    def _show_caption(self) -> None:
+        kind, state = self.kind.currentData(), self._session.state
         if kind == "record":
-            self._caption.setText(headline(records[self._record]) if 0 <= self._record < len(records) else "")
+            known = 0 <= self._record < len(state.records)
+            self._caption.setText(headline(state.record(self._record)) if known else "")
         else:
             self._caption.setText(
                 counted(len(self._session.selection), "record") if kind == "selection" else "ε on every term"
             )
-        self.changed.emit()
 
     def _show_groups(self, found: ScopeChoices) -> None:
         first, before = not self.group.count(), self.group.currentData()

@@ -40,7 +40,8 @@ from kldgui.presenters.tables import EMPTY, Listing
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_PADDING = 6
+_VISIBLE = QAbstractItemView.ScrollHint.EnsureVisible
+_PADDING, _DOT = 6, 14
 _MOST_LINES = 20
 """Of one cell, so that its row fits on the screen."""
 _DISPLAY, _TOOLTIP, _ALIGNMENT = (
@@ -183,6 +184,12 @@ class Table(QTableView):
         else:
             super().keyPressEvent(event)
 
+    def scrollTo(self, index: Index, hint: QAbstractItemView.ScrollHint = _VISIBLE) -> None:
+        """Rows that grew only once they were in view would push this one out again."""
+        self._fit_page(index.row(), -1)
+        self.updateGeometries()
+        super().scrollTo(index, hint)
+
     def keyboardSearch(self, search: str) -> None:
         """Qt's search by typing would visit every row."""
 
@@ -235,7 +242,7 @@ class Table(QTableView):
                         painter.setPen(Qt.PenStyle.NoPen)
                         painter.setBrush(used.of(tone))
                         painter.drawEllipse(QPointF(cell.x() + 4, cell.center().y()), 4, 4)
-                        cell.setLeft(cell.x() + 14)
+                        cell.setLeft(cell.x() + _DOT)
                     room = 1 + round(line.height() - height) // spacing
                     for text in self._lines(column.text(item), cell.width(), room):
                         draw_text(painter, cell, text, used.text, RIGHT if column.numeric else LEFT)
@@ -261,20 +268,24 @@ class Table(QTableView):
         return [units[start:end].decode("utf-16-le", "replace") for start, end in pairwise(cuts)]
 
     def _fit_rows(self) -> None:
-        """Give the rows in view the height that their wrapping columns need."""
+        self._fit_page(self.verticalScrollBar().value(), 1)
+
+    def _fit_page(self, row: int, step: int) -> None:
+        """Give a page of rows, down or up from this one, the height that their wrapping columns need."""
         listing, least = self.listing, self.verticalHeader().defaultSectionSize()
-        wrapping = [(column, self.columnWidth(n)) for n, column in enumerate(listing.columns) if column.wraps]
-        row, room = self.verticalScrollBar().value(), self.viewport().height()
-        while wrapping and room > 0 and row < len(listing.items):
+        wrapping = [
+            (column, self.columnWidth(n) - 2 * _PADDING - _DOT * (column.colours is not None))
+            for n, column in enumerate(listing.columns)
+            if column.wraps
+        ]
+        room = self.viewport().height()
+        while wrapping and room > 0 and 0 <= row < len(listing.items):
             item = int(listing.items[row])
-            lines = max(
-                len(self._lines(column.text(item), width - 2 * _PADDING, _MOST_LINES))
-                for column, width in wrapping
-            )
+            lines = max(len(self._lines(column.text(item), width, _MOST_LINES)) for column, width in wrapping)
             height = least + max(lines - 1, 0) * self.fontMetrics().height()
             if height != self.rowHeight(row):
                 self.setRowHeight(row, height)
-            row, room = row + 1, room - height
+            row, room = row + step, room - height
 
     def _sort(self, *, stay: bool = False) -> None:
         if self._sorting:
@@ -311,6 +322,8 @@ class Table(QTableView):
         if listing.header != old.header:
             self._size_columns()
         self._fit_rows()
+        # The scroll bar ends where the last page begins.
+        self._fit_page(len(listing.items) - 1, -1)
         self.show_item(item)
 
     def _size_columns(self) -> None:
@@ -320,6 +333,10 @@ class Table(QTableView):
             column.width and max(column.width * letter, metrics.horizontalAdvance(column.title) + 14) + 14
             for column in columns
         ]
+        for place, column in enumerate(columns):
+            if column.wraps and widths[place] and 0 in widths:
+                # It can go on below, and so leaves most of a narrow table to the main column.
+                widths[place] = min(widths[place], max(self.viewport().width() * 2 // 7, 14 * letter))
         taken = sum(width for place, width in enumerate(widths) if not self.isColumnHidden(place))
         spare = (self.viewport().width() - taken) // max(widths.count(0), 1)
         for place, width in enumerate(widths):

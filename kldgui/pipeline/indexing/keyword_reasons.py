@@ -69,7 +69,7 @@ def _chance(ranked: Ranking, usage: Usage, rows: Ints, place: int) -> list[Reaso
     }
     typical = 1 / (1 + exp(sum(parts.values()) - odds[at]))
     return [
-        Reason(f"Its odds, against an average phrase’s {typical:.1%}:", heading=True),
+        Reason(f"Odds against the average, {typical:.1%}:", heading=True),
         *_factors({labels[kind]: part for kind, part in parts.items()}),
     ]
 

@@ -154,8 +154,8 @@ def offer(analysis: Analysis) -> Offer:
     waiting = np.flatnonzero(undecided(analysis, job) & ~found.fits_none)
     waiting = waiting[np.argsort(-confidence[waiting], kind="stable")]
     columns = [
-        Column("Title", lambda row: headline(rows.record(row)), width=0),
-        Column("Suggested", lambda row: names[found.best[row, 0]], width=10),
+        Column("Title", lambda row: headline(rows.record(row)), width=0, wraps=True),
+        Column("Suggested", lambda row: names[found.best[row, 0]], width=10, wraps=True),
         Column("Sure", confidence, ".1%", 6),
     ]
     return Offer(waiting, found, names, confidence[waiting], columns, rows.record_of)

@@ -66,7 +66,7 @@ def decision_listing(analysis: Analysis, kind: str, query: str, limits: Limits |
         return decided.get(int(rows.row_of[record]), Decision())
 
     columns = [
-        Column("Title", lambda record: headline(rows.records[record]), width=0),
+        Column("Title", lambda record: headline(rows.records[record]), width=0, wraps=True),
         Column("Decision", lambda record: describe(of(record)), width=12, wraps=True),
     ]
     if any(decision.note for decision in decided.values()):

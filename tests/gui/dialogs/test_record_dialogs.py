@@ -151,7 +151,7 @@ def test_a_long_note_makes_its_row_grow(example):
     table = example.panel("Corpus").records.table
     table.scrollToTop()
     example.qtbot.waitUntil(lambda: table.rowHeight(1) > table.rowHeight(0))
-    assert table.rowHeight(1) > 3 * table.rowHeight(0)
+    assert table.rowHeight(1) > 3 * table.verticalHeader().defaultSectionSize()
 
 
 @pytest.mark.parametrize("title", ["Corpus", "Triage", "Clusters", "Keywords"])

@@ -1,9 +1,11 @@
 import csv
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QLabel
 
+from kldgui.pipeline import tidying
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.indexing.keywords import record_keywords
 from kldgui.pipeline.topics.clusters import clusters
@@ -116,18 +118,18 @@ def test_records_left_with_none_can_be_listed(app, panel):
 
 def test_agreement_says_what_it_counts_and_every_plot_draws(app, panel):
     app.click(panel.bar.match)
-    assert "authors’ phrases in 4 records: precision" in panel.bar.agreement_text.text()
+    assert "Authors’ phrases: precision" in panel.bar.agreement_text.text()
     drawn = []
     for tab in range(4):
         panel.one.plots.tabs.setCurrentIndex(tab)
         app.settle()
         drawn.append(panel.one.plots.plot.series)
     assert [series.name for series in drawn[3]] == ["Precision", "Recall", "F1"]
-    assert panel.bar.agreement_text.text().endswith(f"F1 {drawn[3][2].y.max():.2f}")
+    assert panel.bar.agreement_text.text().endswith(f"F1 {drawn[3][2].y.max():.2f} (4 records)")
     assert drawn[1][0].y[0] == 0 < drawn[1][0].y[-1]
     app.session.set(keyword_style="words")
     app.settle()
-    assert "authors’ words" in panel.bar.agreement_text.text()
+    assert "Authors’ words" in panel.bar.agreement_text.text()
 
 
 def test_a_category_and_a_record_that_holds_its_keyword(app, panel):
@@ -245,3 +247,13 @@ def test_without_categories_or_author_keywords(app, tmp_path):
     app.settle()
     assert not app.notices()
     assert "dwarf galaxies" in highlighted(app)
+
+
+def test_the_panel_opens_on_a_record_that_is_there_and_names_it_as_corrected(example):
+    session = example.session
+    session.apply(tidying.remove(Analysis(session.state), np.array([0]))[0])
+    session.read(-1)
+    page = example.panel("Keywords").tuner.one
+    assert (session.current, example.notices()) == (1, [])
+    session.apply(tidying.correct(Analysis(session.state), 1, {"title": "A better title"})[0])
+    assert "A better title" in [line.text() for line in page.picker.findChildren(QLabel)]

@@ -42,7 +42,8 @@ class ThresholdPlots(QWidget):
         super().__init__()
         self._indexer, self._plural = indexer, f"{indexer.noun.capitalize()}s"
         self._shown: tuple[object, ...] = ()
-        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.tabs.setStyleSheet("QTabBar::tab { padding-left: 5px; padding-right: 5px; }")
         self.tabs.setAccessibleName("Plot")
         for title, help in _TABS.items():
             self.tabs.setTabToolTip(self.tabs.addTab(title), tip(help))
@@ -81,8 +82,7 @@ class ThresholdPlots(QWidget):
             many = len(plotted) > _FEW
             self.plot.show_series(
                 [Series(np.arange(1.0, len(plotted) + 1), plotted, points=not many)],
-                [Rule("y", scale.suggested, "Suggested")],
-                (Axis("Candidates, best first", log=many, least=int(many), whole=True), axis),
+                axes=(Axis("Candidates, best first", log=many, least=int(many), whole=True), axis),
             )
         elif tab == EFFECT:
             up = Axis(f"{self._plural} a record, whole collection", least=0)

@@ -32,7 +32,7 @@ class RecordPage(QWidget):
         self.picker.kind.setVisible(indexer.suggest_group is not None)
         self.table = SuggestionList(indexer, session.workers)
         self.plots = ThresholdPlots(indexer)
-        self.reasons = Bars("Reasons", 0.62)
+        self.reasons = Bars("Reasons", 0.66)
         self.previous = button("‹", lambda: self.step(-1), "The previous record (P)")
         self.next = button("›", lambda: self.step(1), "The next record (N)")
         self.previous.setAccessibleName("Previous record")

@@ -92,10 +92,8 @@ class ThresholdBar(QWidget):
         self.agreement_text.setText("")
         if agreed := found.agreement:
             scores = "precision {:.2f}, recall {:.2f}, F1 {:.2f}".format(*agreed.at(threshold, top))
-            against = f"the {indexer.givers}’ {found.found.suggested.unit}"
-            self.agreement_text.setText(
-                f"· Against {against} in {counted(agreed.records, 'record')}: {scores}"
-            )
+            against = f"{indexer.givers.capitalize()}’ {found.found.suggested.unit}"
+            self.agreement_text.setText(f"· {against}: {scores} ({counted(agreed.records, 'record')})")
         self.moved.emit()
 
     def _match(self) -> None:

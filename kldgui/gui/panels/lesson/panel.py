@@ -44,7 +44,8 @@ _STEPS = (
     ChainingStep,
 )
 _MOVING_KEYS = {*ARROWS, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown}
-_ENLARGED = 1.2
+_ENLARGED, _LARGE_ENOUGH = 1.2, 15
+"""In the window, the type is enlarged by this factor, but not beyond this many pixels."""
 _LINES_ON_SCREEN = 42
 """On the whole screen, the type is this part of the screen's height."""
 
@@ -96,7 +97,7 @@ class LessonPanel(Panel):
         self.setLayout(self._holder)
         self.setFocusProxy(self.stage)
         self._add_shortcuts()
-        self._set_type(self.font().pointSizeF() * _ENLARGED)
+        self._enlarge()
 
         self._remembering = QTimer(self, singleShot=True, interval=400)
         self._remembering.timeout.connect(self._remember)
@@ -220,11 +221,15 @@ class LessonPanel(Panel):
         else:
             self.stage.setWindowState(Qt.WindowState.WindowNoState)
             self.stage.setWindowFlag(Qt.WindowType.Window, False)
-            self._set_type(self.font().pointSizeF() * _ENLARGED)
+            self._enlarge()
             self._holder.addWidget(self.stage)
             self.stage.show()
         self.stage.activateWindow()
         self.stage.setFocus()
+
+    def _enlarge(self) -> None:
+        factor = min(max(_LARGE_ENOUGH / self.fontInfo().pixelSize(), 1), _ENLARGED)
+        self._set_type(self.font().pointSizeF() * factor)
 
     def _set_type(self, points: float) -> None:
         # Under a style sheet, a font does not pass from a widget to its children.

@@ -72,7 +72,7 @@ class TextEditor(QWidget):
             grid.addWidget(category, place, 2)
             self.setTabOrder(self.words[place], category)
             self.setTabOrder(category, self.words[place + 1])
-        grid.setColumnStretch(1, 5)
+        grid.setColumnStretch(1, 4)
         grid.setColumnStretch(2, 1)
 
     @property

@@ -5,13 +5,16 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from kldgui.gui.views.widgets import button, column, no_mnemonic, row, shortened, tip
 from kldgui.project.judgements import Decision
 
 _VERDICT_KEYS = {"include": "I", "maybe": "M", "exclude": "E"}
-_NUMBERED = 9
+_NUMBERED, _ACROSS = 9, 4
+_MARGINS = 24
+"""Pixels of a button beside its text."""
+_POLICY = QSizePolicy.Policy
 
 
 class Keypad(QWidget):
@@ -50,10 +53,9 @@ class Keypad(QWidget):
         QShortcut(QKeySequence("N"), self, self.note.setFocus)
         cleared = {"verdict": "", "reason": "", "category": ""}
         QShortcut(QKeySequence("Backspace"), self, partial(self.decided.emit, cleared), autoRepeat=False)
-        self._grids = [QGridLayout() for _ in range(3)]
-        self._last_row = row(self.note, self._grids[2])
-        self.setLayout(column(*self._grids[:2], self._last_row))
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._rows = [row() for _ in range(5)]
+        self.setLayout(column(*self._rows))
+        self.setSizePolicy(_POLICY.Preferred, _POLICY.Fixed)
         self._lay_out()
 
     def show_job(self, job: str) -> None:
@@ -87,30 +89,47 @@ class Keypad(QWidget):
     def _lay_out(self) -> None:
         """The keys that answer the job's question are the large ones, and come first."""
         verdicts, numbered = list(self.verdicts.values()), self.numbered[: len(self._choices)]
-        if self._sorting:
-            parts = [([*numbered, self.other], 4, 2.4), ([*verdicts, self.skip, self.undo], 5, 1.8)]
-        else:
-            parts = [(verdicts, 3, 2.4), (numbered, 4, 1.8), ([self.other, self.skip, self.undo], 3, 1.8)]
-        for grid, (keys, across, height) in zip(self._grids, parts, strict=False):
-            for place, key in enumerate(keys):
-                key.setFixedHeight(round(self.fontMetrics().height() * height))
-                grid.addWidget(key, *divmod(place, across))
-            for place in range(5):
-                grid.setColumnStretch(place, int(place < across))
-        self._last_row.setStretch(0, 1)
-        self._last_row.setStretch(1, int(not self._sorting))
+        chosen = [*numbered, self.other] if self._sorting else numbered
+        self._fours = [chosen[start : start + _ACROSS] for start in range(0, 3 * _ACROSS, _ACROSS)]
+        lines = [*self._fours, [*verdicts, self.skip, self.undo], []]
+        if not self._sorting:
+            lines = [verdicts, *self._fours, [self.other, self.skip, self.undo]]
+        for line in self._rows:
+            while line.takeAt(0):
+                pass
+        self._rows[-1].addWidget(self.note, 1)
+        for line, keys in zip(self._rows, lines, strict=True):
+            for key in keys:
+                large = key in (chosen if self._sorting else verdicts)
+                key.setFixedHeight(round(self.fontMetrics().height() * (2.4 if large else 1.8)))
+                beside_note = line is self._rows[-1]
+                key.setSizePolicy(_POLICY.Minimum if beside_note else _POLICY.Ignored, _POLICY.Fixed)
+                line.addWidget(key, int(not beside_note))
+        for line, keys in zip(self._rows[not self._sorting :], self._fours, strict=False):
+            for _ in range(-len(keys) % _ACROSS):
+                line.addStretch()
         for place, key in enumerate(self.numbered):
             key.setVisible(place < len(numbered))
         self._name_keys()
         self.show_decision(self._decision)
 
     def _name_keys(self) -> None:
+        """A long name takes the room that the others in its row can spare."""
+        metrics, texts = self.fontMetrics(), {self.other: self.other.text()}
         for place, (name, key) in enumerate(zip(self._choices, self.numbered, strict=False), 1):
-            text = shortened(f"{place}: {name}")
-            room = self.width() // 4 - 22
-            key.setText(no_mnemonic(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)))
+            texts[key] = shortened(f"{place}: {name}")
             key.setAccessibleName(name)
             key.setToolTip(tip(name if self._sorting else f"Exclude, with the reason “{name}”"))
+        for line, keys in zip(self._rows[not self._sorting :], self._fours, strict=False):
+            needs = [metrics.horizontalAdvance(texts[key]) + _MARGINS for key in keys]
+            widths = _shares(
+                [*needs, *[0] * (_ACROSS - len(keys))], self.width() - (_ACROSS - 1) * line.spacing()
+            )
+            for place, width in enumerate(widths[: line.count()]):
+                line.setStretch(place, width)
+            for key, need, width in zip(keys, needs, widths, strict=False):
+                cut = metrics.elidedText(texts[key], Qt.TextElideMode.ElideRight, width - _MARGINS)
+                key.setText(no_mnemonic(texts[key] if need <= width or key is self.other else cut))
 
     def _key(self, text: str, key: str, act: Callable[[], object], help: str = "") -> QPushButton:
         def press() -> None:
@@ -120,7 +139,6 @@ class Keypad(QWidget):
         made = button(f"{text} ({key})", press, help)
         made.setParent(self)
         made.setAccessibleName(text)
-        made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         # A key that is held down would decide records as fast as they appear.
         QShortcut(QKeySequence(key), self, press, autoRepeat=False)
         return made
@@ -131,3 +149,12 @@ class Keypad(QWidget):
     def _choose(self, place: int) -> None:
         for name in self._choices[place : place + 1]:
             self.decided.emit({"category": name} if self._sorting else {"verdict": "exclude", "reason": name})
+
+
+def _shares(needs: Sequence[int], room: int) -> list[int]:
+    """Widths that fill the room and are as equal as the needs allow. If it is short, the widest give way."""
+    short, widths, left = sum(needs) > room, [0] * len(needs), max(room, 0)
+    for done, place in enumerate(sorted(range(len(needs)), key=needs.__getitem__, reverse=not short)):
+        widths[place] = (min if short else max)(needs[place], left // (len(needs) - done))
+        left -= widths[place]
+    return widths
