@@ -94,7 +94,7 @@ class Safekeeping(QObject):
             self._check()
 
     def _check(self, then: Callable[[], object] = lambda: None) -> None:
-        """After a failure it rests until the next edit or backup, so as not to try a full disk without end."""
+        """After a failure it rests until the next edit or backup, not to try a full disk without end."""
         project = self._project
 
         def checked(error: Exception | None) -> None:

@@ -1,4 +1,4 @@
--- A project file of format 2. It never changes: every later kldgui has to open it.
+-- A project file of format 2, with an entry in every table. Once released it never changes: every later kldgui has to open it.
 PRAGMA application_id = 1263289415;
 PRAGMA user_version = 2;
 BEGIN TRANSACTION;
@@ -9,7 +9,27 @@ INSERT INTO "edits" VALUES(2,'"Rename a cluster"','[["cluster_names", [], null],
 INSERT INTO "edits" VALUES(3,'"Change \u201cClusters\u201d"','[["options", ["clusters"], 2]]',0);
 INSERT INTO "edits" VALUES(4,'"Ignore \u201cstudy\u201d"','[["ignored", ["study"], true]]',0);
 INSERT INTO "edits" VALUES(5,'"Merge \u201capis\u201d into \u201cbee\u201d"','[["merged", ["apis"], "bee"]]',0);
-INSERT INTO "edits" VALUES(6,'"Separate duplicates"','[["separated", [2], true]]',1);
+INSERT INTO "edits" VALUES(6,'"Set sources"','[["sources", [1], ["b.xml", "marcxml", 1, [], 1, "/b.xml", "PubMed", "2026-03-31"]]]',0);
+INSERT INTO "edits" VALUES(7,'"Set thresholds"','[["thresholds", ["words grow"], 0.5]]',0);
+INSERT INTO "edits" VALUES(8,'"Set vocabulary"','[["vocabulary", ["text"], true]]',0);
+INSERT INTO "edits" VALUES(9,'"Set highlights"','[["highlights", ["mite"], true]]',0);
+INSERT INTO "edits" VALUES(10,'"Set separated"','[["separated", [0], [0, 3]]]',0);
+INSERT INTO "edits" VALUES(11,'"Set joined"','[["joined", [2], 1]]',0);
+INSERT INTO "edits" VALUES(12,'"Set distinct"','[["distinct", [3], [1]]]',0);
+INSERT INTO "edits" VALUES(13,'"Set preferred"','[["preferred", [2], true]]',0);
+INSERT INTO "edits" VALUES(14,'"Set removed"','[["removed", [0], true]]',0);
+INSERT INTO "edits" VALUES(15,'"Set corrections"','[["corrections", [3], {"year": "1999"}]]',0);
+INSERT INTO "edits" VALUES(16,'"Set judgements"','[["judgements", [3], [["verdict", "include", "bulk", 1.0, "Bo", "b.xml", []], ["verdict", "exclude", "settled", 2.0, "Ann", "", [[-1, "Bo", 1.0]]], ["reason", "Off topic", "person", 2.0, "Ann", "", []]]]]',0);
+INSERT INTO "edits" VALUES(17,'"Set renamed"','[["renamed", ["Wax"], "Beeswax"]]',0);
+INSERT INTO "edits" VALUES(18,'"Set review"','[["review", ["screener"], "Ann"]]',0);
+INSERT INTO "edits" VALUES(19,'"Set triage"','[["triage", ["sample"], {"number": 1, "pool": [2, 3], "drawn": [3]}]]',0);
+INSERT INTO "edits" VALUES(20,'"Set topics"','[["topics", [0], ["Mites", -1, true, [1, 2, 3]]]]',0);
+INSERT INTO "edits" VALUES(21,'"Set keywords"','[["keywords", [3], {"hives": false, "skep": true}]]',0);
+INSERT INTO "edits" VALUES(22,'"Set subjects"','[["subjects", [3], {"Honey": true}]]',0);
+INSERT INTO "edits" VALUES(23,'"Set phrases"','[["phrases", ["apis"], "honey bee"]]',0);
+INSERT INTO "edits" VALUES(24,'"Set headings"','[["headings", ["Bees"], ""]]',0);
+INSERT INTO "edits" VALUES(25,'"Load the thesaurus bees.ttl"','[["thesaurus", ["name"], "bees.ttl"], ["thesaurus", ["concepts"], "eF6LjlYqLcqzysjPS61U0lGoVkrNU7JSiFbygAoo+abmKMXW6gCFQOrS8vNTlGJjY7kA9PYRUg=="]]',0);
+INSERT INTO "edits" VALUES(26,'"Separate duplicates"','[["separated", [2], true]]',1);
 CREATE TABLE layouts (number INTEGER PRIMARY KEY, names TEXT NOT NULL);
 INSERT INTO "layouts" VALUES(1,'[]');
 INSERT INTO "layouts" VALUES(2,'["title", "abstract", "note"]');
@@ -19,6 +39,7 @@ AB  - Its text.
 ER  -',17,26,'');
 INSERT INTO "records" VALUES(0,'1','Títle 1','Text 1','','','','','','','csv',2,'["T\u00edtle 1", null, "=1\u0000"]','',NULL,NULL,'');
 INSERT INTO "records" VALUES(0,'2','Títle 2','Text 2','','','','','','','csv',2,'["T\u00edtle 2", null, "=1\u0000"]','',NULL,NULL,'');
+INSERT INTO "records" (source, id, title, authors, year, doi, pmid, category, keywords, format, abstract, layout, cells, raw, abstract_start, abstract_end, more) VALUES(1,'m1','Hives','Ng, A','2001','10.1000/a','7','Wax','comb','marcxml','On hives.',1,'','',NULL,NULL,'{"journal": "Apis", "volume": "3", "issue": "2", "pages": "1-9", "kind": "Article", "subjects": "Bees", "marc": "[[\"001\",\"\",[[\"\",\"m1\"]]]]"}');
 CREATE TABLE revision (token TEXT NOT NULL);
 INSERT INTO "revision" VALUES('b43ca0fe4da9421e');
 COMMIT;

@@ -4,11 +4,13 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
+import kldgui
+from kldgui.formats.record import Record
+from kldgui.formats.thesauri.concept import Concept
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import parted_since_format_1
 from kldgui.presenters.triage.log import describe
@@ -16,16 +18,20 @@ from kldgui.presenters.triage.queue import undecided
 from kldgui.project import edits
 from kldgui.project.edits import Change, Edit
 from kldgui.project.file.migration import upgrade_edits
+from kldgui.project.judgements import HERE, Judged, Judgement
 from kldgui.project.project import Project
-from kldgui.project.state import KeptBranch, State
-from tests.project.made import contents, create, imported
+from kldgui.project.state import KeptBranch, Source
+from kldgui.project.thesaurus import stored_concepts
+from tests.formats.exporting import rows_of
+from tests.project.made import contents, imported
 from tests.reviews import decided, project_of, records
 
 
 def frozen(version, folder, *log):
-    """A frozen project file, with further edits."""
+    """A frozen project file, whose edits after the sixth give way to these, if there are any."""
     with closing(sqlite3.connect(path := folder / "old.kldgui")) as db, db:
         db.executescript((Path(__file__).parent / f"format_{version}.sql").read_text("utf-8"))
+        db.execute("DELETE FROM edits WHERE number >= 6 AND ?", [bool(log)])
         for number, changes in enumerate(log, 6):
             db.execute("REPLACE INTO edits VALUES (?, '\"Edit\"', ?, 0)", [number, json.dumps(changes)])
     return path
@@ -35,7 +41,7 @@ def frozen(version, folder, *log):
 def test_a_frozen_file_opens(tmp_path, version):
     with closing(Project.open(frozen(version, tmp_path))) as project:
         state = project.state
-    assert [record._replace(kind="") for record in state.records] == list(imported(3).records)
+    assert [record._replace(kind="") for record in state.records[:3]] == list(imported(3).records)
     assert state.records[0].kind == ("JOUR" if version == 1 else ""), "format 1 gains the later fields"
     assert state.records[1].values == ("Títle 1", "Text 1", "=1\0")
     assert decided(state)[1][:5] == ("include", "Bees", "check", "", "person")
@@ -52,24 +58,62 @@ def test_a_setting_that_is_no_more_gives_way_to_the_default(tmp_path, version, n
         assert project.state.options == {"clusters": 2}
 
 
+LATER_RECORD = Record(
+    *("m1", "Hives", "On hives.", "Ng, A", "2001", "10.1000/a", "7", "Wax", "comb", "marcxml", (), (), ""),
+    *("Apis", "3", "2", "1-9", "Article", "Bees", '[["001","",[["","m1"]]]]'),
+)
+LATER_TABLES = {
+    "sources": (1, Source("b.xml", "marcxml", 1, (), 1, "/b.xml", "PubMed", "2026-03-31")),
+    "thresholds": ("words grow", 0.5),
+    "vocabulary": ("text", True),
+    "highlights": ("mite", True),
+    "separated": (0, [0, 3]),
+    "joined": (2, 1),
+    "distinct": (3, [1]),
+    "preferred": (2, True),
+    "removed": (0, True),
+    "corrections": (3, {"year": "1999"}),
+    "judgements": (
+        3,
+        Judged(
+            [
+                Judgement("verdict", "include", "bulk", 1.0, "Bo", "b.xml"),
+                Judgement("verdict", "exclude", "settled", 2.0, "Ann", "", ((HERE, "Bo", 1.0),)),
+                Judgement("reason", "Off topic", "person", 2.0, "Ann"),
+            ]
+        ),
+    ),
+    "renamed": ("Wax", "Beeswax"),
+    "review": ("screener", "Ann"),
+    "triage": ("sample", {"number": 1, "pool": [2, 3], "drawn": [3]}),
+    "topics": (0, KeptBranch("Mites", -1, True, (1, 2, 3))),
+    "keywords": (3, {"hives": False, "skep": True}),
+    "subjects": (3, {"Honey": True}),
+    "phrases": ("apis", "honey bee"),
+    "headings": ("Bees", ""),
+    "thesaurus": ("name", "bees.ttl"),
+}
+"""An entry of each table of format_2.sql that format_1.sql leaves empty, or that has gained fields."""
+CONCEPTS = [Concept("urn:honey", {"en": ["Honey", "Mel"]}, ["urn:food"])]
+
+
+def test_the_frozen_file_holds_every_table_and_every_field(tmp_path):
+    state = Project.open(frozen(2, tmp_path), write=False).state
+    assert [name for name, table in contents(state).items() if not table] == [], "add it to format_2.sql"
+    assert {name: (key, getattr(state, name)[key]) for name, (key, _) in LATER_TABLES.items()} == LATER_TABLES
+    assert state.records[3] == LATER_RECORD and all(LATER_RECORD[Record._fields.index("journal") :])
+    assert stored_concepts(state.thesaurus) == CONCEPTS
+    with pytest.warns(UserWarning, match="It has no title"):
+        kldgui.read(tmp_path / "old.kldgui").write(tmp_path / "out.csv", "subjects")
+    last = dict(zip(*rows_of(tmp_path / "out.csv")[::3], strict=True))
+    wanted = {"year": "1999", "label": "Beeswax", "kld_decision": "exclude", "kld_subjects": "Honey"}
+    assert wanted.items() <= last.items()
+
+
 def test_every_table_is_stored(tmp_path):
-    values = {
-        "joined": (1, 0),
-        "distinct": (1, [2]),
-        "preferred": (1, True),
-        "removed": (2, True),
-        "corrections": (1, {"year": "1999"}),
-        "review": ("screener", "Ann"),
-        "topics": (1, KeptBranch("Mites", -1, True, (0, 1))),
-        "keywords": (1, {"mite": False}),
-        "subjects": (1, {"Bees": True}),
-        "phrases": ("apis", "honey bee"),
-    }
-    assert values.keys() < {table.name for table in fields(State)}
-    with closing(create(tmp_path / "p.kldgui")) as project:
-        project.apply(Edit("All", [Change(table, [key], value) for table, (key, value) in values.items()]))
-    with closing(Project.open(tmp_path / "p.kldgui")) as again:
-        assert contents(again.state) == contents(project.state)
+    with closing(Project.open(frozen(2, tmp_path))) as project:
+        project.save_as(tmp_path / "new.kldgui")
+    assert contents(Project.open(project.path, write=False).state) == contents(project.state)
 
 
 def upgraded(made, *log):
