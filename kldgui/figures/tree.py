@@ -162,15 +162,17 @@ def _draw_mixture(
     sheet: Sheet,
 ) -> None:
     """Each run of leaves is shared out among the categories' colours. What has none stays blank."""
-    x, y = np.full(len(bounds) - 1, across[0]), np.column_stack(runs).ravel()
+    from matplotlib.patches import PathPatch
+    from matplotlib.path import Path
+
+    x, (top, bottom) = np.full(len(bounds) - 1, across[0]), runs
     slots = np.where(tones < 0, -1, tones % len(sheet.colours.categories))
     for slot in np.unique(slots[slots >= 0]).tolist():
         ends = x + across[1] * np.add.reduceat(slots == slot, bounds[:-1], dtype=int) / np.diff(bounds)
-        # Between runs that lie apart, the band narrows to nothing.
-        lefts, rights = np.repeat(x, 4), np.column_stack([x, ends, ends, x]).ravel()
-        axes.fill_betweenx(
-            np.repeat(y, 2), lefts, rights, color=sheet.colours.of(CATEGORY + slot), linewidth=0
-        )
+        # One path shows no seams between its boxes. A box without width would print as a hairline.
+        boxes = np.column_stack([x, top, ends, top, ends, bottom, x, bottom])[ends > x].reshape(-1, 4, 2)
+        colour = sheet.colours.of(CATEGORY + slot)
+        axes.add_artist(PathPatch(Path.make_compound_path_from_polys(boxes), color=colour, linewidth=0))
         x = ends
 
 

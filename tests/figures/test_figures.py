@@ -105,3 +105,14 @@ def test_matplotlib_is_not_imported_until_something_is_drawn():
     modules = "kldgui.__main__, kldgui.gui.shell.app, kldgui.presenters.report.page, kldgui.figures.bars"
     code = f"import sys, {modules}; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_the_strip_of_categories_has_no_shape_without_width():
+    from matplotlib.patches import PathPatch
+
+    tree = tree_of(60)
+    classes = tree.labels(4, 60) % 2
+    figure = tree_figure(tree, list("abcd"), classes=classes, legend={"Bees": 0, "Wasps": 1}, collapsed=True)
+    boxes = [box for patch in figure.findobj(PathPatch) for box in patch.get_path().to_polygons()]
+    assert len(boxes) == 4
+    assert all(np.ptp(box[:, 0]) > 0 for box in boxes)

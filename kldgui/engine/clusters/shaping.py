@@ -49,7 +49,7 @@ class Nesting:
 
 
 def nest(branches: Sequence[Ints], total: int) -> tuple[Ints, Ints]:
-    """The parents and homes of branches that are given by their rows, largest first."""
+    """The parents and homes of branches that are given by their rows, parents first."""
     parents, homes = np.empty(len(branches), np.int64), np.full(total, -1)
     for branch, rows in enumerate(branches):
         parents[branch], homes[rows] = homes[rows[0]], branch
@@ -91,7 +91,8 @@ def shape_tree(tree: Tree, nesting: Nesting, directions: Floats) -> Tree:
 
     A tree is an order of leaves with a merge in each gap between them. Branches keep the order and the merges
     that they had, and a row that lies outside its branch goes beside the member that is most like it. Merges
-    on the wrong side of the cut move just across it. Branches that are nodes already change nothing.
+    on the wrong side of the cut move just across it. Branches that are nodes already change nothing,
+    but for the order in which the topics are drawn: that is their own, as far as the merges allow.
     """
     total = len(nesting.homes)
     places = np.full(total, -1)
@@ -134,7 +135,7 @@ def shape_tree(tree: Tree, nesting: Nesting, directions: Floats) -> Tree:
             orders.setdefault(int(nesting.parents[branch]), []).append(placed)
     merges, owners, above = merges[order[1:]], owners[order[1:]], np.diff(nesting.labels[order]) != 0
     heights = _across(tree, tree.linkage[merges, 2], above)
-    return _from_gaps(order, np.lexsort((-owners, merges, above)), heights)
+    return _from_gaps(order, np.lexsort((-owners, merges, above)), heights, nesting.labels[order])
 
 
 def _across(tree: Tree, heights: Floats, above: Bools) -> Floats:
@@ -148,16 +149,18 @@ def _across(tree: Tree, heights: Floats, above: Bools) -> Floats:
     return np.asarray(np.where(above, raised, lowered))
 
 
-def _from_gaps(order: Ints, sequence: Ints, heights: Floats) -> Tree:
-    """The tree that closes the gaps between these leaves in this sequence."""
+def _from_gaps(order: Ints, sequence: Ints, heights: Floats, topics: Ints) -> Tree:
+    """The tree that closes the gaps between these leaves in this sequence. The lowest topic goes on top."""
     rows = np.sort(order)
     # For the places at which a run of joined leaves begins or ends: its node, and its other end.
     nodes, ends = rows.searchsorted(order).tolist(), list(range(len(order)))
-    linkage = []
+    linkage, lowest = [], topics[np.argsort(order)].tolist()
     for node, (gap, height) in enumerate(
         zip(sequence.tolist(), heights[sequence].tolist(), strict=True), len(rows)
     ):
         start, end = ends[gap], ends[gap + 1]
-        linkage.append((nodes[gap], nodes[gap + 1], height, end - start + 1))
+        upper, lower = sorted(nodes[gap : gap + 2], key=lowest.__getitem__)
+        linkage.append((upper, lower, height, end - start + 1))
+        lowest.append(lowest[upper])
         nodes[start], nodes[end], ends[start], ends[end] = node, node, end, start
     return Tree.of(np.array(linkage), rows)

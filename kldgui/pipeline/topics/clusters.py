@@ -103,11 +103,9 @@ def clusters(analysis: Analysis) -> Clusters:
     if nesting := kept(analysis):
         return Clusters(nesting.labels, np.bincount(nesting.labels[nesting.labels >= 0]))
     result = run_kmeans(analysis, count)
-    sizes = np.bincount(result.labels[result.labels >= 0])
-    # Largest first, as kept topics are, so that naming one leaves their numbers and colours alone.
-    order = np.argsort(-sizes, kind="stable")
-    labels = np.append(np.argsort(order), -1)[result.labels]
-    return Clusters(labels, sizes[order], totals=np.array(result.totals))
+    return Clusters(
+        result.labels, np.bincount(result.labels[result.labels >= 0]), totals=np.array(result.totals)
+    )
 
 
 @stage("Naming clusters")

@@ -200,7 +200,10 @@ def _distinct(branches: Iterable[_Branch]) -> list[_Branch]:
 
 
 def _edit(analysis: Analysis, label: str, changed: Iterable[_Branch]) -> Edit:
-    state, rows, branches = analysis.state, collection(analysis), _distinct(changed)
+    state, rows, found = analysis.state, collection(analysis), clusters(analysis)
+    # In the clusters' order, so that they keep their numbers and colours. Parents still come first.
+    ranks = np.where(found.labels < 0, len(found.sizes), found.labels)
+    branches = sorted(_distinct(changed), key=lambda one: ranks[one.rows].min())
     parents, homes = nest([one.rows for one in branches], len(rows))
     changes = [
         Change("topics", [key for key in state.topics if key >= len(branches)], None),

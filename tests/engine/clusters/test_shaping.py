@@ -21,12 +21,24 @@ def nesting_of(topics, others, total):
     return Nesting(parents, np.array([is_topic for _, is_topic in branches]), homes)
 
 
+def side_by_side(topics, total):
+    parents, homes = nest(topics, total)
+    return Nesting(parents, np.ones(len(topics), bool), homes)
+
+
 @given(st.integers(2, 40), st.integers(0, 99), st.integers(1, 8))
 def test_keeping_a_trees_own_clusters_changes_nothing(leaves, seed, count):
     tree, points = grown(leaves, seed)
     topics = [tree.members(node) for node in tree.branches(count)]
-    shaped = shape_tree(tree, nesting_of(topics, [], leaves), points)
+    shaped = shape_tree(tree, side_by_side(topics, leaves), points)
     assert np.array_equal(shaped.linkage, tree.linkage)
+
+
+@given(st.integers(2, 40), st.integers(0, 99), st.integers(1, 8))
+def test_topics_keep_their_order_when_the_tree_is_drawn_the_other_way_up(leaves, seed, count):
+    tree, points = grown(leaves, seed)
+    nesting = side_by_side([tree.members(node) for node in tree.branches(count)[::-1]], leaves)
+    assert np.array_equal(shape_tree(tree, nesting, points).labels(count, leaves), nesting.labels)
 
 
 @given(st.integers(2, 40), st.integers(0, 99), st.sampled_from(["ward", "single"]))

@@ -4,11 +4,13 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from kldgui.gui.panels.clusters.figure_dialog import FigureDialog
+from kldgui.gui.views.tree import figure
 
 
 @pytest.fixture
@@ -69,6 +71,28 @@ def test_records_are_dragged_from_the_list_to_a_topic_or_a_new_one(example, pane
         table.viewport(), example.row_point(table, table.listing.items.tolist().index(second)), corner
     )
     assert {second} in topics(panel)
+
+
+def test_a_drop_after_scrolling_goes_where_the_hint_says(example, panel):
+    example.session.set(clusters=40)
+    panel.tabs.setCurrentIndex(1)
+    example.settle()
+    table, before = panel.outline.table, topics(panel)
+    point = QPointF(example.row_point(table, 0)) + QPointF(30, 0)
+    example.drag(table.viewport(), example.row_point(table, 0), point, release=False)
+    assert not panel.carrier.hint.text().startswith("Merge")
+    turn = QPoint(), QPoint(0, -600), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    wheel = QWheelEvent(
+        point, table.viewport().mapToGlobal(point), *turn, Qt.ScrollPhase.NoScrollPhase, False
+    )
+    QApplication.sendEvent(table.viewport(), wheel)
+    example.settle()
+    target = panel.outline.cluster_at(point)
+    assert panel.carrier.hint.text().startswith(f"Merge with “{panel.shown.names.shown[target][:20]}")
+    table.verticalScrollBar().setValue(table.verticalScrollBar().maximum())
+    QTest.mouseRelease(table.viewport(), Qt.MouseButton.LeftButton, pos=point.toPoint())
+    example.settle()
+    assert before[0] | before[target] in topics(panel)
 
 
 def test_the_menus_split_merge_and_cluster_afresh(example, panel):
@@ -155,6 +179,15 @@ def test_every_step_of_a_replay_shows_and_names_come_as_branches_form(example, p
         assert bool(view._labels) == bool(step)
         assert all(view.tree.leaves <= node < view.tree.leaves + view.merges for node, _ in view._labels)
     assert all(map(QImage.__ne__, frames, frames[1:]))
+
+
+def test_a_replay_counts_the_clusters_that_it_does_not_name(example, panel, monkeypatch):
+    notes, view = [], panel.dendrogram
+    panel.replay.slider.setValue(panel.replay.slider.maximum() - 24)
+    example.settle()
+    monkeypatch.setattr(figure, "draw_column", lambda *given: notes.append((len(given[2]), given[-1])) or [])
+    view.repaint()
+    assert notes[-1] == (16, "and 9 smaller")
 
 
 def test_a_chained_tree_says_why_and_the_papers_axis_is_in_nats(example, panel):

@@ -1,9 +1,10 @@
 """Carrying records or a whole topic with the mouse, and dropping them on a topic."""
 
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from kldgui.engine.numeric.arrays import Ints
@@ -32,6 +33,8 @@ class Carrier(QObject):
         self._targets: dict[QWidget, Target] = {}
         self._held: tuple[QMouseEvent, Ints] | None = None
         self._passing = False
+        self._target = NOWHERE
+        """What the hint names. A drop goes there, even if the view has changed under a resting mouse."""
         self.hint = label()
         self._tag, self.new_topic = (
             box(column(text, margin=4), "card") for text in (self.hint, label("Drop here for a new topic"))
@@ -54,6 +57,8 @@ class Carrier(QObject):
         if isinstance(event, QKeyEvent) and self._held and event.key() == Qt.Key.Key_Escape:
             self._end()
             return True
+        if isinstance(event, QWheelEvent) and self._tag.isVisible():
+            QTimer.singleShot(0, self, partial(self._carry_on, event.globalPosition().toPoint()))
         if not isinstance(event, QMouseEvent) or self._passing or watched not in self._grabs:
             return False
         assert isinstance(watched, QWidget)
@@ -71,7 +76,7 @@ class Carrier(QObject):
             if moved or self._tag.isVisible():
                 self._carry(records, point)
             return True
-        carried, target = self._tag.isVisible(), self._target_at(records, point)
+        carried, target = self._tag.isVisible(), self._target
         self._end()
         if not carried:
             self._passing = True
@@ -81,12 +86,16 @@ class Carrier(QObject):
             self.dropped.emit(records, target)
         return carried
 
+    def _carry_on(self, on_screen: QPoint) -> None:
+        if self._held:
+            self._carry(self._held[1], self._panel.mapFromGlobal(on_screen))
+
     def _carry(self, records: Ints, point: QPoint) -> None:
         self.new_topic.adjustSize()
         corner = QPoint(self._stage.width() - self.new_topic.width() - 3, 3)
         self.new_topic.move(self._stage.mapTo(self._panel, corner))
         self.new_topic.setVisible(bool(self._describe(records, NEW_TOPIC)))
-        target = self._target_at(records, point)
+        self._target = target = self._target_at(records, point)
         self.hint.setText(shortened(self._describe(records, target)))
         self._tag.adjustSize()
         self._tag.move(min(point.x() + 14, self._panel.width() - self._tag.width()), point.y() + 14)

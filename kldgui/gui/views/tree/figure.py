@@ -256,6 +256,8 @@ class TreeFigure(Figure):
             self._labels += draw_tags(painter, used, [one for one in labels if one.size > 1], area)
         else:
             more = f"No room for {self.unlabelled:,} more: zoom in, or see Outline" * bool(self.unlabelled)
+            if self.merges is not None and (smaller := self.tree.leaves - self.merges - len(labels)):
+                more = f"and {smaller:,} smaller"
             column = QRectF(left, area.top(), self.width() - left - unit * 0.9, area.height())
             self._labels += draw_column(painter, used, labels, column, (self.selected, self.target), more)
 

@@ -85,7 +85,7 @@ def draw_tags(painter: QPainter, used: Colours, labels: Sequence[Label], area: Q
     ys = spread(np.array([one.top + line / 2 for one in labels]), line, area.top(), area.bottom())
     for one, y in zip(labels, ys.tolist(), strict=True):
         room = QRectF(area.left() + unit * (one.level > 0), y - line / 2, area.width() * 0.7, line)
-        placed.append((one.node, draw_tag(painter, used, f"{one.name[:200]} ({one.size:,})", one.tone, room)))
+        placed.append((one.node, draw_tag(painter, used, f"({one.size:,}) {one.name[:200]}", one.tone, room)))
     return placed
 
 
