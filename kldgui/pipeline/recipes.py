@@ -181,7 +181,22 @@ def _one_vocabulary(analysis: Analysis, score: str, amount: str) -> Floats:
     """(measures × links, 2) NMI and F-measure. The bench's cache holds the ranking from share to share."""
     quiet = Progress(stop=analysis.progress.stop)
     trial = _bench(analysis).under(quiet, preset="paper", term_score=score, terms=amount)
-    known, order, shared = categories(trial), fixed_order(trial).rows, space(trial)
+    # Past the terms that two records share, several scores keep the same ones.
+    tried, kept = _tried(analysis), vocabulary(trial).kept.tobytes()
+    if kept not in tried:
+        tried[kept] = _scores(trial, analysis.progress)
+    return tried[kept]
+
+
+@stage()
+def _tried(analysis: Analysis) -> dict[bytes, Floats]:
+    """The scores by the terms kept, for as long as the bench holds."""
+    _bench(analysis)
+    return {}
+
+
+def _scores(trial: Analysis, progress: Progress) -> Floats:
+    known, order, shared, quiet = categories(trial), fixed_order(trial).rows, space(trial), trial.progress
     classes, counts = known.classes[order], vocabulary(trial).counts[order]
 
     def one_matrix(place: int, _: int) -> Floats:
@@ -198,4 +213,4 @@ def _one_vocabulary(analysis: Analysis, score: str, amount: str) -> Floats:
             found[number] = nmi(classes, labels), f_measure(classes, labels)
         return found
 
-    return np.concatenate(in_slices(len(SYMMETRIC_MEASURES), 1, one_matrix, analysis.progress))
+    return np.concatenate(in_slices(len(SYMMETRIC_MEASURES), 1, one_matrix, progress))

@@ -20,6 +20,7 @@ from kldgui.pipeline import recipes, stages
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.recipes import FIRST_PAPER, ONE_CLUSTER, RECIPES, RECOMMENDED, experiment
 from kldgui.pipeline.topics.clusters import scores
+from kldgui.pipeline.trials import Bench
 from kldgui.presenters.comparison.recipes import recipe_listing
 from kldgui.progress import Progress
 from kldgui.project import edits
@@ -86,7 +87,11 @@ def test_rows_stream_in_and_cancelled_work_is_not_done_again(found, monkeypatch)
         experiment(replace(analysis, progress=Progress(stop=stop), publish=publish))
     assert [np.isfinite(part.values[:, 0]).sum() for part in parts] == [2, 18, 34, 50]
     assert np.array_equal(experiment(analysis).values, found.values)
-    assert (rank.call_count, measure.call_count) == (1 + 4, 4 * 8 * 4)
+    assert rank.call_count == 1 + 4
+    bench = Bench.of(analysis, recipes.SAMPLE)
+    trials = [bench.under(Progress(), **recipe._asdict()) for recipe in RECIPES[FIRST_PAPER::16]]
+    vocabularies = {stages.vocabulary(trial).kept.tobytes() for trial in trials}
+    assert measure.call_count == 4 * len(vocabularies) < 4 * len(trials)
 
 
 @pytest.mark.parametrize(("limit", "value"), [("SAMPLE", 20), ("SHARED_TERMS", 1500)])

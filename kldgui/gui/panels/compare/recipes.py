@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -45,6 +45,9 @@ class RecipesPage(QWidget):
         self._scored = -1
         self._follows_best = True
         self._streaming = False
+        # Drawing the plots for every new row would take a fifth of the experiment's time.
+        self._redraw = QTimer(self, singleShot=True, interval=1000)
+        self._redraw.timeout.connect(self._plot)
         self.caption, self.outcome = Line(), Line()
         self.by = choice("A line for each", zip(CHOICES, ("Term ranking", "Distance", "Link"), strict=True))
         self.fixed = {
@@ -102,7 +105,9 @@ class RecipesPage(QWidget):
     def _show_part(self, part: object) -> None:
         if isinstance(part, Experiment) and self._experiment.busy:
             self._streaming = True
-            self._show(part)
+            self._list(part)
+            if not self._redraw.isActive():
+                self._redraw.start()
             self._veil.lift()
 
     def _follow_status(self) -> None:
@@ -114,13 +119,14 @@ class RecipesPage(QWidget):
         self.resume.setVisible(not query.busy and query.answer is not None and not query.answer.finished)
 
     def _show(self, found: Experiment) -> None:
+        self._list(found)
+        self._plot()
+
+    def _list(self, found: Experiment) -> None:
         self.shown = found
         status = "" if found.finished else f"Tried {found.tried:,} of {len(RECIPES):,}. "
         self.caption.setText(status + found.method)
         self.table.show_listing(recipe_listing(found, self.by.currentData()))
-        if self._follows_best and found.tried > FIRST_PAPER:
-            self._set_plotted(int(found.ranked[0]))
-        self._plot()
         self._follow_settings()
 
     def _recolour(self) -> None:
@@ -142,6 +148,9 @@ class RecipesPage(QWidget):
         self._plot()
 
     def _plot(self) -> None:
+        self._redraw.stop()
+        if self._follows_best and self.shown and self.shown.tried > FIRST_PAPER:
+            self._set_plotted(int(self.shown.ranked[0]))
         by = self.by.currentData()
         for name, control in self.fixed.items():
             control.setHidden(name == by)
