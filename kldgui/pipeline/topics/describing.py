@@ -110,13 +110,14 @@ def tree_values(analysis: Analysis) -> dict[str, Any]:
     sentences = [*_counts(analysis), f"{method_caption(analysis)}."]
     if kept(analysis):
         sentences.append("The topics are kept by hand, and the tree is fitted around them.")
-    legend = dict(zip(known.names, category_colours(analysis).tolist(), strict=True))
+    shown, colours = np.setdiff1d(known.classes[found.tree.rows], -1), category_colours(analysis)
+    legend = {known.names[place]: int(colours[place]) for place in shown.tolist()}
     return {
         "tree": found.tree,
         "names": cluster_names(analysis).shown,
         "axis": axis_title(analysis),
         "caption": " ".join([*sentences, chain_note(analysis)]).strip(),
-        "classes": known.classes,
+        "classes": np.where(np.isin(known.classes, shown), shown.searchsorted(known.classes), -1),
         "legend": legend if len(legend) <= _MOST_IN_LEGEND else {},
     }
 

@@ -48,6 +48,7 @@ def bearer(records: Sequence[int], rows: Collection, labels: Ints, tree: Tree | 
     if tree:
         held, counted = under(tree, wanted), under(tree, older)
         nodes = (2 * held >= counted) * 2 * held / (counted + hits.sum())
+        fits *= 2 * hits >= sizes
         if fits.max() < nodes.max() * (1 if nodes.max() == 1 else _NEARLY):
             return np.sort(tree.members(int(nodes.argmax())))
     return np.flatnonzero(labels == fits.argmax())

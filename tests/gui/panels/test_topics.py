@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from kldgui.gui.panels.clusters.figure_dialog import FigureDialog
-from kldgui.gui.views.tree import figure
+from kldgui.gui.views.tree import figure, strips
 
 
 @pytest.fixture
@@ -188,6 +188,14 @@ def test_a_replay_counts_the_clusters_that_it_does_not_name(example, panel, monk
     monkeypatch.setattr(figure, "draw_column", lambda *given: notes.append((len(given[2]), given[-1])) or [])
     view.repaint()
     assert notes[-1] == (16, "and 9 smaller")
+
+
+def test_a_legend_without_room_for_all_names_the_largest_categories(example, panel, monkeypatch):
+    names, written = [f"Category number {n}" for n in range(40)], []
+    panel.dendrogram.strips = [strips.Strip("Kinds", np.minimum(np.arange(120), 39), names, range(40), 2)]
+    monkeypatch.setattr(strips, "draw_text", lambda _, rect, text, colour: written.append(text))
+    panel.dendrogram.repaint()
+    assert written[-2:] == [names[39], f"{42 - len(written)} more"]
 
 
 def test_a_chained_tree_says_why_and_the_papers_axis_is_in_nats(example, panel):

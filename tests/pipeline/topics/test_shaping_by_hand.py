@@ -6,13 +6,15 @@ import numpy as np
 import pytest
 
 import kldgui
+from kldgui.engine.clusters.tree import Tree
 from kldgui.errors import KldError
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis, Cache
 from kldgui.pipeline.collection import categories, collection
 from kldgui.pipeline.topics import shaping
 from kldgui.pipeline.topics.clusters import cluster_names, clusters, unfitting
-from kldgui.pipeline.topics.describing import by_year
+from kldgui.pipeline.topics.describing import by_year, tree_values
+from kldgui.pipeline.topics.names import bearer
 from kldgui.pipeline.topics.outline import subtopics
 from kldgui.presenters.branches import cluster_marks
 from kldgui.project import edits
@@ -147,6 +149,22 @@ def test_later_records_are_placed_or_fit_none_until_clustering_afresh(user):
     user.do(shaping.afresh)
     assert not user.project.state.topics
     assert user.named("Mine", clusters=6) == before[0].tolist()
+
+
+def test_a_loose_name_does_not_spread_over_a_chained_tree(user):
+    merges = [(0 if n == 1 else 118 + n, n, n, n + 1) for n in range(1, 120)]
+    chain, mine = Tree.of(np.array(merges), np.arange(120)), range(3, 120, 4)
+    found = bearer(mine, collection(user.now()), chain.labels(2, 120), chain)
+    assert np.isin(found, mine).mean() >= 0.5
+
+
+def test_the_figures_legend_has_only_the_categories_that_it_shows(user):
+    state = user.project.state
+    later = replace(state, records=(Record(title="Glazing porcelain", category="Art"), *state.records))
+    values, known = tree_values(Analysis(later)), categories(Analysis(later))
+    assert list(values["legend"]) == [name for name in known.names if name != "Art"]
+    shown = [[*values["legend"], ""][place] for place in values["classes"]]
+    assert shown == ["", *(record.category for record in state.records)]
 
 
 def test_removed_records_and_emptied_topics_leave_the_others_as_they_are(user):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -26,9 +27,15 @@ class Strip:
     width: float
     """In lines of text."""
 
+    @cached_property
+    def commonest(self) -> list[int]:
+        """The places in `names`, of the largest classes first."""
+        sizes = np.bincount(self.classes + 1, minlength=len(self.names) + 1)[1:]
+        return list(np.argsort(-sizes, kind="stable")[:_MOST_KEYS].tolist())
+
 
 def draw_legend(painter: QPainter, used: Colours, strips: Sequence[Strip], rect: QRectF) -> None:
-    """Each strip's title and as many of its classes as fit. The tooltip names them in any case."""
+    """Each strip's title and as many of its largest classes as fit. The tooltip names them in any case."""
     unit, advance = painter.fontMetrics().height(), painter.fontMetrics().horizontalAdvance
     left = rect.left()
 
@@ -39,10 +46,11 @@ def draw_legend(painter: QPainter, used: Colours, strips: Sequence[Strip], rect:
     for place, strip in enumerate(strips):
         right = rect.right() - sum(advance(later.title) + 4 * unit for later in strips[place + 1 :])
         left = write(strip.title)
-        ends = left + np.cumsum([advance(name[:200]) + unit * 1.2 for name in strip.names[:_MOST_KEYS]])
+        ends = left + np.cumsum([advance(strip.names[n][:200]) + unit * 1.2 for n in strip.commonest])
         whole = len(ends) == len(strip.names) and (ends <= right).all()
         fitting = int((ends <= right - (0 if whole else 3.5 * unit)).sum())
-        for name, tone in zip(strip.names[:fitting], strip.tones, strict=False):
+        for key in sorted(strip.commonest[:fitting]):
+            name, tone = strip.names[key], strip.tones[key]
             painter.fillRect(
                 QRectF(left, rect.center().y() - unit * 0.3, unit * 0.6, unit * 0.6), used.of(tone)
             )
