@@ -143,7 +143,9 @@ def compare_journals(first: str, second: str) -> int:
         return DIFFER
     if any(_abbreviates(a, b) or _abbreviates(b, a) for a in ours for b in theirs):
         return AGREE
-    # Proceedings go by many names.
+    # Google Scholar cuts names short, and proceedings go by many.
+    if any("…" in name or "..." in name for name in (first, second)):
+        return 0
     one, other = set(ours[0]), set(theirs[0])
     return 0 if min(len(one), len(other)) > 2 and (one <= other or other <= one) else DIFFER
 

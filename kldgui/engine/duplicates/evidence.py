@@ -4,6 +4,7 @@ A false merge hides a record from a review, while a missed one costs a second re
 a pair whose evidence is thin or disagrees is only a possible duplicate.
 """
 
+import re
 from collections.abc import Container, Hashable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -32,6 +33,7 @@ _TITLES = {
     Likeness.LONGER: "one title is longer",
     Likeness.RESPELT: "the title is spelt otherwise",
 }
+_TRANSLATED = re.compile(r"\[[^]]+\]\.?")
 _wording = lru_cache(64)(Wording.of)
 
 
@@ -304,7 +306,10 @@ class Pair:
         if self.title is None:
             return self._same_text and (self._untitled or self.authors == AGREE)
         if self.title < Likeness.RESPELT:
-            renamed = self.title == Likeness.REWORDED and self.authors == AGREE
+            # Other titles over one abstract may be a book's chapters, unless one is marked as translated.
+            marked = sum(bool(_TRANSLATED.fullmatch(one.title)) for one in (self._one, self._other)) == 1
+            renamed = self.authors == AGREE and self.title != Likeness.NUMBERED
+            renamed &= marked or self.title == Likeness.REWORDED
             return (renamed or self.title == Likeness.LONGER) and self._same_text
         if self._same_text:
             return True

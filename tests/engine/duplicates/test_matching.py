@@ -52,6 +52,8 @@ def kept(*records, separated=()):
         (cited(), cited(f"{TITLE}: a comparison of sheep and goats")),
         (cited(), cited(f"{TITLE} [Beweidung verkürzt die Blüte]")),
         (cited(), cited("")),
+        (cited(), record(authors="A Quill, B Darrow", year="2020", journal="Journal of …")),
+        (cited("Beweidung verkürzt die Blüte", TEXT), record(f"[{TITLE}].", TEXT, authors="Quill A")),
         (record(), record(f"{TITLE}.[Erratum appears in J Invented Stud. 2021;7(5):9]")),
         (record(), record(f"{TITLE} (Structured abstract)")),
         (cited("Marsh fever"), cited("[Marsh fever]", authors="Ann Quill and Bo Darrow", pages="100-12")),
