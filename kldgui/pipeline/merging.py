@@ -20,6 +20,7 @@ from kldgui.project.file.store import is_project
 from kldgui.project.judgements import (
     CONFLICT,
     HERE,
+    RANKS,
     Decision,
     Judged,
     Judgement,
@@ -193,6 +194,8 @@ def _outcome(before: Decision, theirs: Decision, after: Decision) -> str:
     was, said, now = (getattr(decision, field) for decision in (before, theirs, after))
     if field == "verdict" and now == CONFLICT:
         return CONFLICT
+    if field == "verdict" and was and now and RANKS[after.by] > RANKS[before.by]:
+        return "changed"
     if was == now:
         return "" if not said else "same" if said == was or field == "note" else "kept"
     return "changed" if was and field != "note" else "new"

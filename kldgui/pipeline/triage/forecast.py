@@ -1,5 +1,7 @@
 """The reading in the order made, what it says about the relevant records that are left, and that in words."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kldgui.engine.classify.forecast import (
@@ -14,7 +16,7 @@ from kldgui.engine.classify.forecast import (
     make_forecast,
 )
 from kldgui.engine.classify.stopping import RISK
-from kldgui.engine.numeric.arrays import Ints
+from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import collection, decisions
 from kldgui.pipeline.triage.screening import screening_evidence
@@ -52,6 +54,27 @@ def forecast(analysis: Analysis) -> Forecast:
 
     order = np.lexsort((rows, times))
     pairs, read = np.column_stack([rows, marks])[order], read[order]
+    found = _of_reading(analysis, pairs, read, unread)
+    if found.obstacle != "order":
+        return found
+    # What a colleague excluded since, as in a random share, undoes no reading here. It only proves nothing.
+    theirs = [_read_elsewhere(given[row], time) for row, time in zip(rows[order], times[order], strict=True)]
+    own = np.flatnonzero(read & ~np.array(theirs))
+    since = read & (pairs[:, 1] == EXCLUDED) & (np.arange(len(read)) > own[-1] if len(own) else False)
+    if not since.any():
+        return found
+    unread[pairs[since, 0]] = True
+    without = _of_reading(analysis, pairs, read & ~since, unread)
+    estimate = without.estimate and replace(without.estimate, unread=found.unread)
+    return replace(without, unread=found.unread, estimate=estimate)
+
+
+def _read_elsewhere(decision: Decision, first: float) -> bool:
+    return any(one.source and one.time <= first for one in (*decision.verdicts, *decision.overruled))
+
+
+def _of_reading(analysis: Analysis, pairs: Ints, read: Bools, unread: Bools) -> Forecast:
+    """`pairs` are rows with their marks, in the order given. Those that were not `read` only teach."""
     turns, trail = np.flatnonzero(read), _start(analysis)
     for end in analysis.progress.over(range(trail.stretch, len(turns) + 1, trail.stretch)):
         closed = pairs[np.flatnonzero(~read[: turns[end - 1]])]

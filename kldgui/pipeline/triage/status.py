@@ -253,11 +253,24 @@ def stop_lines(analysis: Analysis) -> tuple[str, str, str]:
 
 def set_aside(analysis: Analysis) -> tuple[Edit, str]:
     """Exclude the undecided rows as accepted suggestions, so that they still count as unread."""
-    if not outlook(analysis).advised:
+    if not (found := outlook(analysis)).advised:
         raise KldError(
             "It is too early to set the rest aside. “When to stop” says when enough has been found."
         )
     rows, decided = collection(analysis), decisions(analysis)
     rest = [row for row in range(len(rows)) if row not in decided or decided[row].by in ("", "copied")]
     edit = decide(analysis.snapshot, rows.record_of[rest], "accepted", rows.duplicates, verdict="exclude")
-    return edit._replace(label="Set the rest aside"), f"Set aside: {len(rest):,}. They count as unread."
+    grounds = {"statement": found.statement, "unread": found.unread, "found": found.found}
+    changes = [*edit.changes, Change("triage", ["set aside"], grounds)] * bool(rest)
+    return Edit("Set the rest aside", changes), f"Set aside: {len(rest):,}. They count as unread."
+
+
+def grounds_then(analysis: Analysis) -> str:
+    """For a report: what was known when records were last set aside, if later reading has changed that."""
+    then, now = analysis.state.triage.get("set aside"), outlook(analysis)
+    if not (then and then["statement"]) or (then["unread"], then["found"]) == (now.unread, now.found):
+        return ""
+    return (
+        f"Screening was stopped with {counted(then['found'], 'record')} included. {then['statement']} "
+        f"Since then, the included have come to {now.found:,} and the unread to {now.unread:,}."
+    )

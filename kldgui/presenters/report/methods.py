@@ -9,7 +9,7 @@ from kldgui.pipeline.duplicates import works
 from kldgui.pipeline.records import kept_sources
 from kldgui.pipeline.stages import language, vocabulary
 from kldgui.pipeline.triage.agreement import UNNAMED, agreements, own_verdicts
-from kldgui.pipeline.triage.status import outlook, tally
+from kldgui.pipeline.triage.status import grounds_then, outlook, tally
 from kldgui.project.settings import OPTIONS
 from kldgui.wording import counted
 
@@ -64,6 +64,8 @@ def _screening(analysis: Analysis) -> Iterator[str]:
 
 def _stopping(analysis: Analysis) -> Iterator[str]:
     counts, found = tally(analysis), outlook(analysis)
+    if counts.count(ways=["accepted"]) and not found.statement and (then := grounds_then(analysis)):
+        yield then
     if not found.unread:
         yield "Every record was read."
     elif found.check:

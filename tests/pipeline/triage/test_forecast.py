@@ -11,9 +11,11 @@ from kldgui.engine.classify import forecast as engine
 from kldgui.errors import KldError
 from kldgui.formats.reading import Imported
 from kldgui.pipeline.analysis import Analysis, Cache
-from kldgui.pipeline.triage.forecast import estimate_line, forecast, passed_over_line, recall_line
+from kldgui.pipeline.merging import bring_back
+from kldgui.pipeline.triage.forecast import estimate_line, forecast, passed_over_line, recall_line, statement
 from kldgui.pipeline.triage.simulation import simulate
 from kldgui.pipeline.triage.status import check, draw_sample, outlook, set_aside
+from kldgui.presenters.report.methods import methods
 from kldgui.project.deciding import decide
 from kldgui.project.edits import set_settings
 from tests.reviews import project_of, records
@@ -156,3 +158,30 @@ def test_the_command_and_python_agree(tmp_path):
     assert stop.index("test") < corpus.stopping.replay([0, 1]).stop.index("test")
     assert np.array_equal(order, corpus.simulate([0, 1]))
     assert corpus.stopping.now() == (0, 400, None, None, None, "", "")
+
+
+def with_a_colleagues_share(review, finds=0):
+    """The review is stopped, and then Bob's copy comes back, with records from far down the ranking."""
+    before = review.read_until_advised()
+    review.project.apply(set_aside(review.now)[0])
+    bob = project_of(made())
+    for turn, place in enumerate(review.replay.order[-60:]):
+        bob.apply(decide(bob.state, [place], verdict="include" if turn < finds else "exclude"))
+    edit, told = bring_back(review.now, bob.state, "bob.kldgui", "Bob")
+    review.project.apply(edit)
+    return before, told
+
+
+def test_a_colleagues_exclusions_neither_end_the_estimate_nor_improve_it(review):
+    before, told = with_a_colleagues_share(review)
+    after = forecast(review.now)
+    assert (after.advice, after.p_value, after.unread) == (before.advice, before.p_value, before.unread - 60)
+    assert estimate_line(after) == estimate_line(before)
+    assert "Replacing an earlier or a bulk decision: 60." in told and "same" not in told
+
+
+def test_the_report_keeps_the_grounds_for_setting_aside_when_later_reading_ends_the_estimate(review):
+    before, _ = with_a_colleagues_share(review, finds=8)
+    assert not forecast(review.now).advice
+    text = " ".join(methods(review.now))
+    assert statement(before) in text and f"the included have come to {before.found + 8}" in text
