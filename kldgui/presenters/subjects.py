@@ -33,16 +33,16 @@ def basis(analysis: Analysis) -> Basis:
     indexed = {row for row, labels in enumerate(given) if any(known.find(label) >= 0 for label in labels)}
     indexed |= set(map(rows.row, analysis.state.subjects)) - {-1}
     count = counted(len(known.labels), "subject")
-    name = analysis.state.thesaurus.get("name")
-    parts = [f"{name}: {count}" if name else f"The records’ own {count}" if known.labels else "No thesaurus"]
+    name = analysis.state.thesaurus.get("name", "")
+    parts = [count if name else f"The records’ own {count}" if known.labels else "No thesaurus"]
     if indexed:
         parts.append(f"learning from {counted(len(indexed), 'record')}")
     elif known.labels:
-        parts.append("by labels alone, until you accept or reject some")
-    if not unknown:
-        return Basis(" · ".join(parts), "")
-    parts.append(f"it lacks {len(unknown):,} of the records’ subjects")
-    return Basis(" · ".join(parts), f"Not in the thesaurus, and so never suggested: {'; '.join(unknown[:8])}")
+        parts.append("by labels alone, so far")
+    # The name may be long, so it comes last.
+    parts += [f"it lacks {len(unknown):,} of the records’ subjects"] * bool(unknown) + [name] * bool(name)
+    lacking = f"Not in the thesaurus, and so never suggested: {'; '.join(unknown[:8])}" * bool(unknown)
+    return Basis(" · ".join(parts), lacking)
 
 
 def completions(analysis: Analysis, typed: str) -> Completions:

@@ -224,7 +224,7 @@ def index(analysis: Analysis, indexer: Indexer, search: str) -> Index:
         Column(indexer.noun.capitalize(), labels, width=0),
         Column("Records", counts, width=4),
         Column("Their ids", lambda item: "; ".join(ids[n] for n in records.get(labels[item], ())), width=7),
-        Column("Yours", lambda item: fates.get(labels[item], ""), width=9, help="Your correction."),
+        Column("Correction", lambda item: fates.get(labels[item], ""), width=9, help="Your correction."),
     ]
     found = np.flatnonzero([search.strip().casefold() in label.casefold() for label in labels])
     corrected_first = found[np.argsort(counts[found] > 0, kind="stable")]

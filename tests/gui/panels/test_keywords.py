@@ -257,3 +257,12 @@ def test_the_panel_opens_on_a_record_that_is_there_and_names_it_as_corrected(exa
     assert (session.current, example.notices()) == (1, [])
     session.apply(tidying.correct(Analysis(session.state), 1, {"title": "A better title"})[0])
     assert "A better title" in [line.text() for line in page.picker.findChildren(QLabel)]
+
+
+def test_up_and_down_choose_a_keyword_and_leave_the_threshold(example):
+    tuner = example.panel("Keywords").tuner
+    example.qtbot.waitUntil(tuner.bar.slider.hasFocus)
+    cut, second = tuner.bar.cut, tuner.one.kept[1]
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Up, "r"):
+        example.keys(tuner.bar.slider, key)
+    assert tuner.bar.cut == cut and second not in tuner.one.kept

@@ -29,7 +29,7 @@ def test_loading_a_thesaurus_a_broken_one_and_dropping_it(example, panel, tmp_pa
     app, controls = example, panel.findChild(ThesaurusControls)
     assert "Load a thesaurus" in app.notices()[0]
     load(app, panel, tmp_path / "bees.tsv")
-    assert controls.summary.text().startswith("bees.tsv: 4 subjects")
+    assert controls.summary.text().startswith("4 subjects")
     assert panel.tuner.one.kept[0] == "Varroa"
     assert panel.tuner.one.reasons.bars[1].label == "In the title and the text"
     text = reading_text(app.session.state.records[app.session.current])

@@ -18,6 +18,7 @@ class KeywordsPanel(Panel):
         {
             "Left, Right": "Lower or raise the threshold; Page Down and Page Up take larger steps",
             "Home, End": "Every candidate, or none",
+            "Up, Down": "Choose a keyword in the list",
             "N, P": "The next or the previous record",
             "A, R": "Accept or reject the chosen keyword for this record; again to take that back",
             "Shift+A": "Accept all that this record keeps",

@@ -60,7 +60,7 @@ class RecordPage(QWidget):
             shortcut.activated.connect(lambda one=one: one.isVisible() and one.click())
         actions = row(*keyed.values(), STRETCH, self.everywhere)
         beside = split((self.plots, 6), (scrolling(self.reasons), 5), vertical=True)
-        content = box(column(split((box(column(self.table, actions)), 8), (beside, 7))))
+        content = box(column(split((box(column(self.table, actions)), 10), (beside, 7))))
         self.setLayout(column(row(self.previous, self.next, self.place, self.picker), content))
         self._tuning = Query(session, content, tuning.tuning, self._show)
         Veil(self._tuning, content)
@@ -94,6 +94,10 @@ class RecordPage(QWidget):
     def step(self, rows: int) -> None:
         if self._every and len(self._every.rows):
             self._session.read(self._every.beside(self._session.current, rows))
+
+    def choose_beside(self, rows: int) -> None:
+        if count := len(self.table.listing.items):
+            self.table.selectRow(min(max(self.table.currentIndex().row() + rows, 0), count - 1))
 
     def highlight(self) -> None:
         if self._highlighted.isVisible():

@@ -1,5 +1,6 @@
 """One kind of suggestion: its threshold above three views that follow it."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -44,11 +45,20 @@ class Tuner(QWidget):
         for key, step in (("P", -1), ("N", 1)):
             shortcut = QShortcut(QKeySequence(key), self)
             shortcut.activated.connect(lambda step=step: self.one.step(step))
+        for key, step in (("Up", -1), ("Down", 1)):
+            # The slider has the keys at first, and would take these for the whole collection's threshold.
+            shortcut = QShortcut(
+                QKeySequence(key), self.bar.slider, context=Qt.ShortcutContext.WidgetShortcut
+            )
+            shortcut.activated.connect(lambda step=step: self._move_in_list(step))
         self._overview.ask(indexer)
         if indexer.learns:
             self._held = Query(session, self, held, self._hold)
             self._held.status_changed.connect(lambda: self._hold(indexer) if self._held.error else None)
             self._held.ask(indexer)
+
+    def _move_in_list(self, rows: int) -> None:
+        (self.one.choose_beside if self.one.isVisible() else self.one.step)(rows)
 
     def _hold(self, indexer: Indexer) -> None:
         """So a correction shows at once, and what is learnt from it follows."""
