@@ -148,8 +148,9 @@ def record_listing(analysis: Analysis, wanted: Filter, found: Findings | None) -
             else renamed.get(records[item].category, records[item].category)
         )
 
+    ids = record_ids(analysis)
     columns = [
-        Column("Id", record_ids(analysis), width=8),
+        Column("Id", ids, width=min(max(map(len, [*ids[:100], *ids[-100:]]), default=1), 12)),
         Column("Title", lambda item: headline(records[item]), width=0, wraps=True),
         Column("Year", year, ".0f", 4),
         Column(

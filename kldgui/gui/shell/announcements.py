@@ -20,6 +20,13 @@ class Announcements(QObject):
     def __init__(self, banner: Banner, files: Files, commands: Mapping[str, QAction]) -> None:
         super().__init__(banner)
         self._banner, self._files, self._commands = banner, files, commands
+        for command in (commands["duplicates"], commands["imports"]):
+            command.triggered.connect(lambda _=False, action=command.trigger: banner.drop_offer(action))
+
+    def follow_change(self) -> None:
+        """A problem has been dealt with, and a count of conflicts may no longer hold."""
+        self._banner.drop_problem()
+        self._banner.drop_offer(self._commands["Triage"].trigger)
 
     def announce_import(self) -> None:
         session = self._files.session

@@ -128,6 +128,7 @@ class Window(QMainWindow):
             preferences().setValue("splitter", old.splitter.saveState())
         if session and self.workspace:
             session.changed.connect(self._follow_project)
+            session.changed.connect(self._announcements.follow_change)
             session.failed.connect(self.show_failure)
             session.told.connect(self.tell)
             session.announced.connect(lambda text: self.banner.show_message(text, "news"))

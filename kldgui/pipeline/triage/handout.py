@@ -44,6 +44,7 @@ def hand_out(analysis: Analysis, path: Path, screener: str, share: float = 1) ->
         for at, record in enumerate(chosen)
         if record in state.corrections
     ]
+    changes.append(Change("triage", ["handed out by"], state.screener))
     changes += _kept_apart(state, rows, chosen)
     with closing(Project()) as copy:
         added = copy.prepare([Imported(f"Records for {screener}", records[0].format, records, ())])

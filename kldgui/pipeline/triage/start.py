@@ -44,10 +44,18 @@ def column_values(analysis: Analysis) -> dict[str, list[tuple[str, int]]]:
     names = [name for name in found if name not in unfit and not name.startswith("kld_")]
     if not names:
         raise KldError("These records have no column with a few short values, such as yes and no.")
-    names.sort(
-        key=lambda name: (len(found[name]) == 1, not any(map(guess_verdict, found[name])), len(found[name]))
-    )
+    names.sort(key=lambda name: _unlikeliness(found[name]))
     return {name: found[name].most_common() for name in names}
+
+
+def _unlikeliness(values: Counter[str]) -> tuple[bool, bool, int]:
+    """A column that would include nearly all, such as "viewed", is as unlikely as one with one value."""
+    included = sum(count for value, count in values.items() if guess_verdict(value) == "include")
+    return (
+        len(values) == 1 or included > 0.9 * values.total(),
+        not any(map(guess_verdict, values)),
+        len(values),
+    )
 
 
 def from_column(

@@ -44,7 +44,13 @@ class Desk:
         work, screener = self._whole_work(record), self.state.screener
         if not self.is_blind(record):
             return work
-        return {at: Judged(one for one in judged if one.screener == screener) for at, judged in work.items()}
+        # A verdict of their own that was given unread is outranked, and is not the one that is wanted now.
+        return {
+            at: Judged(
+                one for one in judged if one.screener == screener and one.field not in ("verdict", "reason")
+            )
+            for at, judged in work.items()
+        }
 
     def _whole_work(self, record: int) -> Work:
         copies = self.queue.collection.duplicates.get(record, [record]) if self.queue else []
@@ -99,6 +105,8 @@ class Desk:
         given = self.state.records[record].category if self.knows(record) else ""
         if self.job == "category" and (given := self.state.renamed.get(given, given)):
             return f"It came with the category {given}."
+        if not self.queue.waiting and (first := self.state.triage.get("handed out by")):
+            return f"No record is waiting. Send this project's file back to {first}."
         if not self.queue.waiting:
             return "No record is waiting. Go through them under Find and change, or write the report."
         return self.queue.remark or f"{self.queue.waiting:,} to go"

@@ -42,19 +42,25 @@ def _ways(decision: Decision) -> tuple[str, str]:
 
 def describe(decision: Decision) -> str:
     """The verdicts and the category, each with how it came about unless the user chose it on reading."""
-    verdicts = dict.fromkeys(map(_described, decision.verdicts))
-    said = (" against " if decision.verdict == CONFLICT else " and ").join(verdicts)
+    values = dict.fromkeys(one.value for one in decision.verdicts)
+    said = " against ".join(
+        _described(*(one for one in decision.verdicts if one.value == value)) for value in values
+    )
     said += f": {decision.reason}" * bool(decision.reason and decision.verdict == "exclude")
     filed = _described(Judgement("category", decision.category, decision.category_by))
     return ", ".join(filter(None, [f"conflict: {said}" if decision.verdict == CONFLICT else said, filed]))
 
 
-def _described(one: Judgement) -> str:
+def _described(*alike: Judgement) -> str:
+    told = "; ".join(sorted(set(map(_origin, alike)) - {""}))
+    return f"{alike[0].value} ({told})" if told else alike[0].value
+
+
+def _origin(one: Judgement) -> str:
     aside = (one.field, one.value, one.way) == ("verdict", "exclude", "accepted")
     source = f"from {one.source}" if one.source and not one.screener else ""
     how = "set aside unread" if aside else "" if source and one.way == "imported" else _HOW.get(one.way, "")
-    told = ", ".join(filter(None, [one.screener, how, source]))
-    return f"{one.value} ({told})" if told else one.value
+    return ", ".join(filter(None, [one.screener, how, source]))
 
 
 def decision_listing(analysis: Analysis, kind: str, query: str, limits: Limits | None = None) -> Listing:
@@ -67,7 +73,7 @@ def decision_listing(analysis: Analysis, kind: str, query: str, limits: Limits |
 
     columns = [
         Column("Title", lambda record: headline(rows.records[record]), width=0, wraps=True),
-        Column("Decision", lambda record: describe(of(record)), width=12, wraps=True),
+        Column("Decision", lambda record: describe(of(record)), width=18, wraps=True),
     ]
     if any(decision.note for decision in decided.values()):
         columns.append(Column("Note", lambda record: of(record).note, width=16, wraps=True))

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
+from kldgui.errors import KldError
 from kldgui.gui.dialogs.duplicates import DuplicatesDialog
 from kldgui.project.deciding import decide
 from tests.formats.samples import PAPERS, TEXTS
@@ -110,3 +111,17 @@ def test_a_record_whose_verdict_was_only_copied_is_announced_on_opening(app, tmp
     assert app.banner().startswith("1 record needs another look")
     app.click(app.window.banner.offer)
     assert app.session.selection.tolist() == [1]
+
+
+def test_the_banner_keeps_no_message_that_the_user_has_dealt_with(app, tmp_path, monkeypatch):
+    app.open(*written(tmp_path, a_csv=DOUBTFUL))
+    assert "to check" in app.banner()
+    dialog_of(app, "duplicates").accept()
+    assert app.banner() == ""
+    app.session.failed.emit(KldError("That file is broken."))
+    monkeypatch.setattr("kldgui.gui.shell.banner._READING", 3600)
+    app.session.apply(decide(app.session.state, [4], verdict="include"))
+    assert app.banner() == "That file is broken."
+    monkeypatch.setattr("kldgui.gui.shell.banner._READING", 0)
+    app.session.apply(decide(app.session.state, [4], verdict="maybe"))
+    assert app.banner() == ""

@@ -241,6 +241,7 @@ def test_a_file_that_opposes_a_verdict_brings_a_conflict_which_a_key_settles(des
     assert desk.panel.keypad.note.text() == "mine"
     desk.press("i")
     assert desk.decisions[0][:3] == ("include", "", "mine | kim.csv: theirs")
+    assert desk.app.banner() == ""
 
 
 def test_the_selection_that_is_exported_is_the_one_in_view(desk, tmp_path):
@@ -397,6 +398,11 @@ def test_two_screeners_from_handing_out_to_settling(desk, tmp_path):
     desk = Desk(app, copy)
     assert (desk.decisions, desk.panel.criteria.text.toPlainText()) == ({}, "On bees only")
     desk.press("2")
+    assert "Ann" not in desk.panel.standing.text()
+    app.session.apply(decide(app.session.state, range(1, 90), "bulk", verdict="maybe"))
+    desk.wait()
+    assert desk.panel.standing.text().endswith("Send this project's file back to Ann.")
+    app.session.undo()
     desk = Desk(app, tmp_path / "ann.kldgui")
     app.answer_path(copy)
     dialog = ask("Bring back")
@@ -407,7 +413,10 @@ def test_two_screeners_from_handing_out_to_settling(desk, tmp_path):
     assert desk.panel.voices.text() == "Ann: include · “seed”\nBob: exclude · reason: Stars"
     desk.press("i")
     assert desk.decisions[0].verdicts[0][2::2][:2] == ("settled", "Ann")
-    assert app.banner() == "No conflict is left. The order is “Most likely first” again."
+    assert (
+        app.window.statusBar().currentMessage()
+        == "No conflict is left. The order is “Most likely first” again."
+    )
     assert desk.panel.order.currentData() == "likely" and desk.current not in (-1, *desk.decisions)
     desk.press("u")
     assert (desk.panel.order.currentData(), desk.current) == ("conflicts", 0)
@@ -437,6 +446,8 @@ def test_screening_leaves_its_height_to_the_abstract_and_the_words(desk):
 @pytest.mark.parametrize("patience", [0, 60_000])
 def test_a_second_verdict_is_given_blind_to_what_only_a_colleague_judged(desk, patience):
     session, panel = desk.app.session, desk.panel
+    session.apply(set_review(session.state, Review(screener="Ann")))
+    session.apply(decide(session.state, [4], "accepted", verdict="exclude"))
     for name, records in (("Bob", [4, 7, 8]), ("Ann", [8, 9])):
         session.apply(set_review(session.state, Review(screener=name)))
         session.apply(decide(session.state, records, verdict="exclude", reason="Off topic", note=name))
@@ -471,3 +482,18 @@ def test_sorting_offers_only_the_orders_that_it_has(desk):
     assert (order.currentData(), order.findData("conflicts")) == ("likely", -1)
     job.setCurrentIndex(job.findData("verdict"))
     assert order.findData("conflicts") > 0
+
+
+def test_a_column_that_would_include_nearly_all_is_not_the_one_proposed(app, tmp_path):
+    columns = {"viewed": lambda n: int(n > 1), "response": lambda n: 1 + n % 2}
+    desk = Desk(app, write_csv(tmp_path / "a.csv", reviews.records(), **columns))
+    assert desk.start_from("column").column.currentData() == "response"
+
+
+def test_screeners_who_agree_are_listed_under_one_verdict(desk):
+    session = desk.app.session
+    for name, verdict in (("Bob", "exclude"), ("Ann", "exclude"), ("Cy", "include")):
+        session.apply(set_review(session.state, Review(screener=name)))
+        session.apply(decide(session.state, [4], verdict=verdict))
+    listing = desk.tab(desk.panel.records).table.listing
+    assert listing.columns[1].text(4) == "conflict: exclude (Ann; Bob) against include (Cy)"

@@ -126,7 +126,8 @@ class Keypad(QWidget):
                 [*needs, *[0] * (_ACROSS - len(keys))], self.width() - (_ACROSS - 1) * line.spacing()
             )
             for place, width in enumerate(widths[: line.count()]):
-                line.setStretch(place, width)
+                # Qt puts no spacing before an empty place.
+                line.setStretch(place, width + line.spacing() * (place >= len(keys)))
             for key, need, width in zip(keys, needs, widths, strict=False):
                 cut = metrics.elidedText(texts[key], Qt.TextElideMode.ElideRight, width - _MARGINS)
                 key.setText(no_mnemonic(texts[key] if need <= width or key is self.other else cut))

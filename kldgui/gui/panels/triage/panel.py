@@ -219,7 +219,9 @@ class TriagePanel(Panel):
             # The ranking begins with the conflicts, and a key that was meant as a verdict would settle one.
             self.screeners.show_agreement(why)
         else:
-            self.session.announced.emit(f"{why} The order is “{ORDERS[self._ranked_by]}” again.")
+            # A sample's result is worth keeping in view. The rest would soon be untrue.
+            say = self.session.announced if self.order.currentData() == "sample" else self.session.told
+            say.emit(f"{why} The order is “{ORDERS[self._ranked_by]}” again.")
         self.order.setCurrentIndex(self.order.findData(self._ranked_by))
 
     def _move_on(self) -> None:

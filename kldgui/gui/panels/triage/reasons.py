@@ -67,8 +67,9 @@ class ReasonsTab(QWidget):
 
     def _show_advice(self, found: Advice) -> None:
         tones = {"include": "good", "exclude": "bad"} if self._asked[0] == "verdict" else {}
+        # Rounded down, so that one that shows 90% is accepted in bulk at 90%.
         texts = [
-            "over 99%" if sure > 0.99 else "under 1%" if sure < 0.01 else f"{sure:.0%}"
+            "over 99%" if sure > 0.99 else "under 1%" if sure < 0.01 else f"{int(100 * sure)}%"
             for sure in found.confidence
         ]
         if found.fits_none:
