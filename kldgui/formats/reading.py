@@ -19,6 +19,8 @@ PROJECT_ENDING = ".kldgui"
 
 _SYSTEM_FILES = ("desktop.ini", "thumbs.db")
 """Windows leaves these in folders, and hides them by other means than a leading dot."""
+_CELL = 8
+"""The bytes that a cell takes in memory, even an empty one."""
 _ID = re.compile(r"\S*\d\S*")
 _WORD = re.compile(r"\w\S*")
 _TOTAL = re.compile(r"\W*(?:(?:grand |sub)?totals?|sum|summe|gesamt)\W*", re.IGNORECASE)
@@ -77,8 +79,13 @@ def read_file(path: Path, columns: Mapping[str, str] | None = None, progress: Pr
 
 def _read(source: InputFile, columns: Mapping[str, str] | None) -> Imported:
     records: list[Record] = []
-    name, problems = source.name, []
+    name, problems, size = source.name, [], 0
+    # A workbook is packed, and is measured before it is loaded.
+    is_measured = spreadsheet.recognises(source)
     for line, found in _entries(source, columns):
+        if not is_measured and not isinstance(found, str):
+            size += sum(map(len, found.values)) + _CELL * len(found.values)
+            limits.check_repetition(name, size, len(source.data))
         if isinstance(found, str):
             problems.append(Problem(line, found))
         elif found.title or found.abstract:
@@ -88,7 +95,7 @@ def _read(source: InputFile, columns: Mapping[str, str] | None) -> Imported:
             problems.append(Problem(line, f"{READ_BUT} it has no title and no abstract."))
         else:
             problems.append(Problem(line, "It has no title and no abstract."))
-        limits.check_record_count(name, len(records) or len(problems))
+        limits.check_record_count(name, max(len(records), len(problems)))
     if not any(record.title or record.abstract for record in records):
         cause = f" Line {problems[0].line}: {problems[0].reason}" if problems else ""
         raise KldError(

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from kldgui.errors import KldError
+from kldgui.formats import limits
 from kldgui.formats.columns import AmbiguousColumns
 from tests.formats.samples import FILES, HEADER, PAPERS, ods, papers_of, read, xlsx, zipped
 
@@ -55,6 +56,17 @@ BOMBS = {
     "row 9,000,000.* one sheet": lambda: repeated(9_000_000, "x"),
     "repeated cells": lambda: repeated(900_000, "wax " * 500),
     "repeated cells and": lambda: xlsx([["wax " * 8000]] * 5000),
+    "limit for repeated": lambda: b"title,abstract" + b",x" * 20_000 + b"\n" + b"Owls,At night\n" * 2000,
+    "index of words": lambda: (
+        b'[{"title":"a","abstract_inverted_index":{"%s":%r}}]' % (b"w" * 30_000, [*range(9000)])
+    ),
+    "repeats its text": lambda: (
+        "<rdf:RDF><Memo rdf:about='#n'>"
+        + "wax" * 100_000
+        + "</Memo>"
+        + "<Article><title>a</title><relation rdf:resource='#n'/></Article>" * 900
+        + "</rdf:RDF>"
+    ).encode(),
 }
 
 
@@ -75,6 +87,12 @@ def test_a_small_file_that_would_fill_the_memory_is_refused(tmp_path, limit):
 def test_millions_of_empty_lines_are_refused(tmp_path, format, line):
     with pytest.raises(KldError, match="nearly all of them empty"):
         read(tmp_path, gzip.compress(FILES[format] + line * 3_000_000, 1))
+
+
+def test_unreadable_records_count_towards_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_RECORDS", 10)
+    with pytest.raises(KldError, match="more than 10 records"):
+        read(tmp_path, FILES["ris"] + b"TY  - JOUR\nER  - \n" * 11)
 
 
 def test_the_empty_rows_of_a_whole_sheet_are_passed_over(tmp_path):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 from urllib.parse import unquote
 
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/\S+")
@@ -55,17 +56,23 @@ def plain_doi(text: str) -> str:
     return doi[:-1] if opening and doi.count(doi[-1]) > doi.count(opening) else doi
 
 
+def linked_doi(address: str) -> str:
+    """The DOI that an address at doi.org names. Another site's may go on after it."""
+    return plain_doi(address.partition("doi.org/")[2])
+
+
 def plain_year(text: str) -> str:
     """The first year in a date of any form, or ""."""
     if text in _YEARS:
         return text
+    text = normalize("NFKC", text)
     found = _YEAR.search(text) or _YEAR.fullmatch(_THOUSANDS.sub("", text))
     return found[1] if found else ""
 
 
 def plain_pmid(text: str) -> str:
     """The digits of a PubMed id, or "" if the text is something else."""
-    found = _PMID.fullmatch(_THOUSANDS.sub("", text.strip()))
+    found = _PMID.fullmatch(_THOUSANDS.sub("", normalize("NFKC", text).strip()))
     return found[1] if found else ""
 
 

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
 from kldgui.formats.columns import match_names
 from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.scanner import Scanner
-from kldgui.formats.parsing.tables import record_builder
+from kldgui.formats.parsing.tables import Builder, record_builder
 from kldgui.formats.readers.databases import flattened
 from kldgui.formats.record import Entries, Record, names_and_values
 
@@ -22,6 +22,8 @@ _OBJECT_OR_END = re.compile(r"[{\]]")
 _OBJECT = re.compile(r"\{")
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 _LONGEST_TOKEN = 20
+_FEW = 8
+"""An object with more members, and a title, is a work."""
 # Numbers stay as they are written, since an id such as 2602.14770 is no quantity.
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 
@@ -64,16 +66,40 @@ def _objects(scanner: Scanner, sign: re.Pattern[str]) -> Entries:
 
 def _works(value: Any) -> list[dict[str, Any]]:
     """The objects that describe a work, however they are wrapped."""
-    if isinstance(value, dict):
-        if _is_work(tuple(value)):
-            return [value]
-        value = list(value.values())
-    return [work for member in value for work in _works(member)] if isinstance(value, list) else []
+    if isinstance(value, list):
+        return [work for member in value for work in _works(member)]
+    if not isinstance(value, dict):
+        return []
+    if (named := _fields_named(tuple(value))) and (rows := _transposed(value)):
+        return rows
+    if named - {"title"}:
+        return [value]
+    # A list of works may have a title, and the query beside it may name one.
+    listed = _works([member for member in value.values() if isinstance(member, list)])
+    if named:
+        return (
+            listed
+            if any("title" in _fields_named(tuple(work)) for work in listed) and len(value) < _FEW
+            else [value]
+        )
+    return listed or _works(list(value.values()))
 
 
 @lru_cache(maxsize=1024)
-def _is_work(names: tuple[str, ...]) -> bool:
-    return not match_names(names).keys().isdisjoint(("title", "abstract", "doi", "pmid", "authors"))
+def _fields_named(names: tuple[str, ...]) -> set[str]:
+    return match_names(names).keys() & {"title", "abstract", "doi", "pmid", "authors"}
+
+
+def _transposed(table: dict[str, Any]) -> list[dict[str, Any]]:
+    """The rows of an object whose members are columns, as pandas writes them."""
+    columns: list[list[Any]] = []
+    for column in table.values():
+        if isinstance(column, dict) and all(map(str.isdigit, column)):
+            column = list(column.values())
+        if not isinstance(column, list) or len(column) < 2 or (columns and len(column) != len(columns[0])):
+            return []
+        columns.append(column)
+    return [dict(zip(table, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _decode(scanner: Scanner) -> tuple[dict[str, Any], int]:
@@ -100,7 +126,7 @@ def _record(item: dict[str, Any]) -> Record:
 
 
 @lru_cache(maxsize=1024)
-def _builder(format: str, names: tuple[str, ...]) -> Callable[[tuple[str, ...], tuple[str, ...]], Record]:
+def _builder(format: str, names: tuple[str, ...]) -> Builder:
     return record_builder(format, match_names(names))
 
 

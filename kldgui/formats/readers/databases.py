@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from kldgui.formats.limits import check_repetition
+
 _NAME_PARTS = frozenset(
     ("family", "given", "literal", "name", "suffix", "dropping-particle", "non-dropping-particle")
 )
+_ZOTERO = {"lastName": "family", "firstName": "given"}
 _SWITCHES = frozenset(("parse-names", "sequence", "authenticated-orcid", "static-ordering", "comma-suffix"))
 
 
@@ -45,6 +48,7 @@ def _openalex(work: dict[str, Any]) -> dict[str, Any]:
         for place in (places if isinstance(places, list) else ())
         if str(place).removesuffix(".0").isdecimal()
     )
+    check_repetition("An abstract's index of words", sum(len(word) for _, word in words), 0)
     people = _at(work, "authorships")
     return {
         "id": work.get("id"),
@@ -88,7 +92,10 @@ def _csl(item: dict[str, Any]) -> dict[str, Any]:
 
 def _people_apart(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     """A list of people as their names, and all else about them as members such as "author/ORCID"."""
-    people = value if isinstance(value, list) else []
+    people = [
+        {_ZOTERO.get(key, key): part for key, part in one.items()} if isinstance(one, dict) else one
+        for one in (value if isinstance(value, list) else [])
+    ]
     if not people or not all(isinstance(one, dict) and not _NAME_PARTS.isdisjoint(one) for one in people):
         yield name, value
         return

@@ -17,16 +17,21 @@ from kldgui.formats.parsing.scanner import blocks
 from kldgui.formats.parsing.values import joined, one_line, page_range, plain_abstract, plain_doi, plain_year
 from kldgui.formats.record import READ_BUT, Entries, Record, names_and_values, stored
 
-_LEADER = re.compile(rb"\s*\d{5}[^\x1e]{7}\d{5}[^\x1e]{7}(?:\w{3}\d{9})+\x1e")
-_RECORD = re.compile(rb"[^\x1d\s\x00\x1a][^\x1d]*\x1d?")
-_TEXT_START = r"=(?:(?i:LDR)|00\d)  "
-_TEXT_RECORD = re.compile(r"\n(?==(?i:LDR|000)  )")
+_LEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*[\d ]{5}[^\x1e]{7}\d{5}[^\x1e]{7}(?:\w{3}\d{9})+\x1e")
+_RECORD = re.compile(rb"[^\x1d\s\x00\x1a\xef\xbb\xbf][^\x1d]*\x1d?")
+_DIRECTORY = re.compile(rb"(?:\d{5})?(.{19})((?:\w{3}\d{9})+)", re.DOTALL)
+"""It follows the leader, whose first five bytes are only a length."""
+_TEXT_START = r"=(?:(?i:LDR)|\d{3})  "
 _MNEMONIC = re.compile(r"\{([\w+]{2,10})\}(\w?)")
 _ACCENTS = {
     "grave": "\u0300", "acute": "\u0301", "circ": "\u0302", "tilde": "\u0303", "macr": "\u0304",
     "breve": "\u0306", "dot": "\u0307", "uml": "\u0308", "ring": "\u030a", "dblac": "\u030b",
     "caron": "\u030c", "dotb": "\u0323", "cedil": "\u0327", "ogon": "\u0328",
 }  # fmt: skip
+_NO_AUTHOR = re.compile(
+    r"(?i)ed(?:itor|t|\.)|tr(?:ansl|l|\.)|ill|hrsg|herausg|übers|publisher|pbl|degree|dgs|ths"
+)
+"""How the roles of other contributors begin, as words and as codes."""
 _PLACE = (r"\b(?:vol|v|bd)\b\.? ?(\w+)", r"\b(?:no|nr|issue|h)\b\.? ?(\w+)", r"\b(?:pp?|s)\. ?(\w+(?:-\w+)?)")
 """The volume, the issue and the pages in 773 $g."""
 _KINDS = {
@@ -77,20 +82,26 @@ def _written(source: InputFile) -> Entries:
     if not source.opening(_TEXT_START):
         yield from read_elements(source, "record", _from_xml)
         return
-    for line, text in blocks(source, lambda text: (found.end() for found in _TEXT_RECORD.finditer(text))):
+    first = (
+        "(?i:LDR|000)" if re.search("(?im)^=(?:LDR|000)", source.head) else source.opening(_TEXT_START)[1:4]
+    )
+    start = re.compile(rf"\n(?=={first}  )")
+    for line, text in blocks(source, lambda text: (found.end() for found in start.finditer(text))):
         if text.startswith("=") and (record := _from_text(text)):
             yield line, record
 
 
 def _binary(source: InputFile) -> Entries:
-    """Records are told apart by their terminator, so a wrong length in one leader harms no other."""
+    """Records are told apart by their terminator, and so are fields: a wrong length harms nothing."""
     import pymarc
 
     logging.getLogger("pymarc").setLevel(logging.ERROR)
     for number, found in enumerate(_RECORD.finditer(source.data), 1):
         source.progress(found.start() / len(source.data))
         try:
-            parsed = pymarc.Record(found[0], hide_utf8_warnings=True, force_utf8=_is_unicode(found[0]))
+            parsed = pymarc.Record(
+                _measured(found[0]), hide_utf8_warnings=True, force_utf8=_is_unicode(found[0])
+            )
         except (pymarc.PymarcException, ValueError, IndexError) as error:
             yield number, f"Record {number} is not valid MARC 21: {error}."
             continue
@@ -106,6 +117,27 @@ def _binary(source: InputFile) -> Entries:
         ]
         if record := _record("marc21", str(parsed.leader), fields):
             yield number, record
+
+
+def _measured(record: bytes) -> bytes:
+    """With its lengths counted anew. Some systems count characters, and recoding a file changes them all."""
+    *fields, end = record.split(b"\x1e")
+    head = _DIRECTORY.fullmatch(fields[0]) if fields else None
+    if (
+        record[:5] == b"%05d" % len(record)
+        or not head
+        or end != b"\x1d"
+        or len(head[2]) != 12 * len(fields[1:])
+    ):
+        return record
+    entries = sorted(
+        (head[2][at : at + 12] for at in range(0, len(head[2]), 12)), key=lambda entry: entry[7:]
+    )
+    directory, start = b"", 0
+    for entry, field in zip(entries, fields[1:], strict=True):
+        directory += b"%s%04d%05d" % (entry[:3], len(field) + 1, start)
+        start += len(field) + 1
+    return b"\x1e".join([b"00000" + head[1] + directory, *fields[1:], end])
 
 
 def _is_unicode(record: bytes) -> bool:
@@ -200,6 +232,12 @@ def _record(format: str, leader: str, whole: Sequence[Field]) -> Record | None:
     # A warning about the content is no abstract, and the DOI of a related resource is not this one's.
     own = [field for field in fields if (field.tag, field.indicators[:1]) != ("520", "4")]
     own = [field for field in own if (field.tag, field.indicators[1:]) != ("856", "2")]
+    if any(field.tag in ("100", "110") for field in own):
+        own = [
+            field
+            for field in own
+            if field.tag not in ("700", "710") or not _NO_AUTHOR.match(field.text("e4"))
+        ]
 
     def every(tags: str, codes: str, between: str = " ") -> list[str]:
         wanted = tags.split()

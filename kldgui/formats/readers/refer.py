@@ -9,10 +9,13 @@ from kldgui.formats.parsing.scanner import blocks
 from kldgui.formats.parsing.tagged import Dialect
 from kldgui.formats.parsing.values import (
     is_indexed,
+    is_pubmed,
     joined,
+    linked_doi,
     page_range,
     plain_abstract,
     plain_doi,
+    plain_pmid,
     plain_year,
     subject_list,
 )
@@ -70,7 +73,8 @@ def record(raw: str) -> Record:
         abstract=plain_abstract("\n".join(tags.all("%X"))),
         authors="; ".join(tags.all("%A")),
         year=tags.find(plain_year, "%D", "%8"),
-        doi=tags.find(plain_doi, "%R"),
+        doi=tags.find(plain_doi, "%R") or tags.find(linked_doi, "%U"),
+        pmid=plain_pmid(tags.first("%M")) if is_pubmed(tags.first("%~", "%W")) else "",
         keywords=joined(tags.all("%K")),
         format=NAME,
         raw=raw,

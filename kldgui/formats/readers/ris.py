@@ -11,6 +11,7 @@ from kldgui.formats.parsing.values import (
     is_indexed,
     is_pubmed,
     joined,
+    linked_doi,
     page_range,
     plain_abstract,
     plain_doi,
@@ -43,7 +44,6 @@ _PUBMED_ID = re.compile(
 )
 _PMID_TAGS = frozenset(("AN", "C2", "C3", "C5", "N1", "PM", "PMID", "UR"))
 _DIGIT = re.compile(r"\d")
-_DOI_LINK = re.compile(r"doi\.org/\S+")
 
 
 def recognises(source: InputFile) -> bool:
@@ -88,7 +88,7 @@ def record(raw: str) -> Record:
         _abstract(tags),
         "; ".join(tags.all("AU", "A1")),
         tags.find(plain_year, "PY", "Y1", "DA", "YR"),
-        tags.find(plain_doi, "DO", "DOI", "DI", "L3", "M3") or tags.find(_linked_doi, "UR", "L2"),
+        tags.find(plain_doi, "DO", "DOI", "DI", "L3", "M3") or tags.find(linked_doi, "UR", "L2"),
         "" if _PMID_TAGS.isdisjoint(tags) else _pmid(tags),
         marks.get(LABEL_MARK, ""),
         "; ".join(dict.fromkeys(keywords)),
@@ -132,11 +132,6 @@ def _abstract(tags: Tags) -> str:
         if parts and (abstract := plain_abstract(parts[0])):
             return abstract
     return ""
-
-
-def _linked_doi(address: str) -> str:
-    link = _DOI_LINK.search(address)
-    return plain_doi(link[0]) if link else ""
 
 
 def _pmid(tags: Tags) -> str:

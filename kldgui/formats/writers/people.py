@@ -1,6 +1,7 @@
 """A list of authors as reference managers want it: one "Last, First" each."""
 
 import re
+from collections.abc import Collection
 
 _BODY = re.compile(
     r"\b(?:group|team|committee|consortium|collaborat\w+|investigators|society|association|organi[sz]ation|"
@@ -8,6 +9,7 @@ _BODY = re.compile(
     r"foundation|commission|academy|board|bureau|library|museum|project|study|inc|ltd|gmbh|of|for|the)\b",
     re.IGNORECASE,
 )
+_SEPARATOR = re.compile(r"[;|\n；、]|//|(?<=[\u4e00-\u9fff]{2})[,，] ?(?=[\u4e00-\u9fff]{2})")
 _NOBODY = re.compile(r"(?:others|et al\.?|\.{3}|…)?", re.IGNORECASE)
 _INITIALS = r"(?:(?:[^\W\d_a-zß-ÿ]\.[ -]?)+|[A-Z]{1,3}\.?)"
 _LAST_THEN_INITIALS = re.compile(rf"([^,]*?[^\W\d_]{{2}}) ({_INITIALS}(?: Jr\.?)?)")
@@ -16,18 +18,21 @@ _MOST_WORDS = 8
 _LONGEST_NAME = 100
 
 
-def people(authors: str) -> list[str]:
-    """A body's name stays as it is."""
-    names = [name.strip() for part in authors.split(";") for name in _parted(part, alone=";" not in authors)]
-    return [_last_first(name) for name in names if not _NOBODY.fullmatch(name)]
+def people(authors: str, bodies: Collection[str] = ()) -> list[str]:
+    """A body's name stays as it is: one that its words give away, and those that the file marks as such."""
+    parts = _SEPARATOR.split(authors)
+    names = [
+        name.strip() for part in parts for name in _parted(part, alone=len(parts) == 1 and part not in bodies)
+    ]
+    return [name if name in bodies else _last_first(name) for name in names if not _NOBODY.fullmatch(name)]
 
 
 def _parted(text: str, *, alone: bool) -> list[str]:
     """A list without semicolons has "and", or commas as in "Yang Z., Jiang B."."""
     if not alone or (_BODY.search(text) and text.count(",") < 2):
         return [text]
-    names = []
-    for part in re.split(r",? (?:and|&) ", text):
+    names, parts = [], re.split(r",? (?:and|&) ", text)
+    for part in parts:
         pieces = [piece.strip() for piece in part.split(",")]
         if (
             len(pieces) > 2
@@ -37,7 +42,9 @@ def _parted(text: str, *, alone: bool) -> list[str]:
             names += [f"{last}, {first}" for last, first in zip(pieces[::2], pieces[1::2], strict=True)]
         # Two pieces may be one person's "van den Berg, Anna Maria".
         elif all(" " in piece or _NOBODY.fullmatch(piece) for piece in pieces) and (
-            len(pieces) > 2 or re.search(rf"^{_INITIALS} | {_INITIALS}$", pieces[0][:_LONGEST_NAME])
+            len(pieces) > 2
+            or "," not in parts[-1]
+            or re.search(rf"^{_INITIALS} | {_INITIALS}$", pieces[0][:_LONGEST_NAME])
         ):
             names += pieces
         else:

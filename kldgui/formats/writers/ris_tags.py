@@ -71,6 +71,7 @@ _READ_ELSEWHERE = frozenset(
     "fau jt vi ip pg mh ot dp af number %t %a %d %j %v %n %p %x %k %r %0 entrytype".split()  # noqa: SIM905
 )
 """The names of fields that a `Record` has, beside those of a table's columns."""
+_BODIES = ("CN", "CA", "Author/CollectiveName")
 _NOT_COMPARED = re.compile(r" and |[\s.,;:–-]")
 _LONG = 400
 _TAG = re.compile("[A-Z][A-Z0-9]")
@@ -78,12 +79,15 @@ _TAG = re.compile("[A-Z][A-Z0-9]")
 
 def tags(record: Record, id: str, fields: Fields) -> Iterator[tuple[str, str]]:
     """The fields that have no tag share one note. Some of the values are empty."""
+    authors = people(record.authors, _bodies(record, fields))
     if record.format == "bibtex":
+        # Where an entry has no author, its editors stand in for them.
+        authors = authors if "author" in record.names else []
         fields = [(name, bibtex.plain_value(name, value)) for name, value in fields]
     kind, (first, _, last) = _type(record), record.pages.partition("-")
     first, last = (first, last) if last.isalnum() else (record.pages, "")
     terms = dict.fromkeys(term.strip() for term in f"{record.keywords};{record.subjects}".split(";"))
-    lines = [("TY", kind), ("TI", record.title), *(("AU", name) for name in people(record.authors))]
+    lines = [("TY", kind), ("TI", record.title), *(("AU", name) for name in authors)]
     lines += [("PY", record.year), ("T2", record.journal * (record.journal != record.title))]
     lines += [("VL", record.volume), ("IS", record.issue), ("SP", first), ("EP", last)]
     lines += [("AB", record.abstract), ("DO", record.doi), ("ID", id), *(("KW", term) for term in terms)]
@@ -117,6 +121,16 @@ def tags(record: Record, id: str, fields: Fields) -> Iterator[tuple[str, str]]:
     start = f"PMID: {record.pmid}" if record.pmid else "Other fields:" * bool(left)
     rest = " | ".join(f"{name}: {'; '.join(values)}" for name, values in left.items())
     yield "N1", f"{start}{' |' * bool(record.pmid and left)} {rest}".strip()
+
+
+def _bodies(record: Record, fields: Fields) -> set[str]:
+    """The authors that the file marks as no persons."""
+    if record.format == "bibtex":
+        braced = re.findall(r"(?:^| and )\{([^{}]+)\}(?=$| and )", dict(fields).get("author", ""))
+        return {bibtex.plain_value("author", name) for name in braced}
+    if record.format.startswith("marc"):
+        return {name + end for name in marc.subfields(record, "110 111 710", "a") for end in ("", ".")}
+    return {name for tag, names in fields if tag in _BODIES for name in names.split("; ")}
 
 
 def _key(value: str) -> str:

@@ -73,6 +73,10 @@ def open_lesson(path: Path) -> Lesson:
         new_text, epsilon = content.get("new_text", ""), content.get("epsilon", Lesson.epsilon)
     except OSError as error:
         raise KldError(f"Cannot read {path}: {error.strerror}. Choose another file.") from error
+    except json.JSONDecodeError as error:
+        if _VERSION_KEY not in error.doc:
+            raise stranger from error
+        raise KldError(f"{path.name}, line {error.lineno}: its JSON is broken. Mend it there.") from error
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise stranger from error
     sizes = [(new_text, LONGEST_TEXT)]

@@ -33,7 +33,10 @@ def test_spellings_of_a_doi(text):
     assert plain_doi(text) == "10.1000/a(1)"
 
 
-@pytest.mark.parametrize("text", ["2019", "2019.0", "2019/03//", "3 May 2019", "c2019.", "20190304", "2,019"])
+@pytest.mark.parametrize(
+    "text",
+    ["2019", "2019.0", "2019/03//", "3 May 2019", "c2019.", "20190304", "2,019", "\uff12\uff10\uff11\uff19"],
+)
 def test_spellings_of_a_year(text):
     assert plain_year(text) == "2019"
 

@@ -12,6 +12,11 @@ from tests.formats.samples import PAPERS, csl, openalex, papers_of, read
     [
         lambda items: "\n".join(map(json.dumps, items)),
         lambda items: json.dumps({"meta": {"count": 3}, "items": items, "next": {"title": "Page two"}}),
+        lambda items: json.dumps({"title": "My search", "papers": items}),
+        lambda items: json.dumps({"query": {"title": "herbs"}, "hits": items}),
+        lambda items: json.dumps({name: [item[name] for item in items] for name in items[0]}),
+        lambda items: json.dumps({name: dict(enumerate(item[name] for item in items)) for name in items[0]}),
+        lambda items: json.dumps(items).replace('"family"', '"lastName"').replace('"given"', '"firstName"'),
     ],
 )
 def test_json_lines_and_wrapped_lists(tmp_path, write):

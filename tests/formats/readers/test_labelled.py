@@ -77,6 +77,36 @@ def test_a_paragraph_that_starts_like_a_tag_does_not_end_the_abstract_of_refwork
     assert read(tmp_path, text).records[0].abstract.endswith("lost most. US bees left early.")
 
 
+@pytest.mark.parametrize("remark", [" (summary)", " (English)"])
+def test_proquests_abstract_may_have_a_remark_after_its_label(tmp_path, remark):
+    assert (
+        papers_of(read(tmp_path, TEXTS["proquest-text"].replace("Abstract:", f"Abstract{remark}:"))) == PAPERS
+    )
+
+
+def test_refworks_with_its_legend_and_a_tag_before_the_type(tmp_path):
+    legend = "Refworks Export Tagged Format\n\nTag legend\n" + "RT=Reference Type\nT1=Primary Title\n" * 5
+    records = "".join(f"ID {n}\nRT Book\nT1 Owls {n}\n\n" for n in "123")
+    found = read(tmp_path, f"{legend}\n{records}").records
+    assert [(record.id, record.title) for record in found] == [(n, f"Owls {n}") for n in "123"]
+
+
+@pytest.mark.parametrize(
+    ("people", "authors"),
+    [("", ""), ("Ng I, Ek A.\n\nDepartment of Zoology, Leeds, UK.\n\n", "Ng I; Ek A")],
+)
+def test_pubmed_without_authors_or_with_an_unlabelled_address(tmp_path, people, authors):
+    abstract = "Owls hunt mice at night, and most of them rest by day."
+    text = f"1. Alp Notes U.S.A. 2009;3:1.\n\nOwls.\n\n{people}{abstract}\n\nPMID: 7  [PubMed - in process]\n"
+    (record,) = read(tmp_path, text).records
+    assert (record.title, record.authors, record.abstract) == ("Owls.", authors, abstract)
+
+
+def test_endnotes_tags_give_a_linked_doi_and_a_pubmed_id(tmp_path):
+    (record,) = read(tmp_path, "%0 Book\n%T Owls\n%U https://doi.org/10.1000/a\n%M 7\n%~ PubMed\n").records
+    assert (record.doi, record.pmid) == ("10.1000/a", "7")
+
+
 def test_a_heading_does_not_end_proquests_abstract(tmp_path):
     text = TEXTS["proquest-text"].replace("; bees", ".\n\nResults: Bees")
     assert read(tmp_path, text).records[0].abstract.endswith("lost most. Results: Bees left early.")
@@ -92,8 +122,17 @@ def test_a_heading_does_not_end_proquests_abstract(tmp_path):
         "{n}: Ng I, Ek A. Owls. Alp Notes. 2001 May;3(1):10-19.\nPMID: {n}; PMCID: PMC1.\n\n",
         'I. Ng, "Owls," in Alp Notes, vol. 3, pp. 10-19, 2001, doi: 10.1000/{n}.\nAbstract: They hunt.\n\n',
         '"TITLE","Owls {n}"\n"AUTHOR NAMES","Ng I."\n"ABSTRACT","They hunt."\n\n',
+        'Ng, I. and A. Ek (2001). "Owls {n}." Alp Notes 3(1): 10-19.\n\nThey hunt.\n\n',
+        "Ng, I., & Ek, A. (2001). Owls {n}. Leeds: A Press.\n",
+        "Owls {n}\nNg I, Ek A (2001)\nThey hunt.\n--------\n",
+        "{n}. Owls that hunt at night\nThey hunt.\n\n",
+        "title = Owls {n}\nabstract = They hunt.\n\n",
+        "Owls {n}.\nNg I\nAbstract\nThey hunt.\n\n",
+        "001 b{n}\n245 10 $a Owls\n520    $a They hunt.\n\n",
+        "<table><tr><th>Title</th></tr><tr><td>Owls {n}</td></tr></table>",
+        "<list><item><name>Owls {n}</name></item></list>",
     ],
-    ids=range(7),
+    ids=range(16),
 )
 def test_records_in_an_unknown_layout_are_refused(tmp_path, one):
     with pytest.raises(KldError, match=r"many records.*as RIS"):
@@ -107,8 +146,11 @@ def test_records_in_an_unknown_layout_are_refused(tmp_path, one):
         "Q: Do owls hunt?\nA: They do.\n" * 9,
         "Owls hunt at night. " * 90 + "\n\n" + "Ng I. Owls. Alp Notes. 2001;3(1):10-19.\n\n" * 30,
         "1. Owls hunt.\n\n2. Eels glow.\n\n3. Moss grows.\n",
+        "1. Introduction\nOwls hunt.\n\n2. Methods\nWe looked.\n\n3. Results\nThey do.\n",
+        "Owls\n\n" + "They hunt at night. " * 20 + "\n\n" + "Ng, I. (2001). Owls. Leeds: A Press.\n" * 4,
+        "<html><body><p>Owls hunt.</p><p>Eels glow.</p></body></html>",
     ],
-    ids=range(4),
+    ids=range(7),
 )
 def test_one_text_with_labels_or_references_is_still_read(tmp_path, text):
     assert [record.format for record in read(tmp_path, text).records] == ["text"]

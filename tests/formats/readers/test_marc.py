@@ -1,6 +1,6 @@
 """MARC 21."""
 
-from tests.formats.samples import FILES, PAPERS, papers_of, read
+from tests.formats.samples import FILES, PAPERS, Paper, marc_record, papers_of, read
 
 
 def test_a_broken_marc_record_harms_no_other(tmp_path):
@@ -30,3 +30,15 @@ def test_a_full_record_that_is_marked_as_deleted_is_read_and_reported(tmp_path):
 
 def test_utf8_under_a_leader_that_says_marc8(tmp_path):
     assert papers_of(read(tmp_path, FILES["marc21"][:9] + b" " + FILES["marc21"][10:])) == PAPERS
+
+
+def test_a_byte_order_mark_and_lengths_counted_in_characters(tmp_path):
+    one_byte = [Paper(*(text.encode("ascii", "replace").decode() for text in paper)) for paper in PAPERS]
+    content = b"".join(marc_record(paper).as_marc() for paper in one_byte).replace(b"?", "é".encode())
+    wanted = [Paper(*(text.replace("?", "é") for text in paper)) for paper in one_byte]
+    assert papers_of(read(tmp_path, b"\xef\xbb\xbf" + content)) == wanted
+
+
+def test_marcedits_text_without_leaders(tmp_path):
+    text = "".join(f"=001  b{n}\n=245  10$aOwls {n}\n\n" for n in "123")
+    assert [record.id for record in read(tmp_path, text).records] == ["b1", "b2", "b3"]

@@ -123,3 +123,8 @@ def test_published_thesauri(shared):
     names = [{concept.uri: concept.labels["fi"][0] for concept in form} for form in forms]
     assert all(len(names[0].items() & others.items()) >= 125 for others in names)
     assert read_thesaurus(folder / "mesh-xml2006sample.xml")[0].labels[""][:2] == ["Calcimycin", "A-23187"]
+
+
+def test_annifs_table_with_urns_and_a_long_run_of_empty_lines(tmp_path):
+    (path := tmp_path / "a.tsv").write_text("<urn:x:1>\tBees\n" + "\n" * 100_000)
+    assert [concept.uri for concept in read_thesaurus(path)] == ["urn:x:1"]

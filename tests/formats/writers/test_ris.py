@@ -140,3 +140,21 @@ def test_a_catalogue_record_has_its_isbn_and_publisher(tmp_path):
 )
 def test_each_author_is_last_name_first(authors, names):
     assert people(authors) == names.split("; ")
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ('Title,Authors\nOwls,"Ann Quill, Bo Darrow, and Cy Ek"', ["Quill, Ann", "Darrow, Bo", "Ek, Cy"]),
+        ('Title,Authors\nOwls,"Quill, Ann||Darrow, Bo"', ["Quill, Ann", "Darrow, Bo"]),
+        ('Title,Authors\nOwls,"Ann Quill\nBo Darrow"', ["Quill, Ann", "Darrow, Bo"]),
+        ('Title,Authors\nOwls,"张三, 李四"', ["张三", "李四"]),
+        ("@book{a, title={Owls}, author={{Moss and Fern} and Bo Ek}}", ["Moss and Fern", "Ek, Bo"]),
+        ("@book{a, title={Owls}, editor={Bo Ek}}", []),
+        ("PMID- 1\nTI  - Owls\nCN  - Owl Trialists\n", ["Owl Trialists"]),
+        ("=110  2\\$aOwl Trust\n=245  10$aOwls\n=700  1\\$aEk, Bo,$eeditor.\n", ["Owl Trust"]),
+    ],
+)
+def test_each_author_has_a_line_and_a_body_keeps_its_name(tmp_path, content, names):
+    (record,) = export(tmp_path / "out.ris", read(tmp_path, content).records).records
+    assert [value for tag, value in original_fields(record) if tag == "AU"] == names

@@ -36,6 +36,7 @@ def test_a_short_file_written_by_hand_is_filled_with_empty_texts(tmp_path):
         (b"\x89PNG\xff", "not a lesson"),
         (b"[" * 50_000, "not a lesson"),
         (b" " * 200_000, "not a lesson"),
+        (b'{"kldgui_lesson": 1,\n"texts": [],}', "line 2: its JSON is broken"),
         ([1], "not a lesson"),
         ({"texts": []}, "not a lesson"),
         ({"kldgui_lesson": 1, "texts": ["moon"]}, "not a lesson"),

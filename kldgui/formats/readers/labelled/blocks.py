@@ -13,7 +13,7 @@ from kldgui.formats.parsing.values import joined, one_line, plain_year
 from kldgui.formats.readers.labelled.layouts import LAYOUTS, Layout
 from kldgui.formats.record import Entries, Record, names_and_values
 
-_TEXTS = ("abstract", "ab", "full text")
+_TEXT = re.compile(r"(?i:abstract|ab|full text)(?: \(.*\))?")
 _LONGEST_CITATION = 1000
 
 
@@ -58,7 +58,7 @@ def _fields(layout: Layout, text: str) -> Iterator[tuple[str, str]]:
     parts = re.split(layout.label, "\n" + rest)
     labelled: list[list[str]] = []
     for label, value in zip(parts[1::2], parts[2::2], strict=True):
-        in_abstract = layout.after_abstract and labelled and labelled[-1][0].casefold() in _TEXTS
+        in_abstract = layout.after_abstract and labelled and _TEXT.fullmatch(labelled[-1][0])
         if in_abstract and not re.fullmatch(layout.after_abstract, label, re.IGNORECASE):
             labelled[-1].append(label + ":" * (labelled[-1][0] != "AB") + value)
         else:
@@ -88,5 +88,8 @@ def _builder(layout: Layout, names: tuple[str, ...]) -> Builder:
     keys, columns = [name_key(name) for name in names], match_names(names)
     for field, labels in layout.fields.items():
         wanted = [name_key(label) for label in labels.split(",")]
-        columns[field] = [keys.index(key) for key in wanted if key in keys]
+        # ProQuest may write "Abstract (summary)" or "Abstract (English)".
+        columns[field] = [keys.index(key) for key in wanted if key in keys] or [
+            at for key in wanted for at, name in enumerate(names) if name_key(name.partition(" (")[0]) == key
+        ]
     return record_builder(layout.name, {field: found for field, found in columns.items() if found})

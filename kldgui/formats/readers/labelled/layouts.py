@@ -127,9 +127,11 @@ LAYOUTS = (
     ),
     Layout(
         "refworks",
-        sign=r"\A(?:\n.{0,200}){0,5}?\n(?i:RT) [A-Za-z].{0,50}(?:\n.*){0,100}?\n(?i:T1) ",
-        start=r"\n(?=(?i:RT) [A-Z].{0,50}\n)",
-        holds=r"^(?i:RT) ",
+        sign=r"\A(?:\n.{0,200}){0,5}?\n"
+        r"(?:(?i:RT) [A-Za-z].{0,50}(?:\n.*){0,100}?\n(?i:T1) |(?i:Refworks Export Tagged Format))",
+        start=r"\n(?:(?<![^\n]\n)(?=(?:[A-Z]\w .*\n){1,20}?RT )|(?=(?i:RT) [A-Z].{0,50}\n))",
+        closing=r"(?m)^(?i:RT) ",
+        holds=r"(?m)^(?i:RT) ",
         label=r"\n([A-Z][A-Z0-9]|[a-z]\d|vo|U1\d|PMC?ID)(?=[ \n]|$)",
         fields={
             "id": "id, an",
@@ -194,10 +196,12 @@ LAYOUTS = (
             "keywords": "identifier keyword",
             "subjects": "subject, mesh",
             "journal": "publication title",
+            "year": "publication year, year, publication date, degree date, publication info",
             "kind": "document type, source type",
         },
-        after_abstract="links?|full text|subjects?|mesh|title|authors?|advisor|classification|copyright"
-        "|database|identifier / keyword|location|people|company.*|business indexing term|publication .*"
+        after_abstract=r"abstract \(.*|alternate .*|links?|full text|subjects?|mesh|title|authors?|advisor"
+        "|classification|copyright|database|identifier / keyword|location|people|company.*"
+        "|business indexing term|publication .*"
         "|proquest .*|accession number|doi|is[sb]n|volume|issue|pages|language.*|document .*|source type",
     ),
     Layout(
@@ -214,7 +218,7 @@ LAYOUTS = (
         citations=(
             r"(?P<journal>.+?)\. (?P<year>\d{4})[^;:.]*"
             r"(?:;(?P<volume>[^(:.]*)(?:\((?P<issue>[^)]*)\))?[^:.]*)?"
-            rf"(?::{_PAGES})?",
+            rf"(?::(?!\d+\.\d){_PAGES})?",
         ),
     ),
 )

@@ -4,7 +4,8 @@ import re
 
 from kldgui.formats.parsing.values import one_line
 
-CITATION = r"[^\n.]{2,100}\. (?:1[89]|20)\d\d(?: [A-Z][a-z]{2}|[;:.(])"
+_DATE = r"\. (?:1[89]|20)\d\d(?: [A-Z][a-z]{2}|[;:.(])"
+CITATION = rf"[^\n.]{{2,100}}{_DATE}"
 LAST_LINE = r"\nPMID: \d+ *(?:\[[^\n\]]*\] *)?(?:\n|$)"
 
 _IDENTIFIERS = re.compile(r"^(?:DOI: 10\.|PMCID: PMC|PMID: \d)", re.MULTILINE)
@@ -13,6 +14,8 @@ _REMARK = re.compile(
     r"|((?:[A-Z][a-z]+)(?: [a-z]+){0,3} (?:in|on|of|for|from)) *\n +\S"
 )
 _NOTICE = re.compile(r"©|\([Cc]\) |(?:Crown )?Copyright\b|This article is protected|Published by ")
+_ADDRESS = re.compile(r"Department|Universit|Institut|Hospital|School|Cent(?:er|re)|Laborator|\w@\w")
+"""Until 2013 it had no label."""
 _HEADING = re.compile(r"\n(?=[A-Z][A-Z ,/&]{2,50}: )")
 
 
@@ -23,7 +26,7 @@ def paragraphs(text: str) -> tuple[list[tuple[str, str]], str]:
     body = re.sub(r"^(?:\d+\. )?(?:(?:RETRACTED|WITHDRAWN)[A-Z ]*\n)?", "", body).strip()
     parts = re.split(r"\n *\n\s*", body)
     # A book starts with its title, and names its publisher after its authors.
-    is_article = re.match(CITATION, one_line(parts[0]))
+    is_article = re.search(_DATE, one_line(parts[0]))
     wanted = ["Citation", "Title", "Authors"] if is_article else ["Title", "Authors", "Citation"]
     fields, abstract = [], list[str]()
     for part in parts:
@@ -32,14 +35,22 @@ def paragraphs(text: str) -> tuple[list[tuple[str, str]], str]:
             fields.append((label, one_line(part[len(label) :].lstrip(":"))))
         elif part.startswith("[Article in "):
             fields.append(("Language", one_line(part)))
-        elif wanted:
+        elif wanted and not (wanted == ["Authors"] and _is_prose(part)):
             label = wanted.pop(0)
             fields.append((label, _names(part) if label == "Authors" else one_line(part)))
+        elif not abstract and "[PubMed - " in rest and _ADDRESS.search(part) and not _is_prose(part):
+            fields.append(("Author information", one_line(part)))
         elif _NOTICE.match(part) and (abstract or len(part) < 300):
             fields.append(("Copyright", one_line(part)))
         else:
+            wanted = []
             abstract += map(one_line, _HEADING.split(part))
     return [*fields, ("Abstract", "\n".join(abstract))], re.sub(r"(?<=\d) *\[[^]\n]*\] *(?=\n|$)", "", rest)
+
+
+def _is_prose(paragraph: str) -> bool:
+    words = paragraph[:500].split()
+    return len(words) > 8 and sum(map(str.islower, words)) > 0.6 * len(words)
 
 
 def _names(paragraph: str) -> str:
