@@ -3,6 +3,7 @@
 from functools import partial
 from types import MappingProxyType
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
@@ -61,5 +62,16 @@ class CorpusPanel(Panel):
         add_record_actions(menu, self.session, self.selection)
 
     def _remove(self) -> None:
-        if len(self.selection) and self.records.status.currentData() != "removed":
-            make_and_store(self.session, remove, self.selection)
+        if not len(self.selection) or self.records.status.currentData() == "removed":
+            return
+        table = self.records.table
+        below = table.listing.items[table.currentIndex().row() + 1 :]
+        following = below[~np.isin(below, self.selection)][:1].tolist()
+
+        def go_on(told: str) -> None:
+            """Without a current row, the next arrow key would go to the top of the list."""
+            self.session.told.emit(told)
+            for record in following:
+                self.session.read(record)
+
+        make_and_store(self.session, remove, self.selection, then=go_on)

@@ -12,14 +12,17 @@ _REMEMBERED = 50
 class Place(NamedTuple):
     panel: str = "Clusters"
     record: int = -1
+    job: str = ""
+    order: str = ""
+    """Triage's, which say what a key means and whether a colleague's verdict is hidden."""
 
 
 def last_place(project: Project) -> Place:
     """The record counts only while the project has as many as then, and it is not removed."""
     match _places().get(_key(project)):
-        case [str(panel), int(record), count]:
+        case [str(panel), int(record), str(job), str(order), count]:
             is_there = count == len(project.state.records) and record not in project.state.removed
-            return Place(panel, record if is_there else -1)
+            return Place(panel, record if is_there else -1, job, order)
     # A review that this computer has not seen is a colleague's, who wants it screened.
     return Place("Triage") if project.state.review else Place()
 

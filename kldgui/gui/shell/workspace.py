@@ -75,7 +75,8 @@ class Workspace(QWidget):
     def start(self, title: str) -> None:
         """Open on this panel, or without one on the panel and record where the user was."""
         if not title:
-            title, record = last_place(self.session.project)
+            title, record, job, order = last_place(self.session.project)
+            self.session.triage_mode = job, order
             self.session.read(record)
             self.session.resumed = record if title == TriagePanel.title else -1
         self.show_panel(title if title in (kind.title for kind in PANELS) else Place().panel)
@@ -88,7 +89,9 @@ class Workspace(QWidget):
     def remember(self) -> None:
         self._remembering.stop()
         if self._panels:
-            remember_place(self.session.project, Place(self.panel.title, self.session.current))
+            remember_place(
+                self.session.project, Place(self.panel.title, self.session.current, *self.session.triage_mode)
+            )
 
     def _show(self, title: str) -> None:
         if title not in self._panels:

@@ -47,6 +47,8 @@ class Session(QObject):
     downloaded = Signal()
     command_wanted = Signal(str)
     """The name of one of the window's menu commands."""
+    undoing = Signal()
+    """What is still being typed is stored now, and so is what is undone."""
     closed = Signal()
     _published = Signal(object, Reads)
 
@@ -63,6 +65,8 @@ class Session(QObject):
         """What the panel on show highlights in it."""
         self.resumed = -1
         """The record at which the user left Triage last time, until Triage has returned to it."""
+        self.triage_mode = "", ""
+        """Triage's job and order, once there are any."""
         self.sought = ""
         """The query in the search box on show."""
         self.is_closed = False
@@ -77,6 +81,7 @@ class Session(QObject):
         return self._edit(lambda: self.project.apply(edit))
 
     def undo(self) -> None:
+        self.undoing.emit()
         self._walk_history(self.project.undo, "Undone", self.project.undo_label)
 
     def redo(self) -> None:

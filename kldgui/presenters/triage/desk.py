@@ -37,7 +37,10 @@ class Desk:
         return not self.moving_on and self.drawn == record and self.knows(record)
 
     def is_blind(self, record: int) -> bool:
-        return self.second and lacks_second(resolve(self._whole_work(record)), self.state.screener)
+        """Until the queue has come, any record may be."""
+        return self.second and (
+            not self.queue or lacks_second(resolve(self._whole_work(record)), self.state.screener)
+        )
 
     def work(self, record: int) -> Work:
         """The judgements that the screener may see."""
@@ -100,7 +103,9 @@ class Desk:
             return "Preparing…"
         if decision.verdict == CONFLICT:
             return "The verdicts on this record differ. Yours settles it."
-        if made := describe(decision):
+        if (made := describe(decision)) and self.queue.sampled and record in self.queue.records:
+            return f"{self.queue.remark} This one is still unread."
+        if made:
             return f"Decided: {made}. Backspace clears it."
         given = self.state.records[record].category if self.knows(record) else ""
         if self.job == "category" and (given := self.state.renamed.get(given, given)):

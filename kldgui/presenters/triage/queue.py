@@ -48,6 +48,8 @@ class Queue:
     collection: Collection
     ended: str = ""
     """Why nothing is left, in an order that takes only some of the records."""
+    sampled: bool = False
+    """Whether they are the random sample's, which may have been decided unread."""
 
 
 def is_open(decision: Decision, job: str) -> bool:
@@ -111,7 +113,7 @@ def queue(analysis: Analysis, job: str, order: str, skipped: Sequence[int] = ())
     records = rows.record_of[waiting[: _AHEAD + len(skipped)]].tolist()
     turns = {record: turn for turn, record in enumerate(skipped, 1)}
     records.sort(key=lambda record: turns.get(record, 0))
-    return Queue(records[:_AHEAD], count, remark, rows, "" if records else ended)
+    return Queue(records[:_AHEAD], count, remark, rows, "" if records else ended, order == "sample")
 
 
 def _urgency(analysis: Analysis, job: str, order: str) -> Floats:

@@ -167,3 +167,12 @@ def test_a_project_reopens_where_it_was_left_in_the_same_type(example, tmp_path,
     assert example.reader.text.document().find("e").charFormat().fontPointSize() == size
     example.window.run_command("usual_type")
     assert example.reader.text.document().find("e").charFormat().fontPointSize() < size
+
+
+def test_after_a_removal_the_next_record_is_the_current_one(example):
+    table = example.panel("Corpus").records.table
+    table.setFocus()
+    table.selectRow(40)
+    example.qtbot.waitUntil(table.hasFocus)
+    example.keys(table, Qt.Key.Key_Delete)
+    assert (list(example.session.state.removed), table.current_item) == ([40], 41)

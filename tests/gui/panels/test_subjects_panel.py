@@ -1,9 +1,9 @@
 import numpy as np
+import pymarc
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from kldgui.formats.reading import read_file
 from kldgui.gui.panels.keywords.subjects import ThesaurusControls
 from kldgui.presenters.reading import reading_text
 
@@ -66,8 +66,8 @@ def test_adding_by_another_name_rejecting_and_exporting(example, panel, tmp_path
     app.answer_export(lambda: app.answer_path(tmp_path / "out.mrc"), ".mrc")
     app.session.export_wanted.emit(np.array([app.session.current]))
     app.settle()
-    (record,) = read_file(tmp_path / "out.mrc").records
-    assert dict(zip(record.names, record.values, strict=True))["650"] == "#7 $a Apiculture $0 urn:4 $2 local"
+    (record,) = pymarc.MARCReader((tmp_path / "out.mrc").read_bytes())
+    assert [str(field) for field in record.get_fields("650")] == ["=650  \\7$aApiculture$0urn:4$2local"]
 
 
 def test_the_keys_work_straight_after_loading_and_reopening_returns_to_subjects(example, panel, tmp_path):

@@ -497,3 +497,47 @@ def test_screeners_who_agree_are_listed_under_one_verdict(desk):
         session.apply(decide(session.state, [4], verdict=verdict))
     listing = desk.tab(desk.panel.records).table.listing
     assert listing.columns[1].text(4) == "conflict: exclude (Ann; Bob) against include (Cy)"
+
+
+def reopened(desk, path):
+    desk.app.window.files.save_as(path)
+    desk.app.settle()
+    desk.app.window.run_command("close")
+    return Desk(desk.app, path)
+
+
+def test_a_second_verdict_is_still_blind_after_reopening(desk, tmp_path):
+    session = desk.app.session
+    for name, records in (("Bob", [4, 7]), ("Ann", [9])):
+        session.apply(set_review(session.state, Review(screener=name)))
+        session.apply(decide(session.state, records, verdict="exclude", note=name))
+    desk.app.choose(desk.panel.order, "second")
+    desk = reopened(desk, tmp_path / "a.kldgui")
+    assert (desk.current, desk.panel.standing.text(), desk.panel.voices.text()) == (4, "2 to go", "")
+
+
+def test_the_number_keys_are_still_categories_after_reopening(desk, tmp_path):
+    desk.screen(1)
+    desk.app.session.apply(decide(desk.app.session.state, [5], category="Stars"))
+    desk.app.choose(desk.panel.job, "category")
+    desk = reopened(desk, tmp_path / "a.kldgui")
+    record = desk.current
+    desk.press("1")
+    assert desk.decisions[record].category == "Stars" and desk.decisions[record].verdict != "exclude"
+
+
+def test_undo_takes_back_a_note_that_is_being_typed_and_not_the_decision_before(desk):
+    desk.press("i", "n", "half")
+    record = desk.current
+    desk.app.window.run_command("undo")
+    desk.wait()
+    assert (list(desk.decisions), desk.panel.keypad.note.text()) == ([0], "")
+    desk.app.window.run_command("redo")
+    assert desk.decisions[record].note == "half"
+
+
+def test_a_sampled_record_that_was_decided_in_bulk_is_shown_as_unread(desk):
+    desk.app.session.apply(decide(desk.app.session.state, range(90), "bulk", verdict="exclude"))
+    desk.app.click(desk.tab(desk.panel.stopping).draw)
+    desk.wait()
+    assert desk.panel.standing.text().endswith("in the random sample. This one is still unread.")

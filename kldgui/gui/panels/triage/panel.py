@@ -87,11 +87,16 @@ class TriagePanel(Panel):
         self._lay_out()
         self.ranking = self.watch(queue, self._take_queue, self.keypad)
         self._usual = self.watch(usual_job, self._start, self.keypad)
-        self._usual.ask()
         self.watch(category_names, self.keypad.show_categories).ask()
         self._tally = self.watch(progress_line, self.counts.setText)
         self.keypad.show_reasons(Review.of(session.state).reasons)
         self._connect()
+        job, order = session.triage_mode
+        if job in JOBS:
+            self._start(job)
+            self.order.setCurrentIndex(max(self.order.findData(order), 0))
+        else:
+            self._usual.ask()
 
     @property
     def ready(self) -> bool:
@@ -159,6 +164,7 @@ class TriagePanel(Panel):
         self.ranking.status_changed.connect(self._show_standing)
         self.session.current_changed.connect(self._show_record)
         self.session.closed.connect(self._store_note)
+        self.session.undoing.connect(self._store_note)
         self._patience.timeout.connect(self._move_on)
         self.reader.text.viewport().installEventFilter(self)
 
@@ -193,6 +199,7 @@ class TriagePanel(Panel):
         self._rank()
 
     def _rank(self) -> None:
+        self.session.triage_mode = self.job.currentData(), self.order.currentData()
         if self.order.currentData() in SORTING_ORDERS:
             self._ranked_by = self.order.currentData()
         self._desk.second = (self.job.currentData(), self.order.currentData()) == ("verdict", "second")
