@@ -88,6 +88,8 @@ def _read(source: InputFile, columns: Mapping[str, str] | None) -> Imported:
             limits.check_repetition(name, size, len(source.data))
         if isinstance(found, str):
             problems.append(Problem(line, found))
+        elif _is_total(found):
+            problems.append(Problem(line, "It is a total, and no record."))
         elif found.title or found.abstract:
             records.append(found)
         elif _is_record(found):
@@ -106,10 +108,20 @@ def _read(source: InputFile, columns: Mapping[str, str] | None) -> Imported:
     )
 
 
-def _is_record(textless: Record) -> bool:
-    """Tells a record without text from a total, and from a remark in a table's first column."""
-    if textless.values and _TOTAL.fullmatch(textless.values[0]):
+def _is_total(row: Record) -> bool:
+    """The word stands in the first column, which may be the titles', and there is no other text."""
+    if row.abstract or not row.values or not _TOTAL.fullmatch(row.values[0]):
         return False
+    others = "".join(row.values[1:])
+    return not row.title or (
+        any(map(str.isdigit, others))
+        and not any(map(str.isalpha, others))
+        and row.title == row.values[0].strip()
+    )
+
+
+def _is_record(textless: Record) -> bool:
+    """Tells a record without text from a remark in a table's first column."""
     return bool(
         textless.doi
         or textless.pmid

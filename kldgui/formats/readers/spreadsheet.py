@@ -10,6 +10,7 @@ from kldgui.errors import KldError
 from kldgui.formats import limits
 from kldgui.formats.parsing.input_file import InputFile, opened_zip
 from kldgui.formats.parsing.sheet_size import check_workbook
+from kldgui.formats.parsing.superscripts import with_scripts_spelt
 from kldgui.formats.parsing.tables import SAMPLE_ROWS, Rows, named_header, read_table
 from kldgui.formats.record import Entries
 
@@ -36,9 +37,16 @@ def read(source: InputFile, columns: Mapping[str, str] | None) -> Entries:
     """Every visible sheet that has a title or an abstract column, or else the largest."""
     import python_calamine as calamine
 
-    format = _checked_zip_format(source) if source.data.startswith(_ZIP) else "xls"
+    format, file = "xls", io.BytesIO(source.data)
+    if source.data.startswith(_ZIP):
+        with opened_zip(source) as archive:
+            check_workbook(source, archive)
+            format, file = (
+                "ods" if "content.xml" in archive.namelist() else "xlsx",
+                with_scripts_spelt(archive) or file,
+            )
     try:
-        with calamine.load_workbook(io.BytesIO(source.data)) as workbook:
+        with calamine.load_workbook(file) as workbook:
             sheets = [
                 workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
                 for sheet in workbook.sheets_metadata
@@ -65,12 +73,6 @@ def _unreadable(source: InputFile) -> KldError:
         f"{source.name} is not a spreadsheet that kldgui can open: it is damaged, locked by a password, or "
         "another kind of file. Save a document as text, a workbook as xlsx."
     )
-
-
-def _checked_zip_format(source: InputFile) -> str:
-    with opened_zip(source) as archive:
-        check_workbook(source, archive)
-        return "ods" if "content.xml" in archive.namelist() else "xlsx"
 
 
 def _is_table(sheet: Any, wanted: set[str]) -> bool:

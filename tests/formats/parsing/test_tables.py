@@ -1,13 +1,17 @@
 """Separators, headers and the choice of columns."""
 
+import io
+
 import pytest
+import xlsxwriter
 
 from kldgui.errors import KldError
 from kldgui.formats.columns import AmbiguousColumns
 from kldgui.formats.fields import original_fields
 from kldgui.formats.reading import read_file
 from kldgui.formats.writing import write_table
-from tests.formats.samples import FILES, HEADER, PAPERS, TEXTS, papers_of, read, table, xlsx
+from tests.formats.samples import FILES, HEADER, PAPERS, TEXTS, ods, papers_of, read, table, xlsx
+from tests.formats.test_packed import edited
 
 LONG = "the meadow dried out before the herbs had set their seed and " * 4
 UNNAMED = f"nr,line,story\n1,Herbs in dry years,{LONG}\n2,Roots under deep snow,{LONG}\n"
@@ -190,3 +194,24 @@ def test_the_columns_of_trial_registers_screening_tools_and_openalex(tmp_path):
 def test_a_text_column_may_be_named_like_a_detail(tmp_path):
     (record,) = read(tmp_path, "Nr,Issue\n1,The lift stops between floors\n", "a.csv").records
     assert (record.abstract, record.issue) == ("The lift stops between floors", "")
+
+
+def test_a_total_under_the_titles_is_no_record(tmp_path):
+    imported = read(tmp_path, "Title,Cited\nOwls hunt,2\nSum,\nTotal,2\n")
+    assert [record.title for record in imported.records] == ["Owls hunt", "Sum"]
+    assert [problem.line for problem in imported.problems] == [4]
+
+
+def test_superscripts_in_cells_keep_their_meaning(tmp_path):
+    with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
+        sheet, (up, down) = book.add_worksheet(), (book.add_format({"font_script": n}) for n in (1, 2))
+        sheet.write(0, 0, "Title")
+        sheet.write_rich_string(1, 0, "10", up, "6", " < CO", down, "2")
+    style = '<style:style style:name="{}"><style:text-properties style:text-position="{} 58%"/></style:style>'
+    styles = style.format("T1", "super") + style.format("T2", "-33%")
+    spans = (
+        '10<text:span text:style-name="T1">6</text:span> &lt; CO<text:span text:style-name="T2">2</text:span>'
+    )
+    changes = (b"<office:body>", f"{styles}<office:body>".encode()), (b"cell 1", spans.encode())
+    for content in (file.getvalue(), edited(ods([["Title"], ["cell 1"]]), *changes)):
+        assert read(tmp_path, content).records[0].title == "10⁶ < CO₂"
