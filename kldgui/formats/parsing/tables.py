@@ -42,6 +42,8 @@ VERBATIM = "kld_verbatim"
 """A column of kldgui's exports. It lists the row's fields that mean just what they say, such as NA."""
 _PICKED = [name for name in COLUMNS if name not in ("pages", "subjects")]
 _WORDS_OF_A_NAME = 3
+_MOST_STRAY_CELLS = 16_384
+"""As many as a sheet has columns. Each would be a column of every record in an export."""
 MISSING = frozenset(("NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N"))
 """What R, pandas, spreadsheets and databases write in an empty cell. "None" may be a category."""
 
@@ -132,6 +134,8 @@ def read_table(
             yield line, build(names, (*cells[:width], *[""] * (width - len(cells))))
         elif text_is_last and _runs_on(cells, width, separator):
             yield line, build(names, (*cells[: width - 1], separator.join(cells[width - 1 : used])))
+        elif used > width + _MOST_STRAY_CELLS:
+            yield line, f"It has {used:,} cells under {width} columns."
         else:
             yield line, build(_names(header, used), tuple(cells[:used]))
             yield line, f"{READ_BUT} it has {used} cells under {width} columns. Check that none has slipped."

@@ -215,3 +215,8 @@ def test_superscripts_in_cells_keep_their_meaning(tmp_path):
     changes = (b"<office:body>", f"{styles}<office:body>".encode()), (b"cell 1", spans.encode())
     for content in (file.getvalue(), edited(ods([["Title"], ["cell 1"]]), *changes)):
         assert read(tmp_path, content).records[0].title == "10⁶ < CO₂"
+
+
+def test_a_row_wider_than_any_sheet_is_reported_and_widens_no_export(tmp_path):
+    imported = read(tmp_path, "Title,Year\n" + "Owls hunt,2001\n" * 3 + "Eels" + ",x" * 20_000)
+    assert (len(imported.records), [problem.line for problem in imported.problems]) == (3, [5])
