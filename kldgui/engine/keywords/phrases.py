@@ -27,7 +27,7 @@ from kldgui.engine.numeric.interning import Interner
 from kldgui.engine.numeric.kernels import kernel
 from kldgui.engine.numeric.ragged import offsets_of, run_places
 from kldgui.engine.text.terms import Terms
-from kldgui.engine.text.tokenizer import HYPHEN, SPACE
+from kldgui.engine.text.tokenizer import HYPHEN, OVERLAP, SPACE
 from kldgui.engine.text.tokens import Tokens, join_words
 from kldgui.progress import SILENT, Progress
 
@@ -170,7 +170,11 @@ def _enumerate(
     for start in range(size):
         if roles[start] < LEAD or gaps[start] == HYPHEN:
             continue
-        opens = roles[start] > LEAD and (start == 0 or gaps[start] > SPACE or roles[start - 1] <= LEAD)
+        # A pair of characters that straddles two words is no edge of a run.
+        before = start - 1
+        while gaps[before + 1] == OVERLAP and gaps[before] == OVERLAP and roles[before] == LINK:
+            before -= 1
+        opens = roles[start] > LEAD and (start == 0 or gaps[start] > SPACE or roles[before] <= LEAD)
         key = np.uint64(0xCBF29CE484222325)
         words, has_term = 0, False
         for at in range(start, min(size, start + MOST_TOKENS)):
@@ -181,7 +185,11 @@ def _enumerate(
                 continue
             words += roles[at] != LINK
             after = at + 1
-            while after < size and gaps[after] <= SPACE and roles[after] == MODIFIER:
+            while (
+                after < size
+                and gaps[after] <= SPACE
+                and (roles[after] == MODIFIER or (roles[after] == LINK and gaps[after] == OVERLAP))
+            ):
                 after += 1
                 if after > at + MOST_TOKENS:
                     break

@@ -1,7 +1,7 @@
 """What each token may be in a phrase.
 
 English tells nouns and their modifiers by `tagging`, and German by its capitals. In other languages every
-term counts as a noun.
+term counts as a noun, and in Chinese every one that `segmenting` takes for a word.
 """
 
 from collections.abc import Callable, Collection
@@ -9,10 +9,11 @@ from typing import TypeAlias
 
 import numpy as np
 
+from kldgui.engine.keywords.segmenting import Segmenter
 from kldgui.engine.keywords.tagging import CLASSES, Tagger
 from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.engine.text.terms import Terms
-from kldgui.engine.text.tokenizer import PAUSE, SPACE
+from kldgui.engine.text.tokenizer import HYPHEN, PAUSE, SPACE
 from kldgui.engine.text.tokens import among, fold, read_words
 from kldgui.engine.text.word_lists import words_for
 from kldgui.progress import Progress
@@ -22,7 +23,7 @@ BARRED = 0
 PART = 1
 """Only inside a hyphenated compound: verbs, adverbs, stop words, numbers."""
 LINK = 2
-"""Only between two words: "analyse de données", "type 2 diabetes"."""
+"""Only between two words: "analyse de données", "type 2 diabetes", or a pair that straddles two."""
 LEAD = 3
 """May stand before a phrase that is whole without it: "novel", and "mining" in "for mining rules"."""
 MODIFIER = 4
@@ -47,6 +48,8 @@ def find_roles(terms: Terms, progress: Progress) -> RolesIn:
         return _english_roles(terms, roles, progress)
     if terms.language == "german":
         return _german_roles(terms, roles)
+    if terms.language == "chinese":
+        return _chinese_roles(terms, roles)
     roles[~is_term & tokens.are(words_for("linking_words.tsv", terms.language))] = LINK
     before_verb = tokens.are(words_for("before_verbs.tsv", terms.language))
 
@@ -97,6 +100,19 @@ def _german_roles(terms: Terms, roles: Ints) -> RolesIn:
         # An adjective after a noun belongs to the next phrase.
         gaps[1:][(found[:-1] == NOUN) & (found[1:] == MODIFIER) & (gaps[1:] == SPACE)] = PAUSE
         return found, gaps
+
+    return roles_in
+
+
+def _chinese_roles(terms: Terms, roles: Ints) -> RolesIn:
+    tokens, segmenter = terms.tokens, Segmenter.of(terms)
+
+    def roles_in(part: slice) -> tuple[Ints, Ints]:
+        found: Ints = roles.take(tokens.stream[part])
+        straddles, lengthens = segmenter.segment(tokens.stream[part], tokens.gaps[part])
+        np.minimum(found, LINK, out=found, where=straddles)
+        # A word of three characters is two tokens, which stay together as a compound's do.
+        return found, np.where(lengthens, np.uint8(HYPHEN), tokens.gaps[part])
 
     return roles_in
 
