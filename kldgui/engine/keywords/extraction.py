@@ -185,6 +185,8 @@ def _join(extractor: Extractor, batches: Sequence[_Columns]) -> Ranking:
         np.concatenate([np.empty(0, dtype), *(batch[column] for batch in batches)])
         for column, dtype in enumerate((np.int64, np.int32, np.int32, np.float32, np.float32))
     ]
+    if extractor.usage:
+        columns[2] = extractor.usage.alike(columns[1], columns[2])
     return Ranking(extractor, offsets_of(columns[0]), *columns[1:])
 
 

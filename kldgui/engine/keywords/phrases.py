@@ -76,7 +76,7 @@ class Phrases:
         bounds = pairwise(offsets_of(self.lengths[numbers]).tolist())
         usual_words = [table[spelling] for spelling in usual]
         # Most phrases are lower-case words between spaces, and need no more than joining.
-        special = self.capitals.names[numbers]
+        special = self.capitals.names[numbers] | self.capitals.marks_nouns
         special[owners[(tokens.gaps[places] < SPACE) & (places > starts[owners])]] = True
         texts = []
         for phrase, (first, last), is_special in zip(numbers.tolist(), bounds, special.tolist(), strict=True):

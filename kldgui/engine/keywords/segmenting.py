@@ -28,22 +28,21 @@ class Segmenter:
 
     is_pair: Bools
     gains: Floats
-    """A pair's pointwise mutual information, less the cost. Negative for other spellings, and beside a particle."""
+    """A pair's pointwise mutual information, less the cost; −1 with a particle, and for what is no pair."""
     bonds: Floats
-    """The cosine of its characters' occurrences; 0 for a stop word, and for a pair that occurs once."""
+    """The cosine of its characters' occurrences; 0 for a pair that occurs once, and −1 for a stop word."""
 
     @staticmethod
     def of(terms: Terms) -> "Segmenter":
         tokens = terms.tokens
         is_pair = np.array([len(word) == 2 and is_unspaced(word) for word in tokens.words], bool)
         counts, characters = tokens.frequencies * is_pair, np.zeros((len(is_pair), 2), np.int64)
-        characters[is_pair] = np.fromiter(map(ord, "".join(compress(tokens.words, is_pair))), int).reshape(
-            -1, 2
-        )
+        joined = "".join(compress(tokens.words, is_pair))
+        characters[is_pair] = np.fromiter(map(ord, joined), np.int64).reshape(-1, 2)
         totals = np.bincount(characters.ravel(), np.repeat(counts, 2)) / 2 + 2
         chance = totals[characters].prod(axis=1)
         gains = np.log((counts + 0.1) * (counts.sum() + _UNSEEN) / chance) - _COST
-        bonds = counts / np.sqrt(chance) * (counts > 1) * ~terms.stops
+        bonds = np.where(terms.stops, -1, counts / np.sqrt(chance) * (counts > 1))
         particles = terms.stops & ~tokens.are(stop_words(terms.language))
         return Segmenter(is_pair, np.where(is_pair & ~particles, gains, -1), bonds)
 
@@ -54,8 +53,10 @@ class Segmenter:
         straddles, bonds = self.is_pair[stream] & ~chosen, self.bonds[stream]
         before, after = np.roll(chosen & chained, 1), np.roll(chosen, -1) & chained
         suffix, prefix = straddles & before & ~after, straddles & after & ~before
-        suffix &= bonds > np.roll(bonds * prefix, -1) * chained
-        prefix &= (bonds > 0) & ~np.roll(suffix & chained, 1)
+        # Three characters between two signs are one word, however rare.
+        alone = ~chained & np.roll(gaps != OVERLAP, 1)
+        suffix &= (alone & (bonds >= 0)) | (bonds > np.roll(bonds * prefix, -1).clip(0) * chained)
+        prefix &= ((bonds > 0) | (np.roll(alone, -1) & (bonds >= 0))) & ~np.roll(suffix & chained, 1)
         return straddles & ~suffix & ~prefix, suffix | np.roll(prefix, 1)
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from kldgui.engine.keywords.acronyms import Acronyms
 from kldgui.engine.keywords.candidates import Candidates, gather
 from kldgui.engine.keywords.phrases import Phrases
+from kldgui.engine.keywords.thresholds import pair_keys
 from kldgui.engine.measures.vectors import document_frequency
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints
-from kldgui.engine.numeric.ragged import bincount, run_places
+from kldgui.engine.numeric.ragged import bincount, offsets_of, run_places
 from kldgui.engine.text.terms import Terms
 from kldgui.engine.text.tokenizer import LINE, SENTENCE
 from kldgui.engine.text.word_lists import word_table, words_for
@@ -87,12 +88,30 @@ class Usage:
 
     def spell(self, numbers: Ints, starts: Ints) -> tuple[Ints, Ints]:
         """Some occurrences as the whole collection writes them: the phrase, and a place of it."""
-        shown = self.acronyms.shown[numbers]
-        # A stem can join words that are not one, as "organ" and "organic". In a phrase it seldom does.
-        own = (shown == numbers) & (self.phrases.lengths[numbers] == 1)
-        return shown, np.where(
-            own, self.forms[self.phrases.terms.tokens.stream[starts]], self.whole.starts[shown]
-        )
+        shown, lengths = self.acronyms.shown[numbers], self.phrases.lengths[numbers]
+        stream, spelt = self.phrases.terms.tokens.stream, self.whole.starts[shown]
+        # A stem can join words that are not one, as "organ" and "organic", or "product" and "productivity".
+        single = (shown == numbers) & (lengths == 1)
+        several = np.flatnonzero((shown == numbers) & (lengths > 1) & (spelt != starts))
+        own, usual = (self._wording(some[several], lengths[several]) for some in (starts, spelt))
+        spelt[several[own != usual]] = starts[several[own != usual]]
+        return shown, np.where(single, self.forms[stream[starts]], spelt)
+
+    def alike(self, numbers: Ints, starts: Ints) -> Ints:
+        """What `spell` gave for many records, with one place for the singular and plural of each wording."""
+        lengths, starts = self.phrases.lengths[numbers], starts.copy()
+        odd = np.flatnonzero((lengths > 1) & (starts != self.whole.starts[numbers]))
+        wordings = self._wording(starts[odd], lengths[odd])
+        _, first, which = np.unique(wordings, return_index=True, return_inverse=True)
+        starts[odd] = starts[odd[first]][which]
+        return starts
+
+    def _wording(self, starts: Ints, lengths: Ints) -> Ints:
+        """A hash of some runs' terms, in which a singular and its plural are alike."""
+        terms, (owners, places) = self.phrases.terms, run_places(starts, lengths)
+        spellings = terms.tokens.stream[places]
+        forms = np.where(terms.stops[spellings], 0, self.forms[spellings])
+        return np.add.reduceat(pair_keys(places - starts[owners], forms), offsets_of(lengths)[:-1])
 
 
 def _forms(terms: Terms) -> Ints:
@@ -100,6 +119,14 @@ def _forms(terms: Terms) -> Ints:
     places = np.zeros(len(tokens.words), np.int32)
     places[tokens.stream] = np.arange(len(tokens.stream), dtype=np.int32)
     totals = np.bincount(terms.usual, tokens.frequencies, len(places))
+    if terms.language == "german":
+        # A genitive is no keyword where the texts have the plain noun too.
+        for ending in ("s", "es"):
+            longer = np.flatnonzero([word.endswith(ending) for word in tokens.words])
+            plain = np.array(
+                [terms.words.get(tokens.words[n][: -len(ending)], -1) for n in longer.tolist()], int
+            )
+            totals[longer[(plain >= 0) & (terms.of_word[plain] == terms.of_spelling[longer])]] = -1
     order = np.argsort(totals, kind="stable").tolist()
     roots = [
         f"{term} {word.rstrip(_ENDINGS)}"

@@ -9,11 +9,12 @@ from typing import TypeAlias
 
 import numpy as np
 
+from kldgui.engine.keywords.capitals import marks_nouns
 from kldgui.engine.keywords.segmenting import Segmenter
 from kldgui.engine.keywords.tagging import CLASSES, Tagger
 from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.engine.text.terms import Terms
-from kldgui.engine.text.tokenizer import HYPHEN, PAUSE, SPACE
+from kldgui.engine.text.tokenizer import HYPHEN, PAUSE, SENTENCE, SPACE
 from kldgui.engine.text.tokens import among, fold, read_words
 from kldgui.engine.text.word_lists import words_for
 from kldgui.progress import Progress
@@ -90,13 +91,16 @@ def without_runs(roles_in: RolesIn, terms: Terms, runs: Collection[str]) -> Role
 def _german_roles(terms: Terms, roles: Ints) -> RolesIn:
     tokens = terms.tokens
     lower = (roles == NOUN) & np.fromiter(map(str.islower, tokens.spellings), bool, len(roles))
-    # Text that was put into lower case shows no nouns.
-    if tokens.frequencies[lower].sum() < 0.8 * tokens.frequencies[roles == NOUN].sum():
+    if marks_nouns(terms):
         declined = np.array([word.endswith(("e", "em", "en", "er", "es")) for word in tokens.words], bool)
         roles[lower] = np.where(declined[lower], MODIFIER, PART)
 
     def roles_in(part: slice) -> tuple[Ints, Ints]:
         found, gaps = roles.take(tokens.stream[part]), tokens.gaps[part].copy()
+        # Any word has a capital at the start of a sentence, and an adjective has one in a name.
+        usual = roles.take(terms.usual.take(tokens.stream[part]))
+        before_noun = np.roll((found == NOUN) & (gaps == SPACE), -1) & (usual == MODIFIER)
+        np.minimum(found, usual, out=found, where=(gaps >= SENTENCE) | before_noun)
         # An adjective after a noun belongs to the next phrase.
         gaps[1:][(found[:-1] == NOUN) & (found[1:] == MODIFIER) & (gaps[1:] == SPACE)] = PAUSE
         return found, gaps

@@ -15,8 +15,8 @@ from tests.engine.texts import HEARTS, STARS, collections
 from tests.reviews import analysis_of
 
 
-def every(texts):
-    return kldgui.Corpus(texts).keywords(threshold=0.0)
+def every(texts, **settings):
+    return kldgui.Corpus(texts, **settings).keywords(threshold=0.0)
 
 
 def analysis(texts):
@@ -78,6 +78,35 @@ def test_a_name_with_a_number_is_not_written_as_the_words_before_it():
 def test_plurals_are_spelt_alike_but_words_that_only_share_a_stem_are_not():
     found = every(["The organs.", "The organs; the organs; an organ.", "An organ.", "The organization."])
     assert found == [["organs"]] * 3 + [["organization"]]
+
+
+def test_phrases_that_only_share_their_stems_keep_their_own_words():
+    usual = [
+        "The software products.",
+        "The software products.",
+        "A software product.",
+        "The software products.",
+    ]
+    found = every(
+        [*usual, "The software productivity.", "The software productions.", "A software production."]
+    )
+    assert found[:5] == [["software products"]] * 4 + [["software productivity"]]
+    assert found[5] == found[6] and "production" in found[5][0]
+
+
+def test_a_german_keyword_is_a_noun_with_its_capital_and_no_genitive():
+    texts = [
+        "Es geht um die Steuern.",
+        "Wir steuern und sie steuern, und alle steuern das Schiff auf der See.",
+        "Die Größe des Grundwassers und die Farbe des Grundwassers.",
+        "Es ist das Grundwasser.",
+        "Islamische und andere sind in der Islamischen Republik.",
+        "Das ist die islamische Kunst in der islamischen Welt und der islamischen Stadt.",
+        "Das Haus ist ein Haus, und wir sind zu Hause. Hau ab!",
+    ]
+    found = every(texts, language="german")
+    assert (found[0], "Grundwasser" in found[2], "Haus" in found[6]) == (["Steuern"], True, True)
+    assert [text.lower() for text in found[4]] in (["islamischen republik"], ["republik"])
 
 
 def test_the_parts_add_up_and_the_weights_are_those_of_the_features():

@@ -150,3 +150,9 @@ def test_names_keep_their_capitals_and_titles_lose_theirs():
     written = set(phrases.write(phrases.numbers, phrases.starts))
     assert {"World Health Organization", "masks", "machine learning", "Turkey"} <= written
     assert not {"world health organization", "Masks", "Machine Learning", "Children's health"} & written
+
+
+def test_a_word_that_names_give_a_capital_has_none_in_other_phrases():
+    texts = ["Hulls\nWe use the Convex Group, the Convex Group and a convex relaxation of the Convex Group."]
+    phrases = find_phrases(terms_of(texts))
+    assert {"Convex Group", "convex relaxation"} <= set(phrases.write(phrases.numbers, phrases.starts))

@@ -21,6 +21,7 @@ def test_a_word_can_have_three_characters():
     found = written(["量子点合成，量子点荧光，量子力学", "荧光的合成，力学，量子点的荧光，量子，量子"] * 2)
     assert {"量子点", "量子点合成", "量子力学"} <= found
     assert not {"子点", "点合成", "点荧光"} & found
+    assert written(["图书馆", "水", "的方法", "历史的"]) == {"图书馆", "水", "方法", "历史"}
 
 
 @given(st.lists(st.text("量子点合成的我们a，", max_size=30), min_size=1, max_size=4))
