@@ -4,9 +4,9 @@ import json
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import escape
 from itertools import count
 from typing import BinaryIO, NamedTuple
-from xml.sax.saxutils import escape, quoteattr
 
 from kldgui.errors import KldError
 from kldgui.formats.fields import original_fields
@@ -235,12 +235,13 @@ def _xml(leader: str, fields: Sequence[Field]) -> bytes:
     lines = ["<record>", f"  <leader>{escape(_clean(leader))}</leader>"]
     for tag, indicators, subfields in fields:
         if not indicators:
-            lines.append(f"  <controlfield tag={quoteattr(tag)}>{escape(subfields[0][1])}</controlfield>")
+            lines.append(f'  <controlfield tag="{escape(tag)}">{escape(subfields[0][1])}</controlfield>')
             continue
-        first, second = map(quoteattr, f"{indicators:2.2}")
-        lines.append(f"  <datafield tag={quoteattr(tag)} ind1={first} ind2={second}>")
+        first, second = map(escape, f"{indicators:2.2}")
+        lines.append(f'  <datafield tag="{escape(tag)}" ind1="{first}" ind2="{second}">')
         lines += (
-            f"    <subfield code={quoteattr(code)}>{escape(text)}</subfield>" for code, text in subfields
+            f'    <subfield code="{escape(code)}">{escape(text, False)}</subfield>'
+            for code, text in subfields
         )
         lines.append("  </datafield>")
     return "\n".join([*map(_clean, lines), "</record>\n"]).encode()
