@@ -19,6 +19,8 @@ _BLOCK = 1 << 16
 _SAMPLED_BLOCKS = 32
 """chardet holds the interpreter's lock for as long as it looks, so it sees no more than these."""
 _WORD = re.compile(rb"[\x80-\xff][\x40-\xff]*")
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r\x1b"))
+"""Text from a PDF has them for its ligatures, and chardet would take it for a binary file."""
 _NO_CHANCE = 10
 """So many continuation bytes in a valid line prove it UTF-8."""
 _NAMED_LINES = 10
@@ -57,7 +59,7 @@ def _encoding(name: str, data: bytes, progress: Progress) -> str:
     # UTF-16 has a NUL in every line end and every space. Fewer are strays.
     if sample[:2] not in (b"\xff\xfe", b"\xfe\xff") and sample.count(0) <= max(1, sample.count(b"\n")):
         others = islice(filterfalse(is_utf8, _blocks(data, progress)), _SAMPLED_BLOCKS)
-        sample = (b"".join(map(_without_utf8, others)) or sample).replace(b"\0", b"")
+        sample = b"".join(map(_without_utf8, others)).replace(b"\0", b"") or sample.translate(None, _CONTROLS)
     eras = chardet.EncodingEra
     found = chardet.detect(
         sample,

@@ -71,3 +71,8 @@ def test_a_line_that_is_utf8_by_chance_is_not_taken_for_it(tmp_path):
 @pytest.mark.parametrize("row", ["Owls,1\0", "Owls,\0\0", "Owls,1\n\0"])
 def test_a_stray_nul_does_not_make_utf16(tmp_path, row):
     assert read(tmp_path, f"title,year\n{row}\n", "a.csv").records[0].title == "Owls"
+
+
+def test_text_from_a_pdf_with_control_characters_is_no_binary_file(tmp_path):
+    (record,) = read(tmp_path, "title,year\nThe \x02rst \x03ow and its e\x0bect,2020\n", "a.csv").records
+    assert record.title.startswith("The") and record.year == "2020"
