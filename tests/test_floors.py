@@ -43,6 +43,11 @@ def test_clusters(run):
     assert fmean(nmi(numbered(rows, "label"), numbered(rows, "kld_cluster")) for rows in tables) > 0.51
 
 
+def test_a_collection_on_one_subject_is_divided(run):
+    rows = run("cluster", "screening/kitchenham", "--clusters", 20)
+    assert np.bincount(numbered(rows, "kld_cluster")).max() < len(rows) / 4
+
+
 def test_clusters_hold_still_when_records_are_left_out(shared):
     def labels(records, count):
         analysis = Analysis(State(records=records, options={"clusters": count}))
