@@ -100,7 +100,8 @@ class Table(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(round(self.fontMetrics().height() * 1.45))
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
+        # With the table's own, each repaint of the header would ask about every selected row.
+        header.setSelectionModel(QItemSelectionModel(self._model, self))
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)

@@ -12,8 +12,10 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from shiboken6 import delete
 
 from kldgui.gui.tasks.query import Query
+from kldgui.gui.views import table as tables
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.stages import terms
+from kldgui.presenters.tables import Column, Listing
 from kldgui.project import edits
 from kldgui.project.deciding import decide
 from kldgui.resources import resource
@@ -255,3 +257,13 @@ def test_an_answer_that_outlives_its_widget_is_dropped(example):
     delete(widget)
     example.settle()
     assert not answers
+
+
+def test_selecting_every_row_of_a_long_table_does_not_visit_each(app, qtbot, monkeypatch):
+    asked, count = [], tables._Model.rowCount
+    monkeypatch.setattr(tables._Model, "rowCount", lambda *given: asked.append(1) or count(*given))
+    qtbot.addWidget(table := tables.Table("Long", app.window.workers))
+    table.show_listing(Listing([Column("Number", np.arange(20_000))], np.arange(20_000)))
+    table.selectAll()
+    table.grab()
+    assert len(table.selected_items) == 20_000 and 0 < len(asked) < 5000
