@@ -34,7 +34,7 @@ class ByTerms:
 @dataclass(frozen=True, eq=False)
 class ByThemes:
     names: Sequence[str]
-    """For each of T themes, the term whose texts lean to it most."""
+    """For each of T themes, the term whose texts lean to it most and that names no other."""
     background: Floats
     """(T,)"""
     leanings: Floats
@@ -90,7 +90,10 @@ def _by_themes(analysis: Analysis, rows: list[int]) -> ByThemes:
     held = with_values(counts, np.ones(counts.nnz)).T
     # Over the root of its frequency, so that neither the commonest term nor a stray one names every theme.
     leaning = held @ found.directions / np.sqrt(np.maximum(held.sum(axis=1), 1))[:, None]
-    names = [words[term] for term in leaning.argmax(axis=0).tolist()]
+    names = [""] * leaning.shape[1]
+    for theme in np.argsort(-leaning.max(axis=0)).tolist():
+        names[theme] = words[term := int(leaning[:, theme].argmax())]
+        leaning[term] = -np.inf
     leanings = found.directions[rows].astype(np.float64)
     both = found.distributions(leanings)
     return ByThemes(names, found.background, leanings, both, term_parts(JEFFREYS, both[0], both[1]))

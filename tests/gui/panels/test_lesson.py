@@ -228,6 +228,7 @@ def test_the_last_step_can_be_worked_from_what_is_on_screen(app, lesson, titles_
     (reach, sum_p, sum_q, near), (m, *leanings) = figures(written(step)), table_of(step.working)[:3]
     p, q = m * np.exp(reach * np.array(leanings) / np.sqrt(m)) / [[sum_p], [sum_q]]
     assert (p.sum(), q.sum(), near) == pytest.approx((1, 1, ((p - q) * np.log(p / q)).sum()), 0.02)
+    assert len({row[0] for row in step.working.rows}) == len(step.working.rows)
     app.choose(step.partner, False)
     assert figures(written(step))[-1] > near
 

@@ -81,7 +81,7 @@ def work_scores(
         counts = np.column_stack([found.table, found.table.sum(axis=1)])
         rows = zip([*names, "Sum"], [*counts, counts.sum(axis=0)], strict=True)
         table.show_rows(
-            [["Cluster", *found.clusters, "Sum"], *([name, *map(str, row)] for name, row in rows)],
+            [["In cluster:", *found.clusters, "Sum"], *([name, *map(str, row)] for name, row in rows)],
             summed=True,
         )
         across, down, cells = (Now(f"{one:z.3f}") for one in found.entropies)
