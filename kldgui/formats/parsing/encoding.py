@@ -19,8 +19,8 @@ _BLOCK = 1 << 16
 _SAMPLED_BLOCKS = 32
 """chardet holds the interpreter's lock for as long as it looks, so it sees no more than these."""
 _WORD = re.compile(rb"[\x80-\xff][\x40-\xff]*")
-_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r\x1b"))
-"""Text from a PDF has them for its ligatures, and chardet would take it for a binary file."""
+_ONLY_SEEMS_UTF8 = re.compile(rb"^%PDF|\x1b\$")
+"""A PDF, or ISO 2022."""
 _NO_CHANCE = 10
 """So many continuation bytes in a valid line prove it UTF-8."""
 _NAMED_LINES = 10
@@ -53,13 +53,16 @@ def to_utf8(name: str, data: bytes, progress: Progress) -> tuple[bytes, list[Pro
 
 
 def _encoding(name: str, data: bytes, progress: Progress) -> str:
-    import chardet
-
     sample = data[:_BLOCK]
     # UTF-16 has a NUL in every line end and every space. Fewer are strays.
     if sample[:2] not in (b"\xff\xfe", b"\xfe\xff") and sample.count(0) <= max(1, sample.count(b"\n")):
-        others = islice(filterfalse(is_utf8, _blocks(data, progress)), _SAMPLED_BLOCKS)
-        sample = b"".join(map(_without_utf8, others)).replace(b"\0", b"") or sample.translate(None, _CONTROLS)
+        others = list(islice(filterfalse(is_utf8, _blocks(data, progress)), _SAMPLED_BLOCKS))
+        # chardet would spend 45 ms on the language, and take a few control characters for a binary file.
+        if not (others or _ONLY_SEEMS_UTF8.search(sample)):
+            return "utf-8"
+        sample = (b"".join(map(_without_utf8, others)) or sample).replace(b"\0", b"")
+    import chardet
+
     eras = chardet.EncodingEra
     found = chardet.detect(
         sample,
