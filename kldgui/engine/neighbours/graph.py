@@ -49,7 +49,7 @@ class Neighbours:
     topicality: Floats
     """(V,) float32, positive: each term's weight in the similarities. About 1 for an ordinary term."""
 
-    @cached_property
+    @property
     def graph(self) -> Sparse:
         """(N, N): each row holds a record's similarities to its neighbours, scaled to sum to 1. Unsorted."""
         found = self.indices >= 0

@@ -35,16 +35,16 @@ def _neighbours(analysis: Analysis) -> Neighbours:
 
 
 @stage("Finding themes")
+def _profiles(analysis: Analysis) -> Profiles:
+    near = _neighbours(analysis)
+    return find_profiles(_counts(analysis), near, analysis.progress)
+
+
+@stage()
 def profiles(analysis: Analysis) -> Profiles:
     """The recommended tree's, under any preset."""
-    near = _neighbours(analysis)
-    found = find_profiles(_counts(analysis), near, analysis.progress)
+    found = _profiles(analysis)
     return replace(found, directions=found.directions[fixed_order(analysis).places])
-
-
-def _profiles(analysis: Analysis) -> Profiles:
-    found = profiles(analysis)
-    return replace(found, directions=found.directions[fixed_order(analysis).rows])
 
 
 @stage("Grouping")
