@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from nltk.corpus import brown
 
-from kldgui.engine.keywords.tagging import CANDIDATES, CLASSES, ENDING, SHORT
+from kldgui.engine.phrases.tagging import CANDIDATES, CLASSES, ENDING, SHORT
 from kldgui.engine.text.tokens import fold, tokenize
 from kldgui.resources import resource
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from kldgui.engine.keywords.phrases import Phrases, find_phrases
 from kldgui.engine.measures.vectors import Space, shared_limit
 from kldgui.engine.neighbours.graph import Neighbours, find_neighbours
+from kldgui.engine.phrases.finding import Phrases, find_phrases
 from kldgui.engine.text.cleaning import analysis_text
 from kldgui.engine.text.languages import detect_language
 from kldgui.engine.text.terms import Terms, find_terms

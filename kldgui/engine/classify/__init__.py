@@ -1,1 +1,1 @@
-"""Step 7: categories and relevance are learnt from examples."""
+"""Step 8: categories and relevance are learnt from examples."""

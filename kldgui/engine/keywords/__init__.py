@@ -1,1 +1,1 @@
-"""Step 6: phrases are ranked as keywords and as names."""
+"""Step 7: phrases are ranked as keywords and as names."""

@@ -4,11 +4,11 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from kldgui.engine.keywords.phrases import CLOSES, MOST_WORDS, OPENS, Phrases
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints
 from kldgui.engine.numeric.kernels import kernel
 from kldgui.engine.numeric.ragged import offsets_of, run_owners, run_places, run_sums
 from kldgui.engine.numeric.weights import fitted
+from kldgui.engine.phrases.finding import CLOSES, MOST_WORDS, OPENS, Phrases
 from kldgui.engine.text.tokenizer import OVERLAP, SPACE
 from kldgui.progress import SILENT, Progress
 

@@ -24,7 +24,6 @@ from kldgui.engine.keywords.candidates import (
 from kldgui.engine.keywords.chance import Model, shipped_model, unnested
 from kldgui.engine.keywords.evidence import Evidence
 from kldgui.engine.keywords.keys import stream_keys, term_keys, text_keys
-from kldgui.engine.keywords.phrases import Phrases
 from kldgui.engine.keywords.usage import Usage
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints, Sparse
 from kldgui.engine.numeric.parallel import in_slices
@@ -36,6 +35,7 @@ from kldgui.engine.numeric.ragged import (
     run_owners,
     run_sums,
 )
+from kldgui.engine.phrases.finding import Phrases
 from kldgui.engine.text.terms import Terms
 from kldgui.engine.text.tokenizer import OVERLAP
 from kldgui.progress import SILENT, Progress

@@ -3,8 +3,8 @@
 import numpy as np
 
 from kldgui.engine.keywords.extraction import Ranking
-from kldgui.engine.keywords.phrases import MOST_TOKENS
 from kldgui.engine.numeric.arrays import Ints
+from kldgui.engine.phrases.finding import MOST_TOKENS
 from kldgui.engine.text.tokenizer import SPACE
 
 

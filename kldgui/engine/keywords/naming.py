@@ -9,10 +9,10 @@ import re
 import numpy as np
 
 from kldgui.engine.keywords.candidates import Candidates, form_features, gather, stand_alone, weigh
-from kldgui.engine.keywords.phrases import Phrases
 from kldgui.engine.measures.gains import gains
 from kldgui.engine.numeric.arrays import Floats, Ints
 from kldgui.engine.numeric.ragged import argsort_runs, offsets_of, run_offsets
+from kldgui.engine.phrases.finding import Phrases
 from kldgui.progress import SILENT, Progress
 
 UNNAMED = "Group"

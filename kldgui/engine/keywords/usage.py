@@ -5,13 +5,13 @@ from functools import cache
 
 import numpy as np
 
-from kldgui.engine.keywords.acronyms import Acronyms
 from kldgui.engine.keywords.candidates import Candidates, gather
-from kldgui.engine.keywords.phrases import Phrases
 from kldgui.engine.keywords.thresholds import pair_keys
 from kldgui.engine.measures.vectors import document_frequency
 from kldgui.engine.numeric.arrays import Bools, Floats, Ints
 from kldgui.engine.numeric.ragged import bincount, offsets_of, run_places
+from kldgui.engine.phrases.acronyms import Acronyms
+from kldgui.engine.phrases.finding import Phrases
 from kldgui.engine.text.terms import Terms
 from kldgui.engine.text.tokenizer import LINE, SENTENCE
 from kldgui.engine.text.word_lists import word_table, words_for

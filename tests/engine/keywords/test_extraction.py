@@ -9,7 +9,7 @@ from kldgui.engine.keywords import extraction
 from kldgui.engine.keywords.backgrounds import Background, Language
 from kldgui.engine.keywords.extraction import DRAWS, Extractor, rank_group, rank_records
 from kldgui.engine.keywords.locating import locate
-from kldgui.engine.keywords.phrases import find_phrases
+from kldgui.engine.phrases.finding import find_phrases
 from tests.engine.texts import HEARTS, STARS, collections, terms_of
 
 

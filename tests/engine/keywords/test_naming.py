@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kldgui.engine.keywords.naming import name_groups
-from kldgui.engine.keywords.phrases import find_phrases
+from kldgui.engine.phrases.finding import find_phrases
 from tests.engine.texts import FRENCH, GERMAN, HEARTS, STARS, collections, terms_of
 
 

@@ -10,8 +10,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from kldgui.engine.keywords.capitals import Capitals
-from kldgui.engine.keywords.word_classes import (
+from kldgui.engine.numeric.arrays import Ints
+from kldgui.engine.numeric.interning import Interner
+from kldgui.engine.numeric.kernels import kernel
+from kldgui.engine.numeric.ragged import offsets_of, run_places
+from kldgui.engine.phrases.capitals import Capitals
+from kldgui.engine.phrases.word_classes import (
     BARRED,
     LEAD,
     LINK,
@@ -21,11 +25,7 @@ from kldgui.engine.keywords.word_classes import (
     find_roles,
     without_runs,
 )
-from kldgui.engine.keywords.word_statistics import WordStatistics
-from kldgui.engine.numeric.arrays import Ints
-from kldgui.engine.numeric.interning import Interner
-from kldgui.engine.numeric.kernels import kernel
-from kldgui.engine.numeric.ragged import offsets_of, run_places
+from kldgui.engine.phrases.word_statistics import WordStatistics
 from kldgui.engine.text.terms import Terms
 from kldgui.engine.text.tokenizer import HYPHEN, OVERLAP, SPACE
 from kldgui.engine.text.tokens import Tokens, join_words

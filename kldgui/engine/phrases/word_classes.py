@@ -9,10 +9,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from kldgui.engine.keywords.capitals import marks_nouns
-from kldgui.engine.keywords.segmenting import Segmenter
-from kldgui.engine.keywords.tagging import CLASSES, Tagger
 from kldgui.engine.numeric.arrays import Bools, Ints
+from kldgui.engine.phrases.capitals import marks_nouns
+from kldgui.engine.phrases.segmenting import Segmenter
+from kldgui.engine.phrases.tagging import CLASSES, Tagger
 from kldgui.engine.text.terms import Terms
 from kldgui.engine.text.tokenizer import HYPHEN, PAUSE, SENTENCE, SPACE
 from kldgui.engine.text.tokens import among, fold, read_words

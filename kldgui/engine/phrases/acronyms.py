@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from kldgui.engine.keywords.phrases import MOST_TOKENS, Phrases
 from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.engine.numeric.ragged import run_places
+from kldgui.engine.phrases.finding import MOST_TOKENS, Phrases
 from kldgui.engine.text.tokenizer import PAUSE
 
 _AGREED = 0.75

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kldgui.engine.keywords import candidates, tagging
+from kldgui.engine.keywords import candidates
 from kldgui.engine.keywords.candidates import gather
-from kldgui.engine.keywords.phrases import CLOSES, OPENS, find_phrases
+from kldgui.engine.phrases import tagging
+from kldgui.engine.phrases.finding import CLOSES, OPENS, find_phrases
 from kldgui.engine.text.tokens import tokenize
 from tests.engine.texts import FRENCH, GERMAN, collections, terms_of
 
