@@ -111,7 +111,7 @@ def _binary(source: InputFile) -> Entries:
             else Field(
                 field.tag,
                 "".join(field.indicators),
-                [(code, one_line(text)) for code, text in field.subfields],
+                [(code, text) for code, text in field.subfields],
             )
             for field in parsed.fields
         ]
@@ -154,8 +154,8 @@ def _from_text(text: str) -> Record | None:
         elif tag < "010":
             fields.append(Field(tag, "", [("", data.strip().replace("\\", " "))]))
         else:
-            indicators, *subfields = data.split("$")
-            spelt = [(part[:1], _MNEMONIC.sub(_character, one_line(part[1:]))) for part in subfields]
+            indicators, *subfields = data.rstrip("\n").split("$")
+            spelt = [(part[:1], _MNEMONIC.sub(_character, _unwrapped(part[1:]))) for part in subfields]
             fields.append(Field(tag, indicators[:2].replace("\\", " "), spelt))
     return _record("marc-text", leader, fields)
 
@@ -175,10 +175,24 @@ def _from_xml(record: Element) -> Record | None:
         Field(field.get("tag", ""), "", [("", field.text or "")]) for field in record.iter("controlfield")
     ]
     for field in record.iter("datafield"):
-        subfields = [(subfield.get("code", ""), text_of(subfield)) for subfield in field]
+        subfields = [
+            (part.get("code", ""), text_of(part) if len(part) else _unwrapped(part.text or ""))
+            for part in field
+        ]
         fields.append(Field(field.get("tag", ""), field.get("ind1", " ") + field.get("ind2", " "), subfields))
     # A harvest lists deleted records by their header alone.
     return _record("marcxml", record.findtext("leader", ""), fields) if fields else None
+
+
+def _unwrapped(text: str) -> str:
+    """Blanks are data, as in the positions of 010 $a, unless they come from the layout of a file."""
+    return one_line(text) if "\n" in text else text
+
+
+def _tidied(field: Field) -> Field:
+    if not field.indicators:
+        return field
+    return Field(field.tag, field.indicators, [(code, one_line(text)) for code, text in field.subfields])
 
 
 def _composed(text: str) -> str:
@@ -226,7 +240,7 @@ def _without_own(fields: Sequence[Field]) -> tuple[list[Field], list[tuple[str, 
 
 def _record(format: str, leader: str, whole: Sequence[Field]) -> Record | None:
     """None for a notice of deletion, which unlike a catalogue's full record describes no publication."""
-    fields, marks = _without_own(whole)
+    fields, marks = _without_own([*map(_tidied, whole)])
     if leader[5:6] == "d" and not any(field.tag in ("260", "264", "300") for field in fields):
         return None
     # A warning about the content is no abstract, and the DOI of a related resource is not this one's.

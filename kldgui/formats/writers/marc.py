@@ -11,8 +11,10 @@ from typing import BinaryIO, NamedTuple
 from kldgui.errors import KldError
 from kldgui.formats.fields import original_fields
 from kldgui.formats.parsing.tables import VERBATIM
+from kldgui.formats.parsing.values import one_line
 from kldgui.formats.readers.marc import ADDED, AGENT, NOTE, TERM_TAGS, Field, own_terms
 from kldgui.formats.record import Record
+from kldgui.formats.writers.ris_tags import is_read
 
 ENDINGS = (".mrc", ".xml")
 
@@ -135,11 +137,12 @@ def _made(record: Record, id: str, terms: Mapping[str, Sequence[Term]]) -> tuple
         Field("773", "0 ", [part for part in (("t", record.journal), ("g", place)) if part[1]]),
     ]
     fields = [field for field in fields if field.subfields and field.subfields[0][1]]
-    written = {"", id, *(value for value in record if isinstance(value, str)), *authors, *keywords, *subjects}
+    tagged = record._replace(kind="")
+    written = {id, *(value for value in tagged if isinstance(value, str)), *authors, *keywords, *subjects}
     others = [
         (name, value)
         for name, value in original_fields(record)
-        if value.strip() not in written and name != VERBATIM
+        if value.strip() and name != VERBATIM and not (value.strip() in written and is_read(name, len(value)))
     ]
     others += [("label", record.category)] * bool(record.category)
     fields = _inserted(fields, [_note(name, part) for name, value in others for part in _parts(value)])
@@ -205,7 +208,7 @@ def _with_terms(fields: list[Field], name: str, terms: Sequence[Term]) -> list[F
 
 
 def _key(label: str) -> str:
-    return label.casefold().rstrip(". ")
+    return one_line(label).casefold().rstrip(". ")
 
 
 def _with_marks(fields: list[Field], marks: Mapping[str, str]) -> list[Field]:

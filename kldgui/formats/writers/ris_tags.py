@@ -99,16 +99,16 @@ def tags(record: Record, id: str, fields: Fields) -> Iterator[tuple[str, str]]:
     left: dict[str, list[str]] = {}
     for name, value in fields:
         tag = _tag(name, record.format, was_ris=was_ris)
-        if _is_read(name, len(value)) and (
-            _key(value) in written or written >= set(map(_key, value.split(";")))
-        ):
-            continue
         if tag == "A2":
             lines += [
                 ("A3" if kind == "BOOK" else tag, editor)
                 for editor in people(value)
                 if ("AU", editor) not in lines
             ]
+        elif is_read(name, len(value)) and (
+            _key(value) in written or written >= set(map(_key, value.split(";")))
+        ):
+            continue
         elif tag and tag not in used:
             used.update({tag} - {"N1"})
             lines.append((tag, value.partition(" (")[0] if (name, tag) == ("IS", "SN") else value))
@@ -137,7 +137,7 @@ def _key(value: str) -> str:
     return _NOT_COMPARED.sub("", value).casefold() if len(value) < _LONG else value.strip()
 
 
-def _is_read(name: str, length: int) -> bool:
+def is_read(name: str, length: int) -> bool:
     """Whether a field that says what a tag says is that tag's source, and no like value by chance."""
     return bool(fields_named(name)) or name_key(name) in _READ_ELSEWHERE or "/" in name or length > 12
 

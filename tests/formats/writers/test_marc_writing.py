@@ -12,6 +12,7 @@ from kldgui.formats.writing import write_records
 FIELDS = [
     ("001", "b1"),
     ("008", "200101s2020    xx            000 0 eng d"),
+    ("010", "  ", [("a", "   00282214 ")]),
     ("245", "14", [("a", "The bees :"), ("b", "for $5 <&>; ## $a /"), ("c", "by Zoë.")]),
     ("650", " 0", [("a", "Bees"), ("x", "Diseases.")]),
     ("500", "  ", [("8", "1\\c"), ("a", "Out of order.")]),
@@ -88,7 +89,7 @@ def test_corrections_go_into_the_fields(tmp_path, record):
 
 def test_a_record_stored_without_its_fields_order_still_has_them(tmp_path, record):
     write_records(tmp_path / "out.xml", [record._replace(marc="")], ["b1"], {})
-    assert all(field in fields_in(tmp_path / "out.xml") for field in FIELDS if field[0] != "245")
+    assert all(field in fields_in(tmp_path / "out.xml") for field in FIELDS if field[0] not in ("010", "245"))
 
 
 @both
@@ -113,3 +114,30 @@ def test_what_binary_marc_cannot_hold_is_refused(tmp_path):
     with pytest.raises(KldError, match="MARCXML"):
         write_records(tmp_path / "out.mrc", [Record("1", "Bees", "word " * 30_000)], ["1"], {})
     assert not list(tmp_path.iterdir())
+
+
+@both
+@pytest.mark.parametrize(
+    "text",
+    [
+        "=LDR  00000nam a2200000 a 4500\n=010  \\\\$an  79021164 \n=245  00$aThe  bees \n\n",
+        '<record><datafield tag="010"><subfield code="a">n  79021164 </subfield></datafield>'
+        '<datafield tag="245"><subfield code="a">\n  The\n  bees\n</subfield></datafield></record>',
+    ],
+    ids=["mrk", "xml"],
+)
+def test_the_blanks_in_a_control_number_are_kept(tmp_path, text, name):
+    (tmp_path / "in.txt").write_text(text)
+    corpus = kldgui.read(tmp_path / "in.txt")
+    corpus.write(tmp_path / name, [])
+    assert corpus.titles == ["The bees"]
+    assert fields_in(tmp_path / name)[0] == ("010", "  ", [("a", "n  79021164 ")])
+
+
+def test_a_brief_record_keeps_its_kind_and_a_value_that_equals_another_by_chance(tmp_path):
+    (tmp_path / "in.csv").write_text("Title,Volume,Cited by,Document Type\nOwls,7,7,Retracted\n")
+    kldgui.read(tmp_path / "in.csv").write(tmp_path / "out.mrc", [])
+    assert [field[2] for field in fields_in(tmp_path / "out.mrc") if field[0] == "599"] == [
+        [("a", "Cited by"), ("b", "7")],
+        [("a", "Document Type"), ("b", "Retracted")],
+    ]

@@ -158,3 +158,9 @@ def test_each_author_is_last_name_first(authors, names):
 def test_each_author_has_a_line_and_a_body_keeps_its_name(tmp_path, content, names):
     (record,) = export(tmp_path / "out.ris", read(tmp_path, content).records).records
     assert [value for tag, value in original_fields(record) if tag == "AU"] == names
+
+
+def test_a_book_without_authors_keeps_its_editors(tmp_path):
+    records = read(tmp_path, "@book{a, title = {Owls}, editor = {Ng, Ida and Ek, Al}}").records
+    export(tmp_path / "out.ris", records)
+    assert "A3  - Ng, Ida\nA3  - Ek, Al\n" in (tmp_path / "out.ris").read_text()
