@@ -60,7 +60,7 @@ class Reference(NamedTuple):
 class Pair:
     """Two records, compared field by field: `AGREE`, `DIFFER`, or 0 where that tells nothing.
 
-    `keys` are those of their titles. A `crowded` identifier or citation, such as a book's, tells nothing.
+    `keys` are those of their titles. A `crowded` value, such as a book's DOI or blurb, tells nothing.
     """
 
     def __init__(
@@ -224,6 +224,8 @@ class Pair:
         """Publishers give every "Editorial" and "Call for papers" the same few sentences."""
         size = self._shorter_abstract
         if size < FULL_ABSTRACT / 2 or self.abstract != AGREE:
+            return False
+        if self._one.abstract in self._crowded and self._other.abstract in self._crowded:
             return False
         return size >= FULL_ABSTRACT * (1 if self.title is None else 0.5 if self._telling else 2)
 

@@ -15,7 +15,7 @@ from kldgui.progress import SILENT, Progress
 WINDOW = 8
 """A record is compared with this many others that share a key, which keeps the time linear."""
 _TITLES_OF_A_VOLUME = 3
-"""So many titles that start differently make an identifier or a citation that of a book or a supplement."""
+"""So many titles that start differently make an identifier, citation or abstract a book's or a series'."""
 _END = 20
 """The letters at either end of a title that make a key."""
 _NEAR = 75
@@ -54,7 +54,7 @@ def find_matches(references: Sequence[Reference], progress: Progress = SILENT) -
     rows = [row for row in range(len(keys)) if row not in later]
     crowded = frozenset(
         identifier(references[block[0]])
-        for identifier in (attrgetter("doi"), attrgetter("pmid"), attrgetter("citation"))
+        for identifier in map(attrgetter, ("doi", "pmid", "citation", "abstract"))
         for block in _blocks((identifier(references[row]), row) for row in rows)
         if len({keys[row][:_END] for row in block}) >= _TITLES_OF_A_VOLUME
     )

@@ -171,6 +171,12 @@ def test_chapters_that_all_cite_the_books_editors_and_pages_stay_apart():
     assert kept(*chapters, cited("OWLS AT DUSK.")) == [0, 1, 2, 0]
 
 
+def test_items_that_all_carry_their_collections_description_stay_apart():
+    titles = ["Church on the hill, Kostroma", "Church on the hill (from the other side), Kostroma", "A river"]
+    views = [record(title, TEXT, authors="Quill, A", year="1910") for title in [*titles, "The old convent"]]
+    assert kept(*views, views[0]._replace(title=titles[0].upper())) == [0, 1, 2, 3, 0]
+
+
 def test_papers_that_all_start_on_page_one_are_not_all_compared(monkeypatch):
     comparisons, chance = [], random.Random(0)
     monkeypatch.setattr(citations, "compare_pages", lambda *_: comparisons.append(1) or 0)
