@@ -34,12 +34,18 @@ _TOKEN = re.compile(
 )
 _OPERATORS = ("AND", "OR", "NOT")
 _YEARS = re.compile(r"(\d{4})?(?:([-–:]|\.\.)(\d{4})?)?")
+_SPACED_YEARS = re.compile(r"(?i)\d{4}(?: +(?:[-–]|to) *|[-–] +)\d{4}\b")
 _FOREIGN = {
     re.compile(r"^[-!](?=[^\W\d]|$)(?!-?$)"): "Write NOT before what is to be left out",
     re.compile(r"\|"): "Write OR between alternatives",
     re.compile(
         r"(?i)\[(?:ti|ab|tiab|tw|au|mh|mesh|majr|title|all)\b"
     ): "Name a field before its word, as in title:",
+    re.compile(r"(?i)\.(?:ti|ab|tw|mp|kw|kf|sh)(?:,\w\w)*\.?$"): "Name a field before its word, as in title:",
+    re.compile(r"(?i)(?<=[a-z])[?#](?=[a-z])|(?<=[a-z]{3})\$\d*$"): "The only wildcard is *, as in random*",
+    re.compile(
+        r"(?i)^(?:adj|(?:near|next|pre|w)/)\d+$"
+    ): 'Words cannot be sought near each other. Write AND, or "a phrase"',
 }
 """What other search boxes take, and what would list the wrong records here if it were passed over."""
 
@@ -185,7 +191,7 @@ class _Parser:
 
     def _years(self, token: _Token) -> Years:
         found = _YEARS.fullmatch(token.text.strip(_QUOTES))
-        if not found or not (found[1] or found[3]):
+        if not found or not (found[1] or found[3]) or _SPACED_YEARS.match(self._query, token.start):
             self._fail(token.start, "Write years as 2020, 2018-2021, 2018- or -2021")
         years = Years(int(found[1] or 0), int((found[3] if found[2] else found[1]) or 9999))
         if years.first > years.last:
