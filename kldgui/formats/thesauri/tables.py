@@ -7,6 +7,7 @@ from itertools import islice
 
 from kldgui.errors import KldError
 from kldgui.formats.parsing.input_file import InputFile
+from kldgui.formats.parsing.tables import MISSING
 from kldgui.formats.thesauri.concept import Concept, broken
 
 Rows = Iterator[tuple[int, list[str]]]
@@ -15,6 +16,8 @@ _SEPARATORS = "\t,;|"
 _HEADER_AMONG = 10
 _LONGEST_HEADING = 300
 _URI = re.compile(r"<([^\s<>]+)>|((?:https?://|urn:)\S+)")
+_ADDRESS = re.compile(r"^<?(?:https?://|urn:)", re.MULTILINE)
+_UNCLOSED = "a quotation mark is not closed, or not doubled"
 _COLUMNS = {
     "uri": re.compile("ur[il]|iri|id|identifier"),
     "label": re.compile("(?:pref(?:erred)?)?(?:label|heading|term|descriptor|subject)s?([a-z]{2})?"),
@@ -70,7 +73,7 @@ def _rows(source: InputFile, separator: str, skipped: int) -> Rows:
             yield number, [cell.strip() for cell in cells]
             number = skipped + reader.line_num + 1
     except csv.Error as error:
-        raise broken(source.name, number, "a quotation mark is not closed, or not doubled") from error
+        raise broken(source.name, number, _UNCLOSED) from error
 
 
 def _quoted(line: str) -> str:
@@ -90,6 +93,9 @@ def _table(name: str, rows: Rows, header: list[str], roles: Sequence[tuple[str, 
         uri, broader, labels = "", [], dict[str, list[str]]()
         for column, (role, language) in ordered:
             if column >= len(cells) or not (cell := cells[column]):
+                continue
+            # R writes NA for an empty cell. Only a table's one label cannot be missing.
+            if cell in MISSING and (role, language) != ("label", ""):
                 continue
             if role == "label":
                 labels.setdefault(language, []).append(_heading(name, line, cell))
@@ -114,7 +120,7 @@ def _headings(source: InputFile) -> Iterator[Concept]:
         cells = _cells(line, "\t") if '"' in line or "\t" in line else [line.strip()]
         if not any(cells) or cells[0].startswith("#"):
             continue
-        if len(cells) > 1 or _URI.fullmatch(cells[0]):
+        if len(cells) > 1 or _URI.fullmatch(cells[0]) or _ADDRESS.match(cells[0]):
             cause = "this is not one heading. A table needs a header that names its columns uri and label"
             raise broken(source.name, number, cause)
         if not (first and _role(cells[0]) == ("label", "")):
@@ -123,6 +129,8 @@ def _headings(source: InputFile) -> Iterator[Concept]:
 
 
 def _heading(name: str, line: int, text: str) -> str:
+    if "\n" in text and _ADDRESS.search(text):
+        raise broken(name, line, _UNCLOSED)
     if len(text) > _LONGEST_HEADING:
         raise broken(
             name, line, f"this is too long for a heading, which has at most {_LONGEST_HEADING} characters"

@@ -128,3 +128,16 @@ def test_published_thesauri(shared):
 def test_annifs_table_with_urns_and_a_long_run_of_empty_lines(tmp_path):
     (path := tmp_path / "a.tsv").write_text("<urn:x:1>\tBees\n" + "\n" * 100_000)
     assert [concept.uri for concept in read_thesaurus(path)] == ["urn:x:1"]
+
+
+def test_a_cell_that_r_left_empty_is_no_uri_and_no_label(read):
+    (bees,) = read("a.csv", "uri,label_en,label_de,alt_labels,broader\nNA,Bees,NA,NA,NA\n")
+    assert bees == ("", {"en": ["Bees"]}, [])
+
+
+@pytest.mark.parametrize(
+    "text", ['<urn:1>\t"Bees\n<urn:2>\tQueens\n<urn:3>\tFrames, 12"\n', "<urn:1>   Bees\n<urn:2>   Queens\n"]
+)
+def test_a_uri_never_becomes_part_of_a_label(read, text):
+    with pytest.raises(KldError, match="line 1: "):
+        read("a.tsv", text)
