@@ -32,7 +32,7 @@ File: TypeAlias = str | os.PathLike[str]
 Cells: TypeAlias = str | Iterable[object]
 """One value a record. A lone string is one value."""
 Records: TypeAlias = int | np.integer[Any] | str | Iterable[object]
-"""A position from 0 or an id, several of them, or one bool a record."""
+"""A position from 0 or an id, several of them, or one bool a record, where a missing one is false."""
 
 _NAMES = (*OPTIONS, "ignore", "merge", "vocabulary", "thesaurus")
 
@@ -79,23 +79,31 @@ def _cells(name: str, given: Cells) -> list[str]:
 def _text(name: str, place: int, cell: object) -> str:
     if isinstance(cell, str):
         limits.check_record_size(name, place + 1, len(cell))
-        return cell.strip()
+        # Text that was cut, as in JSON, may end in half a character, which no file can hold.
+        return cell.encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
     if isinstance(cell, Iterable | os.PathLike):
         raise TypeError(f"{name}[{place}] is a {type(cell).__name__}. Give each as one string.")
-    # NaN and NaT differ from themselves, and pandas' NA answers NA.
-    if cell is None or not isinstance(same := cell == cell, bool | np.bool_) or not same:
+    if _is_missing(cell):
         return ""
     # One missing cell makes pandas turn a column of whole numbers into floats.
     return str(int(cell)) if isinstance(cell, float | np.floating) and cell.is_integer() else str(cell)
 
 
+def _is_missing(cell: object) -> bool:
+    """NaN and NaT differ from themselves, and pandas' NA answers NA."""
+    if isinstance(cell, Iterable):
+        return False
+    return cell is None or not isinstance(same := cell == cell, bool | np.bool_) or not same
+
+
 def find_places(records: Records, ids: Sequence[str]) -> Ints:
     """The positions of the records that a caller means, in the order given."""
     given = [records] if isinstance(records, str) or not isinstance(records, Iterable) else list(records)
-    if given and all(isinstance(one, bool | np.bool_) for one in given):
+    known = [one for one in given if not _is_missing(one)]
+    if known and all(isinstance(one, bool | np.bool_) for one in known):
         if len(given) != len(ids):
             raise KldError(f"The mask has {counted(len(given), 'value')} for {counted(len(ids), 'record')}.")
-        return np.flatnonzero(np.array(given))
+        return np.flatnonzero([not _is_missing(one) and bool(one) for one in given])
     by_id = {name: place for place, name in enumerate(ids)} if any(isinstance(x, str) for x in given) else {}
 
     def find(one: object) -> int:

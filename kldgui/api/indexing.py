@@ -36,15 +36,15 @@ class Index:
 
     def accept(self, records: Records, term: str) -> "Corpus":
         """Give these records a term, whether or not it is suggested."""
-        return self._correct(records, {term: True})
+        return self._correct(records, (term, True))
 
     def reject(self, records: Records, term: str) -> "Corpus":
         """Never give these records this term, in any of its forms."""
-        return self._correct(records, {term: False})
+        return self._correct(records, (term, False))
 
     def edit(self, records: Records, term: str, new: str) -> "Corpus":
         """Reject one term for these records, and accept another."""
-        return self._correct(records, {term: False} | {new: True})
+        return self._correct(records, (term, False), (new, True))
 
     def ban(self, term: str) -> "Corpus":
         """Take a term from every record."""
@@ -52,7 +52,7 @@ class Index:
 
     def replace(self, term: str, new: str) -> "Corpus":
         """Write a term as another in every record."""
-        return self._everywhere(term, new)
+        return self._everywhere(term, _term(new))
 
     def restore(self, term: str) -> "Corpus":
         """End a term's ban or replacement."""
@@ -60,12 +60,19 @@ class Index:
 
     def _everywhere(self, term: str, by: str | None) -> "Corpus":
         tables = self._indexer.table, self._indexer.everywhere
-        return self._corpus._after(indexing.replace_everywhere(self._corpus._state, *tables, term, by))
+        return self._corpus._after(indexing.replace_everywhere(self._corpus._state, *tables, _term(term), by))
 
-    def _correct(self, records: Records, verdicts: dict[str, bool]) -> "Corpus":
+    def _correct(self, records: Records, *given: tuple[str, bool]) -> "Corpus":
+        verdicts = {_term(term): verdict for term, verdict in given}
         rows = collection(self._corpus._analysis())
         works = [rows.work(row) for row in self._corpus._rows(records).tolist()]
         made = (
             indexing.correct(self._corpus._state, self._indexer.table, copies, verdicts) for copies in works
         )
         return self._corpus._after(Edit("", [change for one in made for change in one.changes]))
+
+
+def _term(term: object) -> str:
+    if not isinstance(term, str):
+        raise TypeError(f"A term is one string, not {term!r}.")
+    return term

@@ -36,7 +36,9 @@ def read(
     all later work, with the step's name and the share done. Records with a problem give a `ReadWarning`.
     """
     checked, columns = check_settings(settings), columns or {}
-    if any(hasattr(given, "columns") for given in files):
+    if not isinstance(columns, Mapping):
+        raise TypeError("columns takes a dict from a field to its column, such as {'abstract': 'Summary'}.")
+    if any(hasattr(given, "columns") or hasattr(given, "read") for given in files):
         raise TypeError("read takes the names of files. For a table's column, use kldgui.Corpus(column).")
     listed = (
         [given] if isinstance(given, str) or not isinstance(given, Iterable) else given for given in files

@@ -226,3 +226,23 @@ def test_figures_show_the_results(untidy):
     assert set(untidy.keywords(top=4)[1]) < texts(untidy.plot.keywords(1, 4))
     small = Corpus(SMALL, preset="paper", measure="kl")
     assert {f"{value:.2f}" for value in small.distances().ravel()} < texts(small.plot.distances())
+
+
+@pytest.mark.parametrize("missing", [None, np.nan, NotAvailable()])
+def test_a_missing_value_in_a_mask_is_false(missing):
+    corpus = Corpus(SMALL)
+    assert corpus.keyword_strengths([missing, True, False]) == corpus.keyword_strengths(1)
+
+
+def test_half_a_character_can_be_written(tmp_path):
+    Corpus(["honey bee \ud83d"]).write(tmp_path / "out.csv", [])
+    assert kldgui.read(tmp_path / "out.csv").texts == ["honey bee \ufffd"]
+
+
+def test_a_wrong_type_is_named():
+    with pytest.raises(TypeError, match="A term is one string"):
+        Corpus(SMALL).keyword_index.accept(0, ["bee", "wax"])
+    with pytest.raises(TypeError, match="columns takes a dict"):
+        kldgui.read(resource("example.csv"), columns="title")
+    with resource("example.csv").open() as file, pytest.raises(TypeError, match="names of files"):
+        kldgui.read(file)
