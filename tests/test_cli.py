@@ -222,3 +222,15 @@ def test_two_encodings_of_an_accent_are_one_category(tmp_path):
         "title,label\nOwls hunt,Caf\u00e9\nEels glow,Cafe\u0301\n", "utf-8"
     )
     assert set(kldgui.read(path).categories) == {"Caf\u00e9"}
+
+
+def test_two_screeners_exports_may_have_one_name_and_be_merged_again(write, tmp_path):
+    text = "title,kld_decision,kld_reason\nOwls hunt voles at dusk,exclude,{}\n"
+    for name in ("ann", "bob"):
+        (tmp_path / name).mkdir()
+    ann, bob = write(text.format("Old"), "ann/out.csv"), write(text.format("Short"), "bob/out.csv")
+    assert (
+        "ann/out.csv and bob/out.csv agreed on 1 "
+        in run("convert", ann, bob, "-o", tmp_path / "both.csv").stderr
+    )
+    assert {row["kld_reason"] for row in table("convert", tmp_path / "both.csv", bob)} == {"Old; Short"}

@@ -113,7 +113,8 @@ def resolve(work: Work) -> Decision:
         verdict,
         category.value,
         " | ".join(f"{author}: {text}" if author else text for text, author in notes.items()),
-        "; ".join(dict.fromkeys(one.value for one in reasons)) * ("exclude" in values),
+        "; ".join(dict.fromkeys(part for one in reasons for part in one.value.split("; ")))
+        * ("exclude" in values),
         "person" if ways.intersection(READ) else "".join(ways),
         category.way,
         max((one.time for one in here or verdicts or left), default=0.0),

@@ -20,7 +20,9 @@ def is_input(state: State, path: Path) -> bool:
     """
     places = [path, *path.resolve().parents]
     return any(
-        same_file(place, Path(source.path)) if os.access(source.path, os.F_OK) else place.name == source.name
+        same_file(place, Path(source.path))
+        if os.access(source.path, os.F_OK)
+        else place.name == Path(source.name).name
         for source in state.sources.values()
         for place in places
     )

@@ -1,7 +1,9 @@
 """Files, folders and pasted text become a project, or join one."""
 
 import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from kldgui.errors import KldError
@@ -25,7 +27,15 @@ Columns = Mapping[Path, Mapping[str, str]]
 
 
 def read_files(paths: Sequence[Path], columns: Columns, progress: Progress = SILENT) -> list[Imported]:
-    return [read_file(path, columns.get(path), progress.part(0, 1, f"Reading {path.name}")) for path in paths]
+    """Files of one name, such as two screeners' exports, are told apart by their folders."""
+    files = [
+        read_file(path, columns.get(path), progress.part(0, 1, f"Reading {path.name}")) for path in paths
+    ]
+    names = Counter(name for name, _ in {(file.name, file.path) for file in files})
+    return [
+        replace(file, name=f"{Path(file.path).parent.name}/{file.name}") if names[file.name] > 1 else file
+        for file in files
+    ]
 
 
 def pasted(title: str, text: str) -> Imported:
