@@ -139,6 +139,10 @@ def _entries(source: InputFile, columns: Mapping[str, str] | None) -> Entries:
         return marc.read(source)
     if not source.head:
         raise KldError(f"{source.name} is empty. Export the records again, or choose another file.")
+    if source.head.startswith("{\\rtf"):
+        raise KldError(
+            f"{source.name} is rich text (RTF). Export the records as RIS or CSV, or save it as plain text."
+        )
     for format in _TEXT_FORMATS:
         if format.recognises(source):
             if delimited.is_surely_table(source):

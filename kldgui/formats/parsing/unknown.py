@@ -1,5 +1,6 @@
 """Telling an export in an unknown layout from one text."""
 
+import html
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -39,28 +40,42 @@ _ELEMENTS = re.compile(
     re.DOTALL,
 )
 """XML of repeated elements, or a web page with a table of records."""
+_UNSEEN = re.compile(r"<(head|script|style|nav)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_TAG = re.compile(r"<(/?\w*+)[^<>]*+>")
+_BREAKS = dict.fromkeys(["br", "/div", "/td", "/th", "/dt", "/dd", *(f"/h{n}" for n in range(1, 7))], "\n")
+_BREAKS |= dict.fromkeys(["p", "/p", "li", "hr", "/article"], "\n\n")
 _EARLY = 1500
 """An export's first record starts within this many characters. A paper's references do not."""
 
 
 def check_is_one_text(name: str, head: str) -> None:
     """Refuse a text that starts with several records."""
+    if _ELEMENTS.match(head) or _has_records(head) or (head.startswith("<") and _has_records(_shown(head))):
+        raise unknown_layout(name)
+
+
+def _shown(page: str) -> str:
+    """A web page's text, in the lines and paragraphs that a browser shows."""
+    text = " ".join(_UNSEEN.sub("", page).split())
+    text = _TAG.sub(lambda tag: _BREAKS.get(tag[1].lower(), ""), text)
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r" *\n *", "\n", html.unescape(text))).strip()
+
+
+def _has_records(head: str) -> bool:
     labels = list(_LABEL.finditer(head))
     early = {label[label.lastindex or 0] for label in labels if label.start() < _EARLY}
     named = [text for label in labels if (text := label[label.lastindex or 0]) in early]
     # Whatever their language, the labels of records come equally often, and a play's speakers do not.
     counts = Counter(Counter(label[1] for label in labels if label[1] in early).values())
     numbered = [found.start() for found in _NUMBERED.finditer(head)]
-    if (
+    return bool(
         has_repeated_fields(named)
         or any(times >= 3 and alike >= 4 for times, alike in counts.items())
         or (len(numbered) > 1 and numbered[0] < _EARLY and len(early) > 2)
         or _is_list_of_citations(head)
         or any(_recurs(pattern, head) for pattern in _RECURRING)
         or (_ITEM.match(head) and _ITEM.findall(head)[:3] == ["1", "2", "3"])
-        or _ELEMENTS.match(head)
-    ):
-        raise unknown_layout(name)
+    )
 
 
 def has_repeated_fields(labels: Iterable[str]) -> bool:

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from kldgui.formats import limits
@@ -201,5 +202,7 @@ def with_details(record: Record) -> Record:
     )
 
 
+@lru_cache(maxsize=32)
 def _decoded(latex: str) -> str:
+    """Cached, since every chapter takes its book's title."""
     return one_line(without_latex(latex, surely=True)) if _SIGN_OF_LATEX.search(latex) else latex

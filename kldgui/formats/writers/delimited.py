@@ -34,5 +34,5 @@ def write(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Cell]], s
             numbers = ((separator + _FRACTION) * (len(row) - 1)) % tuple(row[1:])
             line = written(row[0]) + numbers.replace("nan", "")
         else:
-            line = separator.join(map(written, row)) or '""'
+            line = separator.join([cell if cell == "" else written(cell) for cell in row]) or '""'
         file.write(line + "\r\n")

@@ -47,7 +47,7 @@ class Layout:
 
     def rows(self) -> Iterator[list[str]]:
         for row, (record, cells) in enumerate(zip(self._records, self._cells, strict=True)):
-            others = [cells.get(key, "") for key in self._keys]
+            others = map(cells.get, self._keys, repeat(""))
             added = [column[row] for column in self._extra.values()]
             yield [self._ids[row], record.title, record.abstract, *others, *added]
 
@@ -72,8 +72,12 @@ class Layout:
 
     def _misread(self, progress: Progress) -> dict[int, list[str]]:
         """By row, the fields that reading the table would not give as they are."""
-        names, wrong = (*_LEADING, *self._names), {}
-        build = record_builder("", match_names(names))
+        every, wrong = (*_LEADING, *self._names), {}
+        columns = match_names(every)
+        # Files may have thousands of other columns between them.
+        used = sorted({0, 1, 2}.union(*columns.values()))
+        names = tuple(every[column] for column in used)
+        build = record_builder("", {field: [*map(used.index, own)] for field, own in columns.items()})
         for row in progress.over(range(len(self._records)), 200):
             record, cells = self._records[row], self._cells[row]
             values = ("", record.title, record.abstract, *map(cells.get, names[3:], repeat("")))

@@ -5,6 +5,7 @@ import pytest
 from kldgui.errors import KldError
 from kldgui.formats.fields import original_fields
 from kldgui.formats.parsing import input_file
+from kldgui.formats.readers import bibtex
 from tests.formats.samples import read
 
 
@@ -72,3 +73,11 @@ def test_one_long_abbreviation_in_many_entries_is_refused(tmp_path):
     text = f'@string{{s = "{"wax" * 400_000}"}}\n' + "@book{a, title = s}\n" * 5000
     with pytest.raises(KldError, match="limit for repeated"):
         read(tmp_path, text, "a.bib")
+
+
+def test_a_books_title_is_decoded_once_for_all_its_chapters(tmp_path, monkeypatch):
+    decoded = []
+    monkeypatch.setattr(bibtex, "without_latex", lambda text, **_: decoded.append(text) or text)
+    chapters = "".join(f"@inbook{{c{n}, title = {{Owls}}, crossref = {{a}}}}\n" for n in range(50))
+    read(tmp_path, chapters + "@book{a, title = {All {O}wls in fifty chapters}}")
+    assert len(decoded) == 1

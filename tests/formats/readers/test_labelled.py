@@ -154,3 +154,28 @@ def test_records_in_an_unknown_layout_are_refused(tmp_path, one):
 )
 def test_one_text_with_labels_or_references_is_still_read(tmp_path, text):
     assert [record.format for record in read(tmp_path, text).records] == ["text"]
+
+
+@pytest.mark.parametrize(
+    "one",
+    [
+        "<div><b>Title:</b> Owls {n}<br><b>Author:</b> Ng I<br><b>Abstract:</b> They hunt.</div><hr>",
+        '<div class="csl-entry">Ng, I., &amp; Ek, A. (2001). <i>Owls {n}</i>. Leeds: A Press.</div>\n',
+        "<li><h2>Owls {n}</h2>\n<p>Ng I</p><h3>Abstract</h3><p>They hunt.</p></li>",
+        "<p>Ng I. Owls {n}. <i>Alp Notes</i>. 2001;3(1):10-19.</p>",
+    ],
+    ids=range(4),
+)
+def test_a_web_page_of_several_records_is_refused(tmp_path, one):
+    def page(count):
+        records = "".join(one.format(n=n) for n in range(count))
+        return f"<!DOCTYPE html>\n<html>\n<head><style>\np {{}}\n</style></head>\n{records}\n</html>"
+
+    with pytest.raises(KldError, match=r"many records.*as RIS"):
+        read(tmp_path, page(3), "a.html")
+    assert [record.format for record in read(tmp_path, page(1), "a.html").records] == ["text"]
+
+
+def test_rich_text_is_refused(tmp_path):
+    with pytest.raises(KldError, match=r"rich text.*plain text"):
+        read(tmp_path, "{\\rtf1\\ansi Owls hunt at night.\\par}")
