@@ -69,12 +69,12 @@ class _Slot:
         finally:
             self.waiting.pop(analysis, None)
 
-    def find(self, analysis: "Analysis", arguments: Hashable) -> tuple[Reads, Any] | None:
+    def find(self, analysis: "Analysis", arguments: Hashable, prefix: str) -> tuple[Reads, Any] | None:
         """A result that holds, with its reads."""
         for place, (given, seen, value) in enumerate(self.results):
             if given == arguments and seen.hold_for(analysis.snapshot):
                 return seen, value
-            if given == arguments and (renewed := _renewed(seen, analysis)) is not None:
+            if given == arguments and (renewed := _renewed(seen, analysis, prefix)) is not None:
                 self.results[place] = given, renewed, value
                 return renewed, value
         return None
@@ -143,9 +143,10 @@ class Analysis:
 _COMPARED: dict[str, Callable[..., Any]] = {}
 
 
-def _renewed(seen: Reads, analysis: Analysis) -> Reads | None:
+def _renewed(seen: Reads, analysis: Analysis, prefix: str) -> Reads | None:
     """What a result rests on now, if all that changed lies behind compared stages that came out the same."""
-    own, reads = {name: value for name, value in seen.items() if ":" not in name}, Reads(analysis.reads)
+    own = {name: value for name, value in seen.items() if ":" not in name}
+    reads = Reads(analysis.reads, prefix)
     if holds(own, analysis.snapshot) and all(
         _COMPARED[name](replace(analysis, reads=reads)) is seen[name] for name in seen if name in _COMPARED
     ):
@@ -166,7 +167,7 @@ def stage(
     """Cache a function of an analysis and plain arguments. `keep` results stay; `label` names the work.
 
     With `same`, a result is compared with the one before. If they are alike, what rests on it still holds.
-    Such a stage has no arguments, and calls no other of its kind.
+    Such a stage has no arguments.
     """
 
     def decorate(function: Callable[Concatenate[Analysis, P], T]) -> Callable[Concatenate[Analysis, P], T]:
@@ -177,7 +178,7 @@ def stage(
             slot, arguments = analysis.cache[function], (args, tuple(kwargs.items()))
             slot.acquire(analysis, arguments)
             try:
-                if found := slot.find(analysis, arguments):
+                if found := slot.find(analysis, arguments, prefix):
                     return hand_over(analysis, *found)
                 reads = Reads(analysis.reads, prefix)
                 stop = _Unwanted(analysis.progress, slot, arguments, reads)

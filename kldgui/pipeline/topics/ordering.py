@@ -31,15 +31,24 @@ class Order:
         return np.argsort(self.rows)
 
 
-@stage()
+def _same_words(old: list[Record], new: list[Record]) -> bool:
+    return len(old) == len(new) and all(
+        one is other or _fullness(one) == _fullness(other) for one, other in zip(old, new, strict=True)
+    )
+
+
+@stage(same=_same_words)
 def wordings(analysis: Analysis) -> list[Record]:
-    """The copy that is analysed for each row: the fullest, unless a person chose or corrected another."""
+    """The copy that is analysed for each row: the fullest, unless a person chose or reworded another.
+
+    Only its words, id and DOI are kept up to date, so that correcting a year clusters nothing anew.
+    """
     rows, state = collection(analysis), analysis.state
     chosen = [rows.records[record] for record in rows.record_of.tolist()]
     for record in analysis.progress.over(np.flatnonzero(rows.is_duplicate).tolist(), 2000):
         row = rows.row(record)
         kept = int(rows.record_of[row])
-        if kept not in state.corrections and kept not in state.preferred:
+        if set(state.corrections.get(kept, ())) <= {"year"} and kept not in state.preferred:
             chosen[row] = max(chosen[row], rows.records[record], key=_fullness)
     return chosen
 
