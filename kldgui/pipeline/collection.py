@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import accumulate, groupby, pairwise
 from operator import attrgetter
@@ -14,8 +14,8 @@ import numpy as np
 from kldgui.engine.numeric.arrays import Bools, Ints
 from kldgui.errors import KldError
 from kldgui.formats.record import Record
-from kldgui.pipeline.analysis import Analysis, Reads, stage
-from kldgui.pipeline.duplicates import copies_kept
+from kldgui.pipeline.analysis import Analysis, stage
+from kldgui.pipeline.duplicates import copies_kept, copies_with_removed
 from kldgui.pipeline.records import corrected_records, is_removed, of_removed_file
 from kldgui.project.judgements import Decision, Judged, resolve, work_of
 
@@ -33,7 +33,7 @@ class Collection:
     row_of: Ints
     """(records,) duplicates share their row. A removed record has −1."""
     heirs: Mapping[int, int] = field(default_factory=dict)
-    """For a removed record that leaves a duplicate behind, that one's row. Its judgements hold there."""
+    """For a removed record that leaves a duplicate behind, that one's row."""
 
     def __len__(self) -> int:
         return len(self.record_of)
@@ -54,10 +54,16 @@ class Collection:
         return np.asarray(self.kept != np.arange(len(self.records)))
 
     @cached_property
-    def duplicates(self) -> Mapping[int, list[int]]:
-        """For each record that has duplicates, all the copies, with itself and the removed ones."""
+    def counts_for(self) -> Ints:
+        """(records,) the row for which whatever was said of each record holds, or −1."""
         row_of = self.row_of.copy()
         row_of[list(self.heirs)] = list(self.heirs.values())
+        return row_of
+
+    @cached_property
+    def duplicates(self) -> Mapping[int, list[int]]:
+        """For each record that has duplicates, all the copies, with itself and the removed ones."""
+        row_of = self.counts_for
         shared = np.flatnonzero((np.bincount(row_of + 1)[row_of + 1] > 1) & (row_of >= 0))
         works: dict[int, list[int]] = {}
         for record, row in zip(shared.tolist(), row_of[shared].tolist(), strict=True):
@@ -88,9 +94,10 @@ class Collection:
         wanted[self.row_of[records[records < len(self.records)]]] = True
         return np.flatnonzero(wanted[:-1])
 
-    def judged_rows(self, records: Iterable[int]) -> list[int]:
-        """The distinct rows for which these records' judgements count, rising."""
-        return sorted({self.heirs.get(record, self.row(record)) for record in records} - {-1})
+    def rows_meant(self, records: Any) -> Ints:
+        """The same for records that were named earlier. A removed one stands for its duplicates."""
+        rows = np.unique(self.counts_for[np.asarray(records, np.int64)])
+        return rows[rows >= 0]
 
     def copies(self, rows: Any) -> Ints:
         """Every record behind these rows, duplicates included."""
@@ -155,7 +162,7 @@ def _same_rows(old: Collection, new: Collection) -> bool:
 @stage(same=_same_rows)
 def collection(analysis: Analysis) -> Collection:
     removed = is_removed(analysis)
-    before = _copies_with_removed(analysis) if removed.any() else None
+    before = copies_with_removed(analysis) if removed.any() else None
     row_of = np.full(len(removed), -1)
     record_of, row_of[~removed] = np.unique(copies_kept(analysis)[~removed], return_inverse=True)
     heirs = {}
@@ -167,18 +174,10 @@ def collection(analysis: Analysis) -> Collection:
 
 
 @stage()
-def _copies_with_removed(analysis: Analysis) -> Ints:
-    """`copies_kept` if nothing were removed. Removing more does not change it."""
-    whole, reads = replace(analysis.snapshot, removed={}), Reads()
-    kept = copies_kept(replace(analysis, snapshot=whole, cache=analysis.cache.fork(), reads=reads))
-    analysis.reads.add({name: value for name, value in reads.items() if name != "removed"})
-    return kept
-
-
-@stage()
 def decisions(analysis: Analysis) -> Mapping[int, Decision]:
     """What the judgements come to, for each row that has any."""
-    row_of, judgements, copies = _rows(analysis), analysis.state.judgements, collection(analysis).duplicates
+    rows, judgements = collection(analysis), analysis.state.judgements
+    row_of, copies = rows.counts_for.tolist(), rows.duplicates
     by_row: dict[int, Decision] = {}
     shared = []
     for record, judged in judgements.items():
@@ -202,15 +201,6 @@ def parted_since_format_1(analysis: Analysis) -> list[int]:
 def _resolved(work: tuple[tuple[int, Judged], ...]) -> Decision:
     """Each key in Triage asks for every decision again."""
     return resolve(dict(work))
-
-
-@stage()
-def _rows(analysis: Analysis) -> list[int]:
-    """(records,) the row for which each record's judgements count, or −1."""
-    rows: list[int] = collection(analysis).row_of.tolist()
-    for record, row in collection(analysis).heirs.items():
-        rows[record] = row
-    return rows
 
 
 @stage()

@@ -1,6 +1,9 @@
 """Stages that say which records are one work: what the evidence says, and what people said."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, product
 from operator import attrgetter
 
 from kldgui.engine.duplicates.evidence import Reference
@@ -8,7 +11,7 @@ from kldgui.engine.duplicates.grouping import Rulings, Works, find_works
 from kldgui.engine.duplicates.matching import Matches, find_matches
 from kldgui.engine.numeric.arrays import Ints
 from kldgui.formats.record import Record
-from kldgui.pipeline.analysis import Analysis, stage
+from kldgui.pipeline.analysis import Analysis, Reads, stage
 from kldgui.pipeline.records import compared_records
 from kldgui.progress import Progress
 
@@ -29,15 +32,56 @@ def find_copies(records: Sequence[Record], progress: Progress) -> Ints:
     return find_works(_matches(records, progress), Rulings(), progress.part(1, 1)).kept
 
 
+@stage()
 def rulings(analysis: Analysis) -> Rulings:
+    """What was said of a removed record holds for its duplicates that remain."""
     state = analysis.state
     everyone, removed = range(len(state.records)), state.removed
-    return Rulings(
+    said = Rulings(
         {record: everyone if span is True else range(*span) for record, span in state.separated.items()},
-        [pair for pair in state.joined.items() if removed.keys().isdisjoint(pair)],
+        list(state.joined.items()),
         state.distinct,
         state.preferred,
     )
+    if not removed or not (said.separated or said.joined or said.distinct):
+        return said
+    work, left = copies_with_removed(analysis).tolist(), defaultdict(list)
+    for record in (record for record in everyone if record not in removed):
+        left[work[record]].append(record)
+    joined = [pair for pair in said.joined if removed.keys().isdisjoint(pair)]
+    for cut in sorted({work[pair[0]] for pair in said.joined if not removed.keys().isdisjoint(pair)}):
+        joined += [(record, left[cut][0]) for record in left[cut][1:]]
+
+    def standing_for(record: int) -> list[int]:
+        return left[work[record]][:1] if record in removed else [record]
+
+    distinct = defaultdict(set)
+    for record, others in said.distinct.items():
+        for one, other in product(standing_for(record), chain(*map(standing_for, others))):
+            distinct[one].add(other)
+    if parted := {work[record] for record in said.separated}:
+        # A copy that came later was held apart only by the removed record's being in its work.
+        looks, alike = (
+            find_works(matches(analysis), Rulings(), analysis.progress).kept.tolist(),
+            defaultdict(list),
+        )
+        for record, look in enumerate(looks):
+            alike[look].append(record)
+        for record in chain(*(left[own] for own in {work[record] for record in removed})):
+            own, others = work[record], alike[looks[record]]
+            distinct[record] |= {n for n in others if work[n] != own and parted & {own, work[n]}}
+    return replace(
+        said, joined=joined, distinct={n: sorted(others) for n, others in distinct.items() if others}
+    )
+
+
+@stage()
+def copies_with_removed(analysis: Analysis) -> Ints:
+    """`copies_kept` if nothing were removed. Removing more does not change it."""
+    whole, reads = replace(analysis.snapshot, removed={}), Reads()
+    kept = copies_kept(replace(analysis, snapshot=whole, cache=analysis.cache.fork(), reads=reads))
+    analysis.reads.add({name: value for name, value in reads.items() if name != "removed"})
+    return kept
 
 
 @stage("Finding duplicates")

@@ -13,7 +13,7 @@ from kldgui.pipeline.collection import collection, record_ids
 from kldgui.pipeline.duplicates import find_copies
 from kldgui.pipeline.triage.agreement import KNOWN
 from kldgui.progress import Progress
-from kldgui.project.deciding import adding
+from kldgui.project.deciding import adding, as_named_now
 from kldgui.project.edits import Edit
 from kldgui.project.file.opening import Columns, open_in_memory
 from kldgui.project.file.store import is_project
@@ -72,7 +72,7 @@ def bring_back(analysis: Analysis, other: State, source: str, screener: str = ""
             unknown.add(min(rows.duplicates.get(record, [record])))
             continue
         for one in other.judgements[record]:
-            one = renamed(one, "", screener, unnamed)
+            one = as_named_now(analysis.snapshot, renamed(one, "", screener, unnamed))
             # What was entered here is taken back from elsewhere only by a settlement that saw it.
             replaces = tuple(
                 (at if at == HERE else place(at), name, time)
@@ -178,11 +178,16 @@ def take(
 
 def _is_known(new: Judgement, work: Work, record: int, dated: bool) -> bool:
     """Whether it is here already, even if replaced since. Without a date, so is one that says the same."""
-    here = [one for judged in work.values() for one in judged if one[:2] == new[:2]]
+    here = [one for judged in work.values() for one in judged if one.field == new.field]
     if dated:
-        return any(one.time == new.time and (one.screener == new.screener or not one.source) for one in here)
+        # A category that was renamed or deleted since has another value.
+        return any(
+            one.time == new.time and (one.screener == new.screener or not one.source)
+            for one in here
+            if one.value == new.value or one.field == "category"
+        )
     return any(
-        (one.screener, one.source, one.way) == (new.screener, new.source, new.way) for one in here
+        (*one[:3], one.screener, one.source) == (*new[:3], new.screener, new.source) for one in here
     ) or any(
         at == record and (*one[:3], one.screener) == (*new[:3], new.screener) for at, one in standing(work)
     )

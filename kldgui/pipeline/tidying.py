@@ -17,6 +17,7 @@ from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection, first_spellings
 from kldgui.pipeline.records import source_of
+from kldgui.project.duplicates import join
 from kldgui.project.edits import Change, Edit
 from kldgui.project.judgements import Judged
 from kldgui.project.state import State
@@ -81,6 +82,10 @@ def correct(analysis: Analysis, record: int, fields: Mapping[str, str]) -> tuple
         if own != state.corrections.get(copy, {}):
             changes.append(Change("corrections", [copy], own or None))
     also = " Its duplicates that said the same are corrected too." * (len(changes) > 1)
+    if changes:
+        # Nobody could see a removed copy part from it, and take along what was decided.
+        gone = [copy for copy in rows.duplicates.get(record, ()) if copy in state.removed]
+        changes += join(analysis.snapshot, [(copy, record) for copy in gone]).changes
     return Edit("Correct a record", changes), f"Corrected.{also}" if changes else "Nothing has changed."
 
 
@@ -147,6 +152,10 @@ def rename_categories(analysis: Analysis, names: Sequence[str], into: str) -> tu
     changes = [
         Change("renamed", [was], None if was == into else into) for was in imported if imported[was] in old
     ]
+    # Copies and exports that are out still have the old names. What they file under a deleted one stays.
+    earlier = {was for was, now in state.renamed.items() if now in old}
+    for was in sorted((earlier | (old & {*judged, *state.categories})) - imported.keys()):
+        changes.append(Change("renamed", [was], into if into and was != into else None))
     alike = defaultdict(list)
     for record, made in state.judgements.items():
         if any(one.field == "category" and one.value in old for one in made):

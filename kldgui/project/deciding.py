@@ -95,6 +95,13 @@ def _is_disputed(decision: Decision) -> bool:
     return decision.verdict == CONFLICT or bool(decision.overruled)
 
 
+def as_named_now(state: State, one: Judgement) -> Judgement:
+    """A judgement from elsewhere, which may name a category that has been renamed here since."""
+    if one.field != "category" or one.value in state.categories:
+        return one
+    return one._replace(value=state.renamed.get(one.value) or one.value)
+
+
 def adding(state: State, added: Mapping[int, Sequence[Judgement]]) -> list[Change]:
     """The changes that put further judgements on records, and list the categories that they name."""
     alike = defaultdict(list)

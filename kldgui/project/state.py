@@ -99,7 +99,7 @@ class State:
     categories: Mapping[str, bool] = field(default_factory=dict)
     """The categories that the user made, used or not."""
     renamed: Mapping[str, str] = field(default_factory=dict)
-    """What a category that records came with is called now; empty for one that was deleted."""
+    """What a category is called now; empty for a deleted one that records came with."""
     review: Mapping[str, Any] = field(default_factory=dict)
     """Its title, criteria and exclusion reasons, and the screener who works in this project."""
     triage: Mapping[str, Any] = field(default_factory=dict)

@@ -28,11 +28,11 @@ def rules(analysis: Analysis, indexer: Indexer) -> Mapping[str, str]:
 def verdicts(analysis: Analysis, indexer: Indexer) -> dict[int, dict[str, bool]]:
     """For each row, the labels that were accepted or rejected in its copies. The oldest copy prevails."""
     rows = collection(analysis)
-    by_row: dict[int, dict[str, bool]] = {}
+    by_row: dict[int, dict[str, tuple[str, bool]]] = {}
     for record, own in sorted(getattr(analysis.state, indexer.table).items(), reverse=True):
-        for row in rows.judged_rows([record]):
-            by_row.setdefault(row, {}).update(own)
-    return by_row
+        said = by_row.setdefault(int(rows.counts_for[record]), {})
+        said |= {label.casefold(): (label, verdict) for label, verdict in own.items()}
+    return {row: dict(said.values()) for row, said in by_row.items() if row >= 0}
 
 
 @stage(keep=_KINDS)

@@ -14,6 +14,7 @@ from kldgui.pipeline.collection import categories, collection
 from kldgui.pipeline.stages import neighbours, phrases
 from kldgui.pipeline.topics.grouping import profiles, run_kmeans, suggested_count, tree
 from kldgui.pipeline.topics.names import Given, Names, bearer, with_given
+from kldgui.pipeline.topics.ordering import wordings
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,7 @@ def kept_by_hand(analysis: Analysis) -> Nesting | None:
     of_records, homes = np.full(len(rows.records), -1), np.full(len(rows), -1)
     for branch, one in enumerate(branches):
         records = np.array(one.records, np.int64)
-        of_records[records] = homes[rows.rows(records)] = branch
+        of_records[records] = homes[rows.rows_meant(records)] = branch
     # Duplicates that were joined since go where the copy that is kept was.
     homes = np.where(of_records[rows.record_of] >= 0, of_records[rows.record_of], homes)
     parents, is_topic = (
@@ -98,7 +99,7 @@ def clusters(analysis: Analysis) -> Clusters:
     settings = analysis.settings
     count = settings.clusters or usual_count(analysis)
     if settings.method == "tree":
-        labels = shaped_tree(analysis).labels(count, len(collection(analysis)))
+        labels = shaped_tree(analysis).labels(count, len(wordings(analysis)))
         return Clusters(labels, np.bincount(labels[labels >= 0]), shaped_tree(analysis))
     if nesting := kept(analysis):
         return Clusters(nesting.labels, np.bincount(nesting.labels[nesting.labels >= 0]))

@@ -38,7 +38,7 @@ def bearer(records: Sequence[int], rows: Collection, labels: Ints, tree: Tree | 
     is only a little more like them.
     """
     wanted, older = np.zeros((2, len(rows)), bool)
-    wanted[rows.rows(np.array(records))], older[rows.rows(np.arange(max(records) + 1))] = True, True
+    wanted[rows.rows_meant(records)], older[rows.rows_meant(np.arange(max(records) + 1))] = True, True
     hits, sizes = (
         np.bincount(labels[some & (labels >= 0)], minlength=labels.max() + 1) for some in (wanted, older)
     )

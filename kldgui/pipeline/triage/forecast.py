@@ -49,8 +49,8 @@ def forecast(analysis: Analysis) -> Forecast:
     times = np.array([first.get(row, one.time) for row, one in given.items()])
     unread = np.ones(total, bool)
     unread[rows[read | (marks > EXCLUDED)]] = False
-    drawn = np.array(analysis.state.triage.get("sample", {}).get("drawn", []), np.int64)
-    read &= (marks > EXCLUDED) | ~np.isin(rows, collection(analysis).rows(drawn))
+    drawn = analysis.state.triage.get("sample", {}).get("drawn", [])
+    read &= (marks > EXCLUDED) | ~np.isin(rows, collection(analysis).rows_meant(drawn))
 
     order = np.lexsort((rows, times))
     pairs, read = np.column_stack([rows, marks])[order], read[order]

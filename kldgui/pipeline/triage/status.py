@@ -191,7 +191,7 @@ def draw_sample(analysis: Analysis, size: int) -> tuple[Edit, str]:
 
 @stage()
 def _sample(analysis: Analysis) -> tuple[Ints, Ints, int] | None:
-    sample, row_of = analysis.state.triage.get("sample"), collection(analysis).row_of
+    sample, row_of = analysis.state.triage.get("sample"), collection(analysis).counts_for
     if not sample:
         return None
     pool, drawn = row_of[sample["pool"]], row_of[sample["drawn"]]

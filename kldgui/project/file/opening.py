@@ -11,7 +11,7 @@ from kldgui.formats.reading import Imported, read_file
 from kldgui.formats.record import Record
 from kldgui.progress import SILENT, Progress
 from kldgui.project import duplicates
-from kldgui.project.deciding import adding
+from kldgui.project.deciding import adding, as_named_now
 from kldgui.project.edits import Change, Edit
 from kldgui.project.file.backups import is_backup, project_name
 from kldgui.project.file.home import discard_untitled, is_untitled, new_untitled
@@ -59,7 +59,9 @@ def with_decisions(state: State, edit: Edit, files: Sequence[Imported], progress
         made = marked_judgements(file.records, marks, file.name, now)
         if not is_ours:
             made = their_judgements(file.records, file.name, now, progress) | made
-        changes += adding(state, {first + place: own for place, own in made.items()})
+        changes += adding(
+            state, {first + place: [as_named_now(state, one) for one in own] for place, own in made.items()}
+        )
         changes += duplicates.marked(file.records, marks, first)
         changes += [
             Change(table, [first + place], terms)
