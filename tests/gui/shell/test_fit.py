@@ -62,6 +62,20 @@ def test_every_panel_and_dialog_fits(width, example):
     assert found == {}
 
 
+def test_the_reasons_sentences_are_whole_in_the_least_room(width, example):
+    example.window.resize(width, 738)
+    branch = example.panel("Clusters").branch
+    example.session.select(range(120))
+    example.session.read(3)
+    for tab, view in enumerate([branch.why_here, branch.why_merged], 1):
+        branch.tabs.setCurrentIndex(tab)
+        example.settle()
+        view.sentence.setText(" ".join([view.sentence.text()] * 3))
+        branch.parentWidget().setSizes([1000, 1])
+        example.settle()
+        assert view.sentence.isVisible() and view.sentence.text().strip() and clipped(view) == []
+
+
 def test_corpus_shows_whole_titles_and_names_and_keeps_the_chosen_row_in_view(width, example):
     example.window.resize(width, 738)
     table = example.panel("Corpus").records.table

@@ -18,7 +18,8 @@ class ReasonsView(QWidget):
         super().__init__()
         self.sentence = label(wrap=True)
         self.columns = [Bars(name, 0.4) for _ in range(columns)]
-        self.setLayout(column(self.sentence, scrolling(box(row(*self.columns)))))
+        # A splitter takes no account of the lines that a sentence wraps into.
+        self.setLayout(column(scrolling(box(column(self.sentence, row(*self.columns))))))
         self.query = Query(session, self, function, self._show)
         Veil(self.query, self)
         for bars in self.columns:
