@@ -38,6 +38,7 @@ _OUTCOMES = {
     CONFLICT: "In conflict with a verdict here, for you to settle in Triage",
     "changed": "Replacing an earlier or a bulk decision",
     "kept": "Decided otherwise here, which stays",
+    "removed": "Of records that are removed here, which count once they are restored",
     "unknown": "Not among these records",
 }
 
@@ -170,7 +171,8 @@ def take(
             ]
         after = resolve({record: Judged([*before.get(record, ()), *added[record]]) for record in members})
         theirs = resolve({record: Judged(given.get(record, ())) for record in members})
-        outcomes[_outcome(resolve(before), theirs, after)] += 1
+        outcome = _outcome(resolve(before), theirs, after)
+        outcomes["removed" if outcome and rows.counts_for[first] < 0 else outcome] += 1
     told = [f"New decisions from {source}: {outcomes['new']:,}."]
     told += [f"{words}: {outcomes[name]:,}." for name, words in _OUTCOMES.items() if outcomes[name]]
     return Edit(f"Take the decisions of {source}", adding(state, added)), " ".join(told)

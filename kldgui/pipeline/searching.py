@@ -170,10 +170,12 @@ def found_spans(query: str, field: str, text: str) -> list[tuple[int, int]]:
 
 @stage()
 def decided_as(analysis: Analysis) -> Ints:
-    """(records,) each one's place in `DECISIONS`."""
+    """(records,) each one's place in `DECISIONS`. A verdict that was only copied to it counts as none."""
     rows, made = collection(analysis), decisions(analysis)
     places = np.full(len(rows) + 1, DECISIONS.index(UNDECIDED))
-    places[list(made)] = [DECISIONS.index(one.verdict or UNDECIDED) for one in made.values()]
+    places[list(made)] = [
+        DECISIONS.index(one.verdict * (one.by != "copied") or UNDECIDED) for one in made.values()
+    ]
     return places[rows.row_of]
 
 

@@ -16,8 +16,9 @@ from kldgui.pipeline.merging import bring_back, from_earlier
 from kldgui.pipeline.topics import shaping
 from kldgui.pipeline.topics.clusters import cluster_names, clusters
 from kldgui.pipeline.triage.handout import hand_out
-from kldgui.pipeline.triage.status import check, draw_sample
+from kldgui.pipeline.triage.status import check, draw_sample, tally
 from kldgui.presenters.duplicates import APART, join_pairs, join_records, review
+from kldgui.presenters.exporting import Wanted, export_counts
 from kldgui.project import duplicates, edits, indexing
 from kldgui.project.deciding import decide
 from kldgui.project.file.opening import add_files, open_in_memory
@@ -85,6 +86,33 @@ def test_topics_and_their_names_outlive_their_file(project, afresh):
     assert clusters(after).labels.tolist() == clusters(before).labels.tolist()
     assert cluster_names(after).shown == cluster_names(before).shown
     assert "Mine" in cluster_names(after).shown
+
+
+def test_a_restored_record_is_in_the_topic_that_it_was_moved_to(project):
+    found = clusters(Analysis(project.state))
+    moved, beside = found.members(0)[:3], found.members(1)
+    project.apply(shaping.moving(Analysis(project.state), moved, beside))
+    project.apply(shaping.renaming(do(project, tidying.remove, moved), found.members(2), "Mine"))
+    labels = clusters(do(project, tidying.restore, moved)).labels
+    assert len(set(labels[[*moved, *beside]])) == 1
+
+
+def test_decisions_that_come_for_removed_records_are_counted_apart(project):
+    kim = open_in_memory([EXAMPLE], {})
+    kim.apply(decide(kim.state, range(5), verdict="exclude"))
+    project.apply(decide(project.state, [0], verdict="include"))
+    told = bring_back(do(project, tidying.remove, np.array([0, 1])), kim.state, "kim.kldgui", "Kim")[1]
+    assert told == (
+        "New decisions from kim.kldgui: 3. "
+        "Of records that are removed here, which count once they are restored: 2."
+    )
+
+
+def test_a_verdict_that_was_only_copied_is_undecided_in_an_export_as_in_the_report(project):
+    project.apply(decide(project.state, [0], "copied", verdict="include"))
+    analysis = Analysis(project.state)
+    counts = export_counts(analysis, Wanted()).by_decision
+    assert (counts["include"], counts["undecided"]) == (0, tally(analysis).undecided)
 
 
 def test_the_random_sample_outlives_its_file(project):

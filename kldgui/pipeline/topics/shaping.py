@@ -205,13 +205,18 @@ def _edit(analysis: Analysis, label: str, changed: Iterable[_Branch]) -> Edit:
     ranks = np.where(found.labels < 0, len(found.sizes), found.labels)
     branches = sorted(_distinct(changed), key=lambda one: ranks[one.rows].min())
     parents, homes = nest([one.rows for one in branches], len(rows))
+    places = np.append(homes, -1)[rows.counts_for]
+    for earlier in (np.array(one.records, np.int64) for one in state.topics.values()):
+        # A removed record goes with most of its branch, where restoring it will find it.
+        if len(went := places[earlier][places[earlier] >= 0]):
+            places[earlier[rows.counts_for[earlier] < 0]] = np.bincount(went).argmax()
     changes = [
         Change("topics", [key for key in state.topics if key >= len(branches)], None),
         Change("cluster_names", list(state.cluster_names), None),
         Change("options", ["clusters"], None),
     ]
     for key, one in enumerate(branches):
-        records = tuple(rows.copies(np.flatnonzero(homes == key)).tolist())
+        records = tuple(np.flatnonzero(places == key).tolist())
         if (stored := KeptBranch(one.name, int(parents[key]), one.is_topic, records)) != state.topics.get(
             key
         ):
