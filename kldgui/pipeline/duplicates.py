@@ -43,11 +43,18 @@ def rulings(analysis: Analysis) -> Rulings:
         state.distinct,
         state.preferred,
     )
-    if not removed or not (said.separated or said.joined or said.distinct):
-        return said
-    work, left = copies_with_removed(analysis).tolist(), defaultdict(list)
-    for record in (record for record in everyone if record not in removed):
-        left[work[record]].append(record)
+    return (
+        _handed_on(analysis, said) if removed and (said.separated or said.joined or said.distinct) else said
+    )
+
+
+def _handed_on(analysis: Analysis, said: Rulings) -> Rulings:
+    """The same rulings, among the records that remain."""
+    removed, work = analysis.state.removed, copies_with_removed(analysis).tolist()
+    left = defaultdict(list)
+    for record, own in enumerate(work):
+        if record not in removed:
+            left[own].append(record)
     joined = [pair for pair in said.joined if removed.keys().isdisjoint(pair)]
     for cut in sorted({work[pair[0]] for pair in said.joined if not removed.keys().isdisjoint(pair)}):
         joined += [(record, left[cut][0]) for record in left[cut][1:]]
@@ -61,18 +68,16 @@ def rulings(analysis: Analysis) -> Rulings:
             distinct[one].add(other)
     if parted := {work[record] for record in said.separated}:
         # A copy that came later was held apart only by the removed record's being in its work.
-        looks, alike = (
-            find_works(matches(analysis), Rulings(), analysis.progress).kept.tolist(),
-            defaultdict(list),
-        )
+        looks = find_works(matches(analysis), Rulings(), analysis.progress.part(1, 1)).kept.tolist()
+        alike = defaultdict(list)
         for record, look in enumerate(looks):
             alike[look].append(record)
-        for record in chain(*(left[own] for own in {work[record] for record in removed})):
-            own, others = work[record], alike[looks[record]]
-            distinct[record] |= {n for n in others if work[n] != own and parted & {own, work[n]}}
-    return replace(
-        said, joined=joined, distinct={n: sorted(others) for n, others in distinct.items() if others}
-    )
+        for own in {work[record] for record in removed}:
+            for record in left[own]:
+                distinct[record] |= {
+                    n for n in alike[looks[record]] if work[n] != own and parted & {own, work[n]}
+                }
+    return replace(said, joined=joined, distinct={n: sorted(apart) for n, apart in distinct.items() if apart})
 
 
 @stage()
