@@ -27,6 +27,12 @@ def _matches(records: Sequence[Record], progress: Progress) -> Matches:
     return find_matches(references, progress.part(0.1, 1))
 
 
+def likest(record: Record, others: Sequence[Record], progress: Progress) -> int:
+    """The place of the first of the others with the most evidence of being this record's duplicate."""
+    found = _matches([*others, record], progress)
+    return max(range(len(others)), key=lambda other: found.pair(other, len(others)).weight)
+
+
 def find_copies(records: Sequence[Record], progress: Progress) -> Ints:
     """(records,) the copy that is kept of each of any records, by the evidence alone."""
     return find_works(_matches(records, progress), Rulings(), progress.part(1, 1)).kept

@@ -16,8 +16,9 @@ from kldgui.formats.parsing.values import plain_year
 from kldgui.formats.record import Record
 from kldgui.pipeline.analysis import Analysis
 from kldgui.pipeline.collection import collection, first_spellings
+from kldgui.pipeline.duplicates import likest
 from kldgui.pipeline.records import source_of
-from kldgui.project.duplicates import join
+from kldgui.project import duplicates
 from kldgui.project.edits import Change, Edit
 from kldgui.project.judgements import Judged
 from kldgui.project.state import State
@@ -58,6 +59,25 @@ def remove_file(analysis: Analysis, place: int, removed: bool = True) -> tuple[E
     return (remove if removed else restore)(analysis, np.flatnonzero(source_of(analysis) == place), name)
 
 
+def part(analysis: Analysis, records: Sequence[int]) -> Edit:
+    """Take each record out of its work, with the removed copies that are most like it and their decisions."""
+    state, copies, leaving = analysis.snapshot, collection(analysis).duplicates, set(records)
+    following = {}
+    for gone in sorted(
+        {copy for record in records for copy in copies.get(record, ()) if copy in state.removed}
+    ):
+        left = sorted((copy for copy in copies[gone] if copy not in state.removed), key=leaving.__contains__)
+        heir = left[
+            likest(state.records[gone], [state.records[copy] for copy in left], analysis.progress.part(1, 1))
+        ]
+        if heir in leaving:
+            following[gone] = heir
+    edit = duplicates.part(state, [*records, *following])
+    return Edit(
+        edit.label, [*edit.changes, *(Change("joined", [gone], heir) for gone, heir in following.items())]
+    )
+
+
 def check_correction(record: Record, fields: Mapping[str, str]) -> dict[str, str]:
     """The fields that differ from the record's."""
     new = {
@@ -85,7 +105,7 @@ def correct(analysis: Analysis, record: int, fields: Mapping[str, str]) -> tuple
     if changes:
         # Nobody could see a removed copy part from it, and take along what was decided.
         gone = [copy for copy in rows.duplicates.get(record, ()) if copy in state.removed]
-        changes += join(analysis.snapshot, [(copy, record) for copy in gone]).changes
+        changes += duplicates.join(analysis.snapshot, [(copy, record) for copy in gone]).changes
     return Edit("Correct a record", changes), f"Corrected.{also}" if changes else "Nothing has changed."
 
 

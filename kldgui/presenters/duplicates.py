@@ -14,6 +14,7 @@ from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import collection, decisions, record_ids
 from kldgui.pipeline.duplicates import matches, rulings, works
 from kldgui.pipeline.records import corrected_records, source_of
+from kldgui.pipeline.tidying import part
 from kldgui.pipeline.triage.status import Tally, tally
 from kldgui.presenters.reading import Mark, headline, reading_text
 from kldgui.presenters.tables import Column, Listing
@@ -98,7 +99,7 @@ def separate(analysis: Analysis, kind: int, pairs: Sequence[Match]) -> tuple[Edi
     if kind == POSSIBLE:
         edit = duplicates.tell_apart(analysis.snapshot, [(pair.second, pair.first) for pair in pairs])
     else:
-        edit = duplicates.part(analysis.snapshot, [pair.second for pair in pairs])
+        edit = part(analysis, [pair.second for pair in pairs])
     return edit, "They count as different works."
 
 

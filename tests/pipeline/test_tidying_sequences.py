@@ -17,7 +17,7 @@ from kldgui.pipeline.topics import shaping
 from kldgui.pipeline.topics.clusters import cluster_names, clusters
 from kldgui.pipeline.triage.handout import hand_out
 from kldgui.pipeline.triage.status import check, draw_sample, tally
-from kldgui.presenters.duplicates import APART, join_pairs, join_records, review
+from kldgui.presenters.duplicates import APART, COPIES, join_pairs, join_records, review, separate
 from kldgui.presenters.exporting import Wanted, export_counts
 from kldgui.project import duplicates, edits, indexing
 from kldgui.project.deciding import decide
@@ -60,6 +60,19 @@ def test_joins_and_separations_outlive_their_file(tmp_path):
     assert len(collection(Analysis(open_in_memory([tmp_path / "out.csv"], {}).state))) == len(rows)
     rows = collection(do(project, join_pairs, APART, review(analysis)[APART].matches))
     assert rows.row(1) == rows.row(5)
+
+
+@pytest.mark.parametrize("kept", [120, 121])
+def test_separated_records_each_take_the_decision_of_their_own_removed_copy(project, kept):
+    project.apply(decide(project.state, [0], verdict="include"))
+    project.apply(decide(project.state, [1], verdict="exclude"))
+    do(project, join_records, [0, 1])
+    replace_file(project)
+    project.apply(duplicates.prefer(kept, [120, 121]))
+    analysis = do(project, separate, COPIES, review(Analysis(project.state))[COPIES].matches)
+    assert decision_columns(analysis)["kld_decision"][120:122] == ["include", "exclude"]
+    analysis = do(project, join_records, [120, 121])
+    assert decision_columns(analysis)["kld_decision"][120:122] == ["conflict"] * 2
 
 
 def test_a_pair_found_to_be_two_works_stays_so_among_its_copies(project):
