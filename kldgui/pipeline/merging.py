@@ -128,7 +128,8 @@ def _matches(analysis: Analysis, theirs: Sequence[Record]) -> list[int]:
     if lacking := [place for place, match in enumerate(matches) if match < 0]:
         together = [*ours, *(theirs[place] for place in lacking)]
         groups = find_copies(together, progress.part(0, 1, "Matching records")).tolist()
-        alike = {group: place for place, group in reversed(list(enumerate(groups[: len(ours)])))}
+        first = sorted(range(len(ours)), key=analysis.state.removed.__contains__)
+        alike = {groups[place]: place for place in reversed(first)}
         for place, group in zip(lacking, groups[len(ours) :], strict=True):
             matches[place] = alike.get(group, -1)
     return matches

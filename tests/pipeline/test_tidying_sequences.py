@@ -121,6 +121,17 @@ def test_decisions_that_come_for_removed_records_are_counted_apart(project):
     )
 
 
+def test_a_decision_from_elsewhere_goes_to_the_look_alike_that_is_not_removed(tmp_path):
+    project = open_in_memory([part(tmp_path / "a.csv", [0, 0, 1])], {})
+    project.apply(duplicates.part(project.state, [1]))
+    do(project, tidying.remove, np.array([0]))
+    kim = Project()
+    kim.state = replace(kim.state, records=(project.state.records[0]._replace(id="theirs"),))
+    kim.apply(decide(kim.state, [0], verdict="include"))
+    analysis = do(project, bring_back, kim.state, "kim.kldgui", "Kim")
+    assert decision_columns(analysis)["kld_decision"] == ["", "include", ""]
+
+
 def test_a_verdict_that_was_only_copied_is_undecided_in_an_export_as_in_the_report(project):
     project.apply(decide(project.state, [0], "copied", verdict="include"))
     analysis = Analysis(project.state)
