@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMessageLogContext, QObject, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QMessageLogContext, QObject, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -33,7 +33,7 @@ def run(paths: Sequence[Path]) -> int:
     window.show()
     if paths:
         window.files.open(paths)
-    window.workers.warm_up()
+    QTimer.singleShot(100, window, window.workers.warm_up)
     return app.exec()
 
 

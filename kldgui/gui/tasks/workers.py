@@ -86,8 +86,12 @@ class Workers(QObject):
         self._held_until = time.monotonic() + 0.08
 
     def warm_up(self) -> None:
-        """Load numba while the user is still choosing a file. On the first run this starts the compiling."""
-        self.start(lambda _: next(iter(KERNELS.values())).load(), lambda _: None)
+        """Load numba while the user is still choosing a file. On the first run this starts the compiling.
+
+        Not while one is being opened: no `hold` pauses an import, and the first panel would stall the window.
+        """
+        if not self.busy:
+            self.start(lambda _: next(iter(KERNELS.values())).load(), lambda _: None)
 
     def collect_soon(self) -> None:
         """Collect all garbage, once the jobs that run now have ended and let go of theirs."""
