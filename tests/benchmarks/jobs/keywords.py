@@ -54,11 +54,13 @@ def run(bench):
     )
     yield indexers
 
-    rows = bench.corpus("other/arxiv_75k", 3_000)
-    path = bench.write(rows)
-    peer, ours = bench.costs(bench.peer("yake_keywords", path), bench.kldgui("keywords", path, "--top", 10))
     speed = Table("Keywords, as whole processes", ["records", "kldgui", "YAKE", "times faster"])
-    speed.add(len(rows), ours, peer, f"{peer.seconds / ours.seconds:.1f}")
+    for size in (300, 3_000, 10_000):
+        path = bench.write(rows := bench.corpus("other/arxiv_75k", size))
+        peer, ours = bench.costs(
+            bench.peer("yake_keywords", path), bench.kldgui("keywords", path, "--top", 10)
+        )
+        speed.add(len(rows), ours, peer, f"{peer.seconds / ours.seconds:.1f}")
     yield speed
 
 
