@@ -110,8 +110,6 @@ def _assign(index: Index, vectors: Sparse, labels: Ints, progress: Progress) -> 
         block = index.distances(vectors, start, stop)
         return block[np.arange(len(block)), labels[start:stop]], block.argmin(axis=1), block.min(axis=1)
 
-    # Nearly every centre holds the terms that count.
-    size = 8 * _ENTRIES_A_SLICE * len(labels) // (vectors.nnz * (int(labels.max()) + 9))
-    slices = in_slices(len(labels), size, measure, progress)
+    slices = in_slices(len(labels), index.rows_a_slice(vectors), measure, progress)
     own, nearest, least = (np.concatenate(column) for column in zip(*slices, strict=True))
     return own, nearest, least
