@@ -11,7 +11,7 @@ from kldgui.errors import KldError
 from kldgui.formats.correcting import rewritten
 from kldgui.formats.writers import marc
 from kldgui.formats.writing import check_ending, write_records
-from kldgui.pipeline.analysis import Analysis
+from kldgui.pipeline.analysis import Analysis, stage
 from kldgui.pipeline.collection import collection, decisions, record_ids
 from kldgui.pipeline.duplicates import possible_column, ruling_columns
 from kldgui.pipeline.indexing.keywords import KEYWORDS, record_keywords
@@ -66,26 +66,29 @@ def suggestion_columns(analysis: Analysis) -> Extra:
     return {"kld_suggested": rows.spread(found.suggested), "kld_confidence": rows.spread(sure)}
 
 
+@stage()
+def earlier_columns(analysis: Analysis) -> frozenset[str]:
+    """The kld_ columns that some record brought along from an earlier export."""
+    return frozenset().union(*find_marks(analysis.state.records, analysis.progress).values())
+
+
 def duplicate_columns(analysis: Analysis) -> Extra:
     kept, ids = collection(analysis).kept.tolist(), record_ids(analysis)
     columns = {"kld_duplicate_of": ["" if copy == record else ids[copy] for record, copy in enumerate(kept)]}
     name, possible = "kld_possible_duplicate_of", possible_column(analysis, ids)
-    if any(possible) or any(
-        name in own for own in find_marks(analysis.state.records, analysis.progress).values()
-    ):
+    if any(possible) or name in earlier_columns(analysis):
         columns[name] = possible
     return columns
 
 
 def decision_columns(analysis: Analysis) -> Extra:
     """What people decided. These also replace the columns of an export that the records came from."""
-    rows, state, ids = collection(analysis), analysis.state, record_ids(analysis)
+    rows, ids = collection(analysis), record_ids(analysis)
     marks, decided, blank = cache(decision_marks), decisions(analysis), Decision()
     made = [marks(decided.get(row, blank)) for row in rows.row_of.tolist()]
     columns = {name: [own[name] for own in made] for name in marks(blank)}
     columns |= ruling_columns(analysis, ids) | _term_columns(analysis)
-    wanted = {name for own in find_marks(state.records, analysis.progress).values() for name in own}
-    wanted.update(DECISION_COLUMNS if decided else ())
+    wanted = earlier_columns(analysis).union(DECISION_COLUMNS if decided else ())
     return {name: values for name, values in columns.items() if name in wanted or any(values)}
 
 
@@ -104,15 +107,13 @@ def _term_columns(analysis: Analysis) -> Extra:
 
 def _earlier_terms(analysis: Analysis, extra: Collection[str]) -> Extra:
     """The keywords and subjects of an earlier export that are not made anew, as corrected since."""
-    columns, marks = {}, find_marks(analysis.state.records, analysis.progress)
+    columns = {}
     for indexer in (KEYWORDS, SUBJECTS):
         name = f"kld_{indexer.table}"
-        if name in extra or not any(name in own for own in marks.values()):
+        if name in extra or name not in earlier_columns(analysis):
             continue
-        judged, new = (
-            verdicts(analysis, indexer),
-            {old.casefold(): by for old, by in rules(analysis, indexer).items()},
-        )
+        marks, judged = find_marks(analysis.state.records, analysis.progress), verdicts(analysis, indexer)
+        new = {old.casefold(): by for old, by in rules(analysis, indexer).items()}
         columns[name] = values = list[str]()
         for place, row in enumerate(analysis.progress.over(collection(analysis).row_of.tolist(), 2000)):
             given = dict.fromkeys(map(str.strip, marks.get(place, {}).get(name, "").split(";")), True)

@@ -8,10 +8,9 @@ import numpy as np
 
 from kldgui.formats.writing import check_ending
 from kldgui.pipeline.analysis import Analysis
-from kldgui.pipeline.export import every_column, export_records
+from kldgui.pipeline.export import earlier_columns, every_column, export_records
 from kldgui.pipeline.searching import DECISIONS, choose_records, decided_as
 from kldgui.pipeline.subjects.headings import own_headings, uses_subjects
-from kldgui.project.marks import find_marks
 
 _OPTIONAL = ("kld_cluster", "kld_subtopic", "kld_keywords", "kld_duplicate_of")
 """How the names of the columns begin that an export may be without."""
@@ -68,7 +67,7 @@ def write_export(analysis: Analysis, path: Path, wanted: Wanted) -> int:
     if not wanted.duplicates:
         del extra["kld_duplicate_of"]
     # Records that came from an earlier export would otherwise bring its values along.
-    earlier = {name for own in find_marks(analysis.state.records, analysis.progress).values() for name in own}
+    earlier = earlier_columns(analysis)
     optional = (*_OPTIONAL, *["kld_subjects"] * uses_subjects(analysis))
     blank = {
         name: [""] * len(analysis.state.records) for name in sorted(earlier) if name.startswith(optional)
