@@ -256,9 +256,10 @@ def _subjects(cells: Sequence[tuple[str, str]]) -> str:
 
 def with_details(record: Record) -> Record:
     """The record of a table, with the journal and the later fields that its cells give."""
-    return record.with_details_of(_builder(record.names)(record.names, record.values))
+    return record.with_details_of(named_builder("", record.names)(record.names, record.values))
 
 
 @lru_cache(maxsize=1024)
-def _builder(names: tuple[str, ...]) -> Builder:
-    return record_builder("", match_names(names))
+def named_builder(format: str, names: tuple[str, ...]) -> Builder:
+    """For fields that are known by their names alone."""
+    return record_builder(format, match_names(names))

@@ -9,7 +9,7 @@ from typing import Any
 from kldgui.formats.columns import match_names
 from kldgui.formats.parsing.input_file import InputFile
 from kldgui.formats.parsing.scanner import Scanner
-from kldgui.formats.parsing.tables import Builder, record_builder
+from kldgui.formats.parsing.tables import named_builder
 from kldgui.formats.readers.databases import flattened
 from kldgui.formats.record import Entries, Record, names_and_values
 
@@ -122,12 +122,7 @@ def _skip_object(scanner: Scanner) -> bool:
 def _record(item: dict[str, Any]) -> Record:
     format, flat = flattened(item)
     names, values = names_and_values((_whole(name), _whole(_text(value))) for name, value in flat.items())
-    return _builder(format, names)(names, values)
-
-
-@lru_cache(maxsize=1024)
-def _builder(format: str, names: tuple[str, ...]) -> Builder:
-    return record_builder(format, match_names(names))
+    return named_builder(format, names)(names, values)
 
 
 def _whole(text: str) -> str:
