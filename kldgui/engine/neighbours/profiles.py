@@ -38,12 +38,16 @@ class Profiles:
     background: Floats
     """(T,) float32: the collection's distribution over the themes."""
 
+    def tilted(self, directions: Floats) -> Floats:
+        """The `distributions` before they are scaled to sum to 1."""
+        return np.asarray(self.background * np.exp(directions * (2 * REACH / np.sqrt(self.background))))
+
     def distributions(self, directions: Floats) -> Floats:
         """Rows that are positive and sum to 1: the collection's distribution, tilted in each direction.
 
         The mean of several directions gives the geometric mean of their distributions.
         """
-        tilted = self.background * np.exp(directions * (2 * REACH / np.sqrt(self.background)))
+        tilted = self.tilted(directions)
         return np.asarray(tilted / tilted.sum(axis=1, keepdims=True))
 
     def distances(self, rows: Floats, columns: Floats, measure: str, progress: Progress = SILENT) -> Floats:

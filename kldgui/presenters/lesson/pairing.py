@@ -39,6 +39,8 @@ class ByThemes:
     """(T,)"""
     leanings: Floats
     """(2, T)"""
+    tilted: Floats
+    """(2, T)"""
     profiles: Floats
     """(2, T)"""
     parts: Floats
@@ -96,4 +98,5 @@ def _by_themes(analysis: Analysis, rows: list[int]) -> ByThemes:
         leaning[term] = -np.inf
     leanings = found.directions[rows].astype(np.float64)
     both = found.distributions(leanings)
-    return ByThemes(names, found.background, leanings, both, term_parts(JEFFREYS, both[0], both[1]))
+    parts = term_parts(JEFFREYS, both[0], both[1])
+    return ByThemes(names, found.background, leanings, found.tilted(leanings), both, parts)

@@ -49,13 +49,12 @@ def work_terms(found: ByTerms, table: Working) -> list[Math]:
 
 
 def work_themes(found: ByThemes, table: Working) -> list[Math]:
-    tilted = found.background * np.exp(2 * REACH * found.leanings / np.sqrt(found.background))
     columns = {
         "m": found.background,
         "y of P": found.leanings[0],
         "y of Q": found.leanings[1],
-        "w of P": tilted[0],
-        "w of Q": tilted[1],
+        "w of P": found.tilted[0],
+        "w of Q": found.tilted[1],
         "P": found.profiles[0],
         "Q": found.profiles[1],
         "Part": found.parts.round(6),
@@ -64,7 +63,7 @@ def work_themes(found: ByThemes, table: Working) -> list[Math]:
     rows = [[found.names[n], *(number(values[n], 4) for values in columns.values())] for n in leant_to_first]
     sums = ["" if name.startswith("y") else number(values.sum(), 4) for name, values in columns.items()]
     table.show_rows([["Theme", *columns], *rows, ["Sum", *sums]], summed=True)
-    p, q = (Now(number(total, 4)) for total in tilted.sum(axis=1))
+    p, q = (Now(number(total, 4)) for total in found.tilted.sum(axis=1))
     return [
         (
             ("w = m · exp(", Now(2 * REACH), " y / √m)", GAP, "P = w / ", p, GAP, "Q = w / ", q, GAP),
