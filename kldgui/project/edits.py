@@ -84,16 +84,3 @@ def set_vocabulary(state: State, words: Iterable[str]) -> Edit:
 def separate(records: Iterable[int], separated: bool = True) -> Edit:
     label = "Separate duplicates" if separated else "Join duplicates"
     return Edit(label, [Change("separated", list(map(int, records)), separated or None)])
-
-
-def name_cluster(state: State, name: str, records: Iterable[int], replaces: Sequence[int] = ()) -> Edit:
-    """Tie a name to the records, in place of earlier names. An empty name only removes those."""
-    changes = [Change("cluster_names", list(replaces), None)]
-    if name:
-        number = max(state.cluster_names, default=0) + 1
-        changes.append(Change("cluster_names", [number], ClusterName(name, tuple(map(int, records)))))
-    return Edit("Rename a cluster", changes)
-
-
-def add_category(name: str) -> Edit:
-    return Edit(f"Add the category “{name}”", [Change("categories", [name], True)])

@@ -40,6 +40,7 @@ from kldgui.project.review import Review, set_review
 from kldgui.project.thesaurus import drop_thesaurus, set_thesaurus
 from kldgui.resources import resource
 from tests.gui.staleness import check_answers, check_reads
+from tests.stored_edits import add_category, name_cluster
 
 SETTINGS = {
     "preset": ["recommended", "paper"],
@@ -217,14 +218,14 @@ class Impatient:
             edits.ignore_word(self.chance.choice(["bees", "honey", "mites"])),
             decide(state, [record], verdict=self.chance.choice(["include", "exclude"])),
             decide(state, [record], category=self.chance.choice("AB")),
-            edits.name_cluster(state, "Mine", range(record + 1)),
+            name_cluster(state, "Mine", range(record + 1)),
             indexing.correct(state, "keywords", [record], {"honey bees": self.chance.random() < 0.5}),
             indexing.replace_everywhere(
                 state, "keywords", "phrases", "colony", self.chance.choice(["", "hive"])
             ),
             indexing.correct(state, "subjects", [record], {"Honey": self.chance.random() < 0.5}),
             self.chance.choice([drop_thesaurus(), set_thesaurus("few", listed_headings(["Honey", "Mites"]))]),
-            edits.add_category("C"),
+            add_category("C"),
             duplicates.tell_apart(state, [(record, 0)], self.chance.random() < 0.5),
             duplicates.part(state, [record]),
             duplicates.join(state, [(record, 0)]),

@@ -12,6 +12,7 @@ from kldgui.project.deciding import decide
 from kldgui.project.project import Project
 from tests.project.made import contents, create, imported
 from tests.reviews import decided
+from tests.stored_edits import name_cluster
 
 
 @pytest.fixture
@@ -31,9 +32,7 @@ ACTIONS = [
     lambda p, n: p.apply(edits.merge_word(f"word{n}", "other" if n else None)),
     lambda p, n: p.apply(edits.set_vocabulary(p.state, ["a", "b", "c"][:n])),
     lambda p, n: p.apply(edits.separate([n])),
-    lambda p, n: p.apply(
-        edits.name_cluster(p.state, f"Name {n}", range(n + 1), list(p.state.cluster_names)[:1])
-    ),
+    lambda p, n: p.apply(name_cluster(p.state, f"Name {n}", range(n + 1), list(p.state.cluster_names)[:1])),
     lambda p, n: p.apply(decide(p.state, range(n + 1), "bulk", category=f"<b>{n}")),
     lambda p, n: p.apply(decide(p.state, [n], note="ü" * n)),
     lambda p, n: p.apply(p.prepare([imported(n + 1, f"{n}.csv")])),

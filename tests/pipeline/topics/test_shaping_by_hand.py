@@ -21,6 +21,7 @@ from kldgui.project import edits
 from kldgui.project.file.opening import open_in_memory
 from kldgui.resources import resource
 from tests.reviews import project_of, records
+from tests.stored_edits import name_cluster
 
 
 class Shaper:
@@ -124,7 +125,7 @@ def test_a_merged_topic_takes_the_one_name_and_splits_as_it_was(user):
 
 def test_a_name_of_format_1_goes_to_its_branch_and_is_kept_from_there(user):
     mine = user.topics()[1]
-    user.project.apply(edits.name_cluster(user.project.state, "Old", mine[1:]))
+    user.project.apply(name_cluster(user.project.state, "Old", mine[1:]))
     assert user.named("Old") == mine.tolist()
     assert 0.8 * len(mine) < len(user.named("Old", clusters=40)) <= len(mine)
     user.do(shaping.splitting, user.topics()[0])

@@ -14,6 +14,7 @@ from kldgui.project.project import Project
 from kldgui.project.review import Review, set_review
 from kldgui.project.settings import OPTIONS
 from tests.reviews import analysis_of, project_of, records, screen
+from tests.stored_edits import name_cluster
 
 
 class Page(HTMLParser):
@@ -60,7 +61,7 @@ def test_the_counts_the_clusters_and_every_setting(tmp_path):
 
 def test_the_users_text_stays_text(tmp_path):
     project, text = project_of(records(), clusters=3), "<script>a & b</script>"
-    project.apply(edits.name_cluster(project.state, text, range(0, 60, 3)))
+    project.apply(name_cluster(project.state, text, range(0, 60, 3)))
     project.apply(decide(project.state, [0], category=text))
     project.apply(edits.ignore_word(text))
     project.apply(set_review(project.state, Review(text, text, [text], text)))
