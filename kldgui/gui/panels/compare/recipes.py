@@ -45,7 +45,7 @@ class RecipesPage(QWidget):
         self._scored = -1
         self._follows_best = True
         self._streaming = False
-        # Drawing the plots for every new row would take a fifth of the experiment's time.
+        # Drawing the plots for every new row would take a seventh of the experiment's time.
         self._redraw = QTimer(self, singleShot=True, interval=1000)
         self._redraw.timeout.connect(self._plot)
         self.caption, self.outcome = Line(), Line()
